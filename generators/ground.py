@@ -1,0 +1,95 @@
+"""A maze before it has doors. Any two doors that lead to its main region make a valid maze."""
+
+from dataclasses import dataclass
+
+from generators.dice import Dice
+from generators.doors import are_apart, door_places, doorstep
+from generators.maze import EXIT, FLOOR, START, WALL, Cell, Maze, Size
+
+_FLOOR_AS_ONES = str.maketrans(WALL + FLOOR, "01")
+
+
+@dataclass(frozen=True)
+class Ground:
+    plan: Maze
+    """Wall and floor only."""
+    region: int
+    """The connected floor that the doors open on: bit `row * width + column` for each cell."""
+
+    @classmethod
+    def of(cls, plan: Maze) -> "Ground":
+        """The plan with its largest region as the main one. Other floor stays, out of reach."""
+        floor = int("".join(plan.rows).translate(_FLOOR_AS_ONES)[::-1], 2)
+        if not floor:
+            return cls.of(plan.with_cells({(1, 1): FLOOR}))
+        largest = 0
+        while floor.bit_count() > largest.bit_count():
+            region = _flood(floor & -floor, floor, plan.width)
+            largest = max(largest, region, key=int.bit_count)
+            floor ^= region
+        return cls(plan, largest)
+
+    def with_doors(self, start: Cell, exit: Cell) -> Maze:
+        """The maze with these doors, dug through to the main region where they miss it."""
+        dug = self._dug_from(start)._dug_from(exit)
+        return dug.plan.with_cells({start: START, exit: EXIT})
+
+    def with_random_doors(self, dice: Dice, count: int) -> tuple[Maze, list[tuple[Cell, Cell]]]:
+        """One plan, and `count` pairs of start and exit that it joins as it stands."""
+        ground, size = self, self.plan.size
+        sides = []
+        for places in door_places(size):
+            usable = [door for door in places if ground._holds(doorstep(door, size))]
+            if not usable:
+                usable = [dice.pick(places)]
+                ground = ground._dug_from(usable[0])
+            sides.append(usable)
+        pairs: list[tuple[Cell, Cell]] = []
+        while len(pairs) < count:
+            start, exit = dice.pick(dice.pick(sides)), dice.pick(dice.pick(sides))
+            if are_apart(start, exit):
+                pairs.append((start, exit))
+        return ground.plan, pairs
+
+    def random_maze(self, dice: Dice) -> Maze:
+        plan, [(start, exit)] = self.with_random_doors(dice, 1)
+        return plan.with_cells({start: START, exit: EXIT})
+
+    def _holds(self, cell: Cell) -> bool:
+        return bool(self.region >> (cell[0] * self.plan.width + cell[1]) & 1)
+
+    def _dug_from(self, door: Cell) -> "Ground":
+        """With a tunnel from the door: straight in, then along, until it meets the region."""
+        width = self.plan.width
+        row, column = doorstep(door, self.plan.size)
+        aim_row, aim_column = divmod(self._middle_bit(), width)
+        from_top_or_bottom = door[1] == column
+        tunnel, region = {}, self.region
+        while not self._holds((row, column)):
+            tunnel[row, column] = FLOOR
+            region |= 1 << (row * width + column)
+            if row != aim_row and (from_top_or_bottom or column == aim_column):
+                row += 1 if row < aim_row else -1
+            else:
+                column += 1 if column < aim_column else -1
+        return Ground(self.plan.with_cells(tunnel), region) if tunnel else self
+
+    def _middle_bit(self) -> int:
+        """Some cell of the region, near the centre of the plan if the region comes there."""
+        centre = self.plan.height // 2 * self.plan.width + self.plan.width // 2
+        return (self.region & ((2 << centre) - 1) or self.region).bit_length() - 1
+
+
+def blank(size: Size, inner: str) -> Maze:
+    """A plan whose inner cells are all alike."""
+    width, height = size
+    return Maze((WALL * width, *[WALL + inner * (width - 2) + WALL] * (height - 2), WALL * width))
+
+
+def _flood(region: int, floor: int, width: int) -> int:
+    """The region grown through the floor. The border keeps a shift from wrapping round a row."""
+    while True:
+        grown = (region | region << 1 | region >> 1 | region << width | region >> width) & floor
+        if grown == region:
+            return region
+        region = grown

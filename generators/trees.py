@@ -1,0 +1,62 @@
+"""Spanning trees of a lattice of junctions: the skeletons of perfect mazes."""
+
+from collections.abc import Callable
+from functools import cache
+
+from generators.dice import Dice
+
+Passage = tuple[int, int]
+"""Two neighbouring junctions, which are numbered row by row."""
+
+
+@cache
+def lattice(columns: int, rows: int) -> list[list[int]]:
+    """The neighbours of each junction."""
+    return [
+        [
+            r * columns + c
+            for r, c in ((row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1))
+            if 0 <= r < rows and 0 <= c < columns
+        ]
+        for row in range(rows)
+        for column in range(columns)
+    ]
+
+
+def grown_tree(
+    neighbours: list[list[int]], dice: Dice, choose: Callable[[int], int]
+) -> list[Passage]:
+    """A tree whose texture comes from which of its n live junctions `choose(n)` grows next."""
+    live = [dice.below(len(neighbours))]
+    reached = set(live)
+    passages = []
+    while live:
+        index = choose(len(live))
+        junction = live[index]
+        fresh = [other for other in neighbours[junction] if other not in reached]
+        if len(fresh) <= 1:
+            del live[index]
+        if fresh:
+            other = dice.pick(fresh)
+            passages.append((junction, other))
+            reached.add(other)
+            live.append(other)
+    return passages
+
+
+def uniform_tree(neighbours: list[list[int]], dice: Dice) -> list[Passage]:
+    """Any spanning tree, each as likely as the next (Wilson's loop-erased walks)."""
+    reached = {len(neighbours) // 2}
+    last_step = {}
+    passages = []
+    for origin in range(len(neighbours)):
+        junction = origin
+        while junction not in reached:
+            last_step[junction] = dice.pick(neighbours[junction])
+            junction = last_step[junction]
+        junction = origin
+        while junction not in reached:
+            reached.add(junction)
+            passages.append((junction, last_step[junction]))
+            junction = last_step[junction]
+    return passages
