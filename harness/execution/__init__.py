@@ -1,0 +1,1 @@
+"""Languages, building, confinement, launching and the worker pool: facts, and no verdicts."""

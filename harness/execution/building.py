@@ -1,0 +1,138 @@
+"""From a source to a program, through a cache of builds that parallel runs can share."""
+
+import hashlib
+import json
+import os
+import shutil
+import stat
+import struct
+import time
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from harness import __version__
+from harness.errors import JudgeError
+from harness.execution.compiling import Compiled, CompileError, compile_source
+from harness.execution.dialects import java_main_class
+from harness.execution.languages import Language
+from harness.execution.launching import temporary_folder
+from harness.execution.limits import Limits
+from harness.execution.programs import BuildOptions, Program
+from harness.execution.sources import Source
+from harness.execution.toolchains import Toolchain, toolchain_of
+from harness.files import cache_folder
+
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+def build(source: Source, options: BuildOptions) -> Program:
+    """Raises CompileError if the source is at fault, and JudgeError if the machine is."""
+    try:
+        return _cached_build(source, options)
+    except CompileError:
+        self_test(source.language, options.confined)
+        raise
+
+
+@cache
+def self_test(language: Language, confined: bool) -> None:
+    """Raise JudgeError unless the language works here, so that its failure is not a solution's."""
+    if not language.self_test:
+        return
+    name = "self_test" + "".join(language.extensions[:1])
+    source = Source(language, name, ((name, language.self_test.encode()),))
+    try:
+        program = _cached_build(source, BuildOptions(confined=confined, legacy=False))
+    except CompileError as error:
+        raise JudgeError(f"{language.title} cannot build its self-test: {error}") from error
+    run = program.run(b"19 23\n", Limits(cpu_seconds=10))
+    if run.status or run.stdout.split() != [b"42"]:
+        said = run.stderr.decode(errors="replace").strip() or f"status {run.status}"
+        raise JudgeError(f"{language.title} fails its self-test: {said}")
+
+
+def _cached_build(source: Source, options: BuildOptions) -> Program:
+    toolchain = toolchain_of(source.language)
+    # Confinement is in the key because an unconfined build may have read any file.
+    recipe = (__version__, source.digest(), toolchain.tool, toolchain.version)
+    key = hashlib.sha256(repr((recipe, replace(options, forks=False))).encode()).hexdigest()[:32]
+    try:
+        place = cache_folder() / "builds" / key
+        if not place.exists():
+            _build_into(place, source, toolchain, options)
+        os.utime(place)
+        facts = json.loads((place / "facts.json").read_bytes())
+    except OSError as error:
+        raise JudgeError(
+            f"cannot build in {error.filename or 'the cache'}: {error.strerror}"
+        ) from error
+    return Program(source, options, toolchain, place / "program", **facts)
+
+
+def _build_into(place: Path, source: Source, toolchain: Toolchain, options: BuildOptions) -> None:
+    from filelock import FileLock  # Slow to import, and a cached build does without it.
+
+    _forget_old_builds(place.parent)
+    with FileLock(place.with_suffix(".lock")):
+        if place.exists():
+            return
+        with temporary_folder() as work:
+            compiled = compile_source(source, toolchain, options, work)
+            partial = place.with_suffix(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            _keep(compiled, partial)
+        partial.rename(place)
+
+
+def _keep(compiled: Compiled, place: Path) -> None:
+    """Copy plain files only, never through a link, and make them executable."""
+    program = place / "program"
+    program.mkdir(parents=True)
+    static_bytes = 0
+    for folder, _, names in os.walk(compiled.folder):
+        for path in (Path(folder, name) for name in names):
+            if stat.S_ISREG(path.lstat().st_mode):
+                copy = program / path.relative_to(compiled.folder)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                data = path.read_bytes()
+                copy.write_bytes(data)
+                copy.chmod(0o500)
+                static_bytes = max(static_bytes, _static_bytes(data))
+    source = compiled.source
+    main = java_main_class(source, program) if source.language.dialect == "java" else ""
+    facts = {
+        "entry": source.entry,
+        "main": main,
+        "note": compiled.note,
+        "static_bytes": static_bytes,
+    }
+    (place / "facts.json").write_text(json.dumps(facts))
+
+
+def _static_bytes(image: bytes) -> int:
+    """The size in memory of the segments of a 64-bit ELF file. See elf(5)."""
+    if not image.startswith(b"\x7fELF\x02\x01"):
+        return 0
+    try:
+        table, entry_size, count = struct.unpack_from("<32xQ14xHH", image)
+        segments = [
+            struct.unpack_from("<I36xQ", image, table + n * entry_size) for n in range(count)
+        ]
+    except (struct.error, OverflowError):
+        return 0
+    return sum(size for kind, size in segments if kind == 1)
+
+
+@cache
+def _forget_old_builds(builds: Path) -> None:
+    builds.mkdir(exist_ok=True)
+    for entry in os.scandir(builds):
+        try:
+            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                if entry.is_dir():  # Renamed first, so that half a build is never found.
+                    shutil.rmtree(Path(entry).rename(f"{entry.path}.old"))
+                else:
+                    os.unlink(entry)
+        except OSError:
+            continue  # Another process got there first.

@@ -1,0 +1,140 @@
+"""Languages are data: the built-in ones in languages.toml, overlaid with the user's."""
+
+import os
+import re
+import shlex
+import tomllib
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import platformdirs
+
+from harness.errors import UnusableError
+from harness.files import MIB, read_file
+
+
+@dataclass(frozen=True)
+class Language:
+    """One table of languages.toml. docs/languages.md explains each key."""
+
+    name: str
+    title: str = ""
+    extensions: tuple[str, ...] = ()
+    headers: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    install: str = ""
+    locate: str = ""
+    located: str = "{found}"
+    version: str = "--version"
+    build: str = ""
+    legacy: tuple[str, ...] = ()
+    sanitize: str = ""
+    build_seconds: float = 30.0
+    run: str = "{program}/program"
+    reads: tuple[str, ...] = ()
+    build_reads: tuple[str, ...] = ()
+    env: dict[str, str] = field(default_factory=dict, hash=False)
+    dialect: str = ""
+    entry: str = ""
+    imports: str = ""
+    out_of_memory: str = ""
+    time_factor: float = 1.0
+    extra_memory_mib: int = 0
+    self_test: str = ""
+
+
+EXECUTABLE = Language(
+    "executable",
+    title="an executable",
+    run="{program}/{entry}",
+    reads=("/bin", "/usr/bin", "/usr/local/lib"),
+    out_of_memory=r"std::bad_alloc|memory allocation of \d+ bytes failed",
+)
+
+
+def user_languages_file() -> Path:
+    chosen = os.environ.get("CANDYCORN_LANGUAGES")
+    return Path(chosen) if chosen else platformdirs.user_config_path("candycorn") / "languages.toml"
+
+
+def languages() -> dict[str, Language]:
+    return _languages(user_languages_file())
+
+
+def language_named(name: str) -> Language:
+    known = {**languages(), EXECUTABLE.name: EXECUTABLE}
+    for language in known.values():
+        if name.lower() in (language.name, language.title.lower()):
+            return language
+    raise UnusableError(f"no language is called {name}; choose from {', '.join(known)}")
+
+
+def language_of(file_name: str) -> Language | None:
+    """By extension, in any case. A user's language comes before a built-in one."""
+    extension = PurePosixPath(file_name).suffix.lower()
+    claims = (each for each in reversed(languages().values()) if extension in each.extensions)
+    return next(claims, None)
+
+
+def filled(template: str, values: dict[str, str]) -> str:
+    """With each known `{name}` replaced. What is put in is never itself read as a template."""
+    return re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], match[0]), template)
+
+
+@cache
+def _languages(user_file: Path) -> dict[str, Language]:
+    tables = _tables(Path(__file__).with_suffix(".toml"))
+    if "CANDYCORN_LANGUAGES" in os.environ or user_file.exists():
+        for name, table in _tables(user_file).items():
+            tables[name] = tables.pop(name, {}) | table
+    found = {}
+    for name, table in tables.items():
+        if (model := table.get("like", name)) not in tables:
+            raise UnusableError(f"{user_file}: [{name}] is like {model}, which is no language")
+        keys: dict[str, Any] = {"title": name} | tables[model] | table
+        keys.pop("like", None)
+        lists = {key: tuple(value) for key, value in keys.items() if isinstance(value, list)}
+        found[name] = Language(name, **(keys | lists))
+    return found
+
+
+def _tables(path: Path) -> dict[str, dict[str, Any]]:
+    try:
+        tables = tomllib.loads(read_file(path, MIB).decode("utf-8-sig"))
+    except ValueError as error:
+        raise UnusableError(f"{path}: {error}") from error
+    for name, table in tables.items():
+        if not isinstance(table, dict):
+            raise UnusableError(f"{path}: {name} must be a table, such as [cpp]")
+        for key, value in table.items():
+            if fault := _fault(key, value):
+                raise UnusableError(f"{path}: [{name}] {key} {fault}")
+    return tables
+
+
+def _fault(key: str, value: Any) -> str | None:
+    defaults = {each.name: each.default for each in fields(Language)[1:]} | {"like": ""}
+    if key not in defaults:
+        return f"is not a key; choose from {', '.join(defaults)}"
+    default = defaults[key]
+    if isinstance(default, float | int):
+        fits = isinstance(value, int | type(default)) and value >= 0
+        return None if fits else f"must be a number, such as {default}"
+    if default is MISSING:
+        fits = isinstance(value, dict) and all(isinstance(item, str) for item in value.values())
+        return None if fits else "must be a table of strings"
+    if isinstance(default, tuple):
+        fits = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return None if fits else "must be a list of strings"
+    if not isinstance(value, str):
+        return "must be a string"
+    try:
+        if key in ("entry", "imports", "out_of_memory"):
+            re.compile(value)
+        elif key in ("locate", "version", "build", "sanitize", "run"):
+            shlex.split(value)
+    except (re.error, ValueError) as error:
+        return f"cannot be read: {error}"
+    return None

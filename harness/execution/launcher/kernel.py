@@ -1,0 +1,99 @@
+"""The Linux calls that confine a process. See landlock(7), seccomp(2) and capset(2)."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import stat
+import struct
+import sys
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # Alike on every architecture.
+_ASK_VERSION = _PATH_BENEATH = 1
+
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = 1, 2, 4, 8, 16, 32
+_MAKE_DIR, _MAKE_REGULAR, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
+_ON_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+
+LIST = _READ_DIR
+READ = _EXECUTE | _READ_FILE | _READ_DIR
+WRITE_FILES = _READ_FILE | _READ_DIR | _WRITE_FILE | _TRUNCATE | _MAKE_REGULAR | _REMOVE_FILE
+WRITE_FOLDERS = WRITE_FILES | _MAKE_DIR | _REMOVE_DIR | _REFER
+
+_SET_DEATH_SIGNAL, _SET_SECCOMP, _SET_NO_NEW_PRIVILEGES = 1, 22, 38
+_SECCOMP_FILTER, _SIGKILL = 2, 9
+_CAPABILITIES_V3, _READ_ANY_FILE = 0x20080522, 1 << 2
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_word = ctypes.c_long
+
+
+def landlock_version() -> int:
+    """What the running kernel offers: 0 if it has no Landlock, or has it switched off."""
+    if sys.platform != "linux":
+        return 0
+    return max(0, int(_libc.syscall(_CREATE_RULESET, None, _word(0), _ASK_VERSION)))
+
+
+class Ruleset:
+    """Landlock rules, under which all that is not allowed is denied."""
+
+    def __init__(self, version: int) -> None:
+        self._known = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
+        tcp = 3 if version >= 4 else 0
+        signals_and_abstract_sockets = 3 if version >= 6 else 0
+        handled = struct.pack("=3Q", self._known, tcp, signals_and_abstract_sockets)
+        self._fd = _checked(_libc.syscall(_CREATE_RULESET, handled, _word(len(handled)), 0))
+
+    def allow(self, path: str, access: int) -> None:
+        try:
+            fd = os.open(path, os.O_PATH)
+        except OSError:
+            return  # What is missing, or closed to this user, needs no rule.
+        try:
+            if not stat.S_ISDIR(os.fstat(fd).st_mode):
+                access &= _ON_FILES
+            rule = struct.pack("=Qi", access & self._known, fd)
+            _checked(_libc.syscall(_ADD_RULE, self._fd, _PATH_BENEATH, rule, 0))
+        finally:
+            os.close(fd)
+
+    def enforce(self) -> None:
+        _checked(_libc.syscall(_RESTRICT_SELF, self._fd, 0))
+
+    def close(self) -> None:
+        os.close(self._fd)
+
+
+def give_up_privileges() -> None:
+    """Leave root no power over limits, processes or devices, now or after an exec.
+
+    It keeps the right to read, which Landlock overrules, so that root can run a toolchain from
+    another user's home folder.
+    """
+    _prctl(_SET_NO_NEW_PRIVILEGES, 1)
+    header, held = struct.pack("=Ii", _CAPABILITIES_V3, 0), ctypes.create_string_buffer(24)
+    _checked(_libc.capget(header, held))
+    kept = struct.unpack("=6I", held.raw)[0] & _READ_ANY_FILE
+    _checked(_libc.capset(header, struct.pack("=6I", kept, kept, 0, 0, 0, 0)))
+
+
+def die_with_parent() -> None:
+    _prctl(_SET_DEATH_SIGNAL, _SIGKILL)
+
+
+def load_filter(program: bytes) -> None:
+    address = ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p).value
+    description = struct.pack("@HP", len(program) // 8, address)
+    _checked(_libc.prctl(_SET_SECCOMP, _word(_SECCOMP_FILTER), description))
+
+
+def _prctl(option: int, value: int) -> None:
+    _checked(_libc.prctl(option, _word(value), _word(0), _word(0), _word(0)))
+
+
+def _checked(result: int) -> int:
+    if result < 0:
+        number = ctypes.get_errno()
+        raise OSError(number, os.strerror(number))
+    return result

@@ -1,0 +1,73 @@
+"""What the harness and the launcher say to each other."""
+
+from __future__ import annotations
+
+import _socket
+import marshal
+import sys
+
+TYPE_CHECKING = False  # Importing `typing` would make every launch larger and slower.
+if TYPE_CHECKING:
+    from typing import Any, Literal, TypedDict
+
+    Stop = Literal["cpu", "wall", "memory", "output", "disk", "threads", "stderr"]
+    """The limit at which the launcher killed a program."""
+    Turn = Literal["shared", "alone", "none"]
+    """Whether a run shares the machine with other runs, has it alone, or takes no turn."""
+
+    class Request(TypedDict):
+        """Sent with two descriptors: standard input and standard output."""
+
+        argv: list[str]
+        env: dict[str, str]
+        folder: str | None  # Where it runs and may write. None asks for a fresh scratch folder.
+        cpu: float
+        wall: float
+        memory: int
+        output: int
+        disk: int
+        threads: int
+        stderr: float
+        forks: bool
+        turn: Turn
+        landlock: int  # The version to use. 0 runs it unconfined.
+        reads: tuple[str, ...]
+        lists: tuple[str, ...]
+        writes: tuple[str, ...]
+        seccomp: bytes
+
+    class Reply(TypedDict):
+        error: str | None  # Why the program could not be started.
+        status: int  # The exit status, or minus the signal.
+        stop: Stop | None
+        cpu: float
+        memory: int
+        stderr: bytes
+
+
+OWN_PID = 0x7ACECA4D
+"""Stands in a seccomp filter for the id of the process, which exists only after the fork."""
+
+_INT, _ORDER = 4, sys.byteorder
+
+
+def send(channel: _socket.socket, message: Any, descriptors: tuple[int, ...] = ()) -> None:
+    body = marshal.dumps(message)
+    packed = b"".join(descriptor.to_bytes(_INT, _ORDER) for descriptor in descriptors)
+    rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)] if descriptors else []
+    data = len(body).to_bytes(_INT, _ORDER) + body
+    sent = channel.sendmsg([data], rights)
+    if sent < len(data):
+        channel.sendall(data[sent:])
+
+
+def receive(channel: _socket.socket) -> tuple[Any, list[int]]:
+    header, rights, _, _ = channel.recvmsg(_INT, _socket.CMSG_SPACE(2 * _INT))
+    if not header:
+        raise EOFError
+    size, body = int.from_bytes(header, _ORDER), b""
+    while len(body) < size:
+        if not (more := channel.recv(size - len(body))):
+            raise EOFError
+        body += more
+    return marshal.loads(body), [fd for *_, data in rights for fd in memoryview(data).cast("i")]

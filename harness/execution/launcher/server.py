@@ -1,0 +1,83 @@
+"""The launcher's loop. It owns a temporary folder, and removes it when the harness is gone."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enum`.
+import _socket
+import os
+
+from . import child, messages
+from .turns import Turns
+from .watch import Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .messages import Reply, Request
+
+
+def serve(root: str, lock: str) -> None:
+    """Answer requests on standard input, which is a socket, until it closes."""
+    try:
+        channel, wakeups, turns = _socket.socket(fileno=0), _take_over_signals(), Turns(lock)
+        while True:
+            request, (stdin, stdout) = messages.receive(channel)
+            turns.take(request["turn"])
+            reply = _run(request, root, stdin, stdout, wakeups)
+            turns.release()
+            messages.send(channel, reply)
+    except (EOFError, ConnectionError):
+        pass
+    finally:
+        _signal.signal(_signal.SIGTERM, _signal.SIG_IGN)
+        _remove(root)
+
+
+def _run(request: Request, root: str, stdin: int, stdout: int, wakeups: int) -> Reply:
+    folder = request["folder"] or os.path.join(root, "scratch")
+    if not request["folder"]:
+        os.mkdir(folder, 0o700)
+    stderr, stderr_end = os.pipe()
+    errors, errors_end = os.pipe()
+    for descriptor in stdin, stdout:
+        os.set_inheritable(descriptor, False)
+    pid = child.start(request, folder, (stdin, stdout, stderr_end), errors_end)
+    for descriptor in stdin, stderr_end, errors_end:
+        os.close(descriptor)
+    reply = Watch(request, pid, folder, stdout, stderr).finish(0, wakeups)
+    reply["error"] = os.read(errors, 4096).decode(errors="replace") or None
+    for descriptor in stdout, stderr, errors:
+        os.close(descriptor)
+    if not request["folder"]:
+        _remove(folder)
+    return reply
+
+
+def _take_over_signals() -> int:
+    """Give a descriptor that turns readable when a child ends."""
+
+    def leave(*_: object) -> None:
+        raise EOFError
+
+    # An ignored signal stays ignored in a child, and Python ignores SIGPIPE and SIGXFSZ. A handled
+    # one returns to its default, which is what a solution expects.
+    for number in range(1, 32):
+        if number == _signal.SIGCHLD or _signal.getsignal(number) == _signal.SIG_IGN:
+            _signal.signal(number, lambda *_: None)
+    _signal.signal(_signal.SIGTERM, leave)
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
+    wakeups, wakeups_end = os.pipe()
+    os.set_blocking(wakeups_end, False)
+    _signal.set_wakeup_fd(wakeups_end, warn_on_full_buffer=False)
+    return wakeups
+
+
+def _remove(folder: str) -> None:
+    """Remove a tree without following links, and without the weight of `shutil`."""
+    os.chmod(folder, 0o700)
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                _remove(entry.path)
+            else:
+                os.unlink(entry.path)
+    os.rmdir(folder)

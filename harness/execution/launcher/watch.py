@@ -1,0 +1,112 @@
+"""Waiting for a program, and stopping it at its limits."""
+
+from __future__ import annotations
+
+import os
+import select
+import sys
+import time
+
+from . import usage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .messages import Reply, Request, Stop
+
+_SAMPLE_SECONDS = 0.01
+_STDERR_KEPT = 32 * 1024  # At each end: a compiler's news comes first, and a crash's last.
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_SIGKILL = 9
+
+
+class Watch:
+    def __init__(self, request: Request, pid: int, folder: str, stdout: int, stderr: int) -> None:
+        self._request, self._pid, self._folder = request, pid, folder
+        self._stdout, self._stderr = stdout, stderr
+        self._began = time.monotonic()
+        self._ended = False
+        self._kept_waiting = 0.0
+        self._head = self._tail = b""
+        self._stderr_size = 0
+
+    def finish(self, channel: int, wakeups: int) -> Reply:
+        """Wait until it ends, as `wakeups` tells. Whatever happens, no process is left."""
+        try:
+            stop = self._wait(channel, wakeups)
+        finally:
+            self._kill()
+        while select.select([self._stderr], [], [], 0)[0] and self._drain():
+            pass
+        skipped = b"\n...\n" if self._stderr_size > 2 * _STDERR_KEPT else b""
+        return {
+            "error": None,
+            "status": os.waitstatus_to_exitcode(self._status),
+            "stop": stop,
+            "cpu": self._used.ru_utime + self._used.ru_stime,
+            "memory": self._used.ru_maxrss * _RSS_UNIT,
+            "stderr": self._head + skipped + self._tail,
+        }
+
+    def _wait(self, channel: int, wakeups: int) -> Stop | None:
+        watched = [wakeups, self._stderr, channel]
+        next_sample = self._began + _SAMPLE_SECONDS
+        while True:
+            ready, _, _ = select.select(watched, [], [], max(0, next_sample - time.monotonic()))
+            if channel in ready:
+                raise EOFError  # The harness says nothing during a run, so it is gone.
+            if wakeups in ready:
+                os.read(wakeups, 4096)
+                if self._reap(os.WNOHANG):
+                    return None
+            if self._stderr in ready and not self._drain():
+                watched.remove(self._stderr)
+            if time.monotonic() >= next_sample:
+                if stop := self._limit_passed():
+                    return stop
+                next_sample = time.monotonic() + _SAMPLE_SECONDS
+
+    def _reap(self, options: int) -> bool:
+        pid, self._status, self._used = os.wait4(self._pid, options)
+        self._ended = pid != 0
+        return self._ended
+
+    def _kill(self) -> None:
+        if not self._ended:
+            os.kill(self._pid, _SIGKILL)
+            self._reap(0)
+        try:
+            os.killpg(self._pid, _SIGKILL)
+        except (ProcessLookupError, PermissionError):
+            return  # It left nothing behind.
+
+    def _drain(self) -> bool:
+        data = os.read(self._stderr, 2 * _STDERR_KEPT)
+        self._stderr_size += len(data)
+        room = _STDERR_KEPT - len(self._head)
+        self._head += data[:room]
+        self._tail = (self._tail + data[room:])[-_STDERR_KEPT:]
+        return bool(data)
+
+    def _limit_passed(self) -> Stop | None:
+        request = self._request
+        pids = usage.family(self._pid) if request["forks"] else [self._pid]
+        cpu, memory, threads = usage.cpu_memory_threads(pids)
+        if threads > request["threads"]:
+            return "threads"
+        if memory > request["memory"]:
+            return "memory"
+        if os.fstat(self._stdout).st_size > request["output"]:
+            return "output"
+        if self._stderr_size > request["stderr"]:
+            return "stderr"
+        if usage.disk(self._pid, self._folder) > request["disk"]:
+            return "disk"
+        if cpu > request["cpu"]:
+            return "cpu"
+        # Time spent queueing for a processor is the machine's doing, not the program's.
+        elapsed = time.monotonic() - self._began
+        if elapsed - self._kept_waiting > request["wall"]:
+            self._kept_waiting = usage.seconds_kept_waiting(pids)
+            if elapsed - self._kept_waiting > request["wall"]:
+                return "wall"
+        return None

@@ -1,0 +1,94 @@
+"""A built program."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from harness.execution.confinement import UNCONFINED, Confinement, confinement
+from harness.execution.limits import Limits
+from harness.execution.running import Command, Run, arguments, run_command
+from harness.execution.sources import Source
+from harness.execution.toolchains import Toolchain
+from harness.files import MIB
+
+_SANITIZER_ENV = {
+    "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1",
+    "UBSAN_OPTIONS": "print_stacktrace=1",
+}
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    confined: bool = True
+    legacy: bool = True
+    """Whether a failed build is tried again as older code."""
+    sanitized: bool = False
+    forks: bool = False
+    """Whether the program may start processes, as a user's generator may."""
+
+
+@dataclass(frozen=True)
+class Program:
+    source: Source
+    options: BuildOptions
+    toolchain: Toolchain
+    folder: Path
+    entry: str
+    main: str
+    """The class to start, in Java."""
+    note: str | None
+    """What the user should know about how it was built."""
+    static_bytes: int
+    """The memory that it asks for before it starts."""
+
+    def run(
+        self,
+        stdin: bytes,
+        limits: Limits,
+        extra: Sequence[str] = (),
+        *,
+        folder: Path | None = None,
+        alone: bool = False,
+    ) -> Run:
+        """Run under the limits and its language's allowances, with `extra` as its arguments."""
+        allowed = limits.with_allowances(self.source.language)
+        run = run_command(self.command(limits, extra), stdin, allowed, folder=folder, alone=alone)
+        return replace(run, stderr=run.stderr.replace(bytes(self.folder) + b"/", b""))
+
+    def command(self, limits: Limits, extra: Sequence[str] = ()) -> Command:
+        values = self._values | {
+            "memory_mib": str(limits.memory_bytes // MIB),
+            "stack_kib": str(min(limits.memory_bytes, 1024 * MIB) // 1024),
+        }
+        env = self.toolchain.environment(values) | (
+            _SANITIZER_ENV if self.options.sanitized else {}
+        )
+        argv = (*arguments(self.source.language.run, values), *extra)
+        return Command(argv, env, self._confinement, self.options.forks)
+
+    @property
+    def _packages(self) -> tuple[str, ...]:
+        return self.toolchain.packages if self.source.own else ()
+
+    @cached_property
+    def _values(self) -> dict[str, str]:
+        return {
+            "tool": self.toolchain.tool,
+            "home": self.toolchain.home,
+            "packages": ":".join(self._packages),
+            "program": str(self.folder),
+            "entry": self.entry,
+            "main": self.main,
+        }
+
+    @cached_property
+    def _confinement(self) -> Confinement:
+        if not self.options.confined:
+            return UNCONFINED
+        forks = self.options.forks
+        reads = self.toolchain.build_reads() if forks else self.toolchain.run_reads()
+        if self.options.sanitized:
+            reads.append("/proc/self")
+        allowed = confinement(reads, forks=forks, packages=self._packages)
+        return replace(allowed, reads=(*allowed.reads, str(self.folder)))

@@ -1,0 +1,97 @@
+"""A program's files, held as a value so that they can be hashed and sent to a worker."""
+
+import hashlib
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.errors import UnusableError
+from harness.execution.languages import EXECUTABLE, Language, language_of, languages
+from harness.files import MIB, read_file
+
+MAX_PROGRAM_BYTES = 64 * MIB
+_MAX_COMPANIONS = 1000
+_BINARY_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+
+@dataclass(frozen=True)
+class Source:
+    language: Language
+    entry: str
+    """The file in which the program starts."""
+    files: tuple[tuple[str, bytes], ...]
+    own: bool = False
+    """Whether it is the user's own, and so may use the libraries that the user has installed."""
+
+    @property
+    def text(self) -> bytes:
+        return dict(self.files)[self.entry]
+
+    @property
+    def is_script(self) -> bool:
+        """An executable that hands the work to other programs, such as a shell script."""
+        return self.language == EXECUTABLE and self.text.startswith(b"#!")
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(repr((self.language, self.entry)).encode())
+        for name, data in sorted(self.files):
+            digest.update(repr((name, len(data))).encode() + data)
+        return digest.hexdigest()
+
+    def units(self) -> list[str]:
+        """The files to name to the compiler: those that no other file takes in."""
+        taken_in = {name for file in self.files for name in imported(self.language, *file)}
+        others = [name for name, _ in self.files if name != self.entry and name not in taken_in]
+        return [self.entry, *(name for name in others if language_of(name) == self.language)]
+
+
+def imported(language: Language, name: str, data: bytes) -> Iterator[str]:
+    """The files beside it that this one may be asking for."""
+    if language.imports:
+        for wanted in re.findall(language.imports, data.decode("utf-8-sig", "replace")):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(name), wanted))
+            yield from (path + extension for extension in ("", *language.extensions))
+
+
+def recognise(name: str, data: bytes) -> Language | None:
+    """The language of a file: by its extension, or else by how it begins."""
+    if language := language_of(name):
+        return language
+    if data.startswith(b"#!"):
+        words = {os.path.basename(word) for word in os.fsdecode(data.split(b"\n")[0]).split()}
+        return next((each for each in languages().values() if words & {*each.tools}), EXECUTABLE)
+    return EXECUTABLE if data.startswith(_BINARY_MAGIC) else None
+
+
+def unrecognised(name: str) -> str:
+    extensions = ", ".join(each.extensions[0] for each in languages().values() if each.extensions)
+    return f"{name} is neither an executable nor a source file ({extensions})"
+
+
+def own_source(path: Path, language: Language | None = None) -> Source:
+    """The user's own program, with the headers or modules that it takes from beside it."""
+    data = read_file(path, MAX_PROGRAM_BYTES)
+    language = language or recognise(path.name, data)
+    if not language:
+        raise UnusableError(f"{unrecognised(str(path))}; name its language with --language")
+    entry = os.path.abspath(path)
+    found, queue = {entry: data}, [entry]
+    for name in queue:
+        for wanted in imported(language, name, found[name]):
+            if wanted not in found and os.path.isfile(wanted):
+                found[wanted] = read_file(Path(wanted), MAX_PROGRAM_BYTES)
+                queue.append(wanted)
+        if len(found) > _MAX_COMPANIONS:
+            raise UnusableError(f"{path} takes in more than {_MAX_COMPANIONS} files")
+    root = os.path.commonpath([os.path.dirname(name) for name in found])
+    files = tuple((os.path.relpath(name, root), data) for name, data in found.items())
+    return Source(language, files[0][0], files, own=True)
+
+
+def with_files(source: Source, files: dict[str, bytes]) -> Source:
+    """The source with each file, in order, replaced by one of these."""
+    names = dict(zip(dict(source.files), files, strict=True))
+    return replace(source, entry=names[source.entry], files=tuple(files.items()))

@@ -1,0 +1,73 @@
+"""Reading within a limit, and writing that never leaves half a file."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+from harness.errors import UnusableError
+
+MIB = 2**20
+PARTIAL_PREFIX = ".partial-"
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("CANDYCORN_CACHE")
+    folder = Path(chosen).resolve() if chosen else platformdirs.user_cache_path("candycorn")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def read_at_most(file: BinaryIO, limit: int, name: str) -> bytes:
+    chunks, size = [], 0
+    while chunk := file.read(MIB):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > limit:
+            raise UnusableError(f"{name}: larger than the limit of {limit // MIB} MiB")
+    return b"".join(chunks)
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return read_at_most(file, limit, str(path))
+    except OSError as error:
+        raise UnusableError(f"{path}: {error.strerror}") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole and on the disk."""
+    partial = path.with_name(f"{PARTIAL_PREFIX}{os.getpid()}-{path.name[-40:]}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise UnusableError(f"cannot write {path}: {error.strerror}") from error
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+def demand_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UnusableError(f"{folder} already holds something; name a new or empty folder")
+
+
+def write_new_folder(folder: Path, contents: Iterable[tuple[str, bytes]]) -> None:
+    demand_empty(folder)
+    for name, data in contents:
+        write_file(folder / name, data)
