@@ -1,0 +1,1 @@
+"""The facts of a run and a check of its output make a verdict."""

@@ -1,0 +1,57 @@
+"""Where and why a C or C++ program crashed, as the sanitizers tell it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from harness.execution.building import build
+from harness.execution.compiling import CompileError
+from harness.execution.sources import Source
+from harness.judging.judge import Judge, sanitized_crash
+from harness.judging.verdicts import Judgement, Verdict
+
+_CAUSES = {
+    r"runtime error: execution reached the end of a value-returning": (
+        "a function that should return a value ends without a return"
+    ),
+    r"runtime error: (.+)": r"\1",
+    r"Assertion '__n < this->size\(\)' failed": "an index is out of range",
+    r"Assertion [`'](.+)' failed": r"the assertion \1 failed",
+    r"throwing an instance of '(.+)'": r"nothing caught the exception \1",
+    r"AddressSanitizer: (heap|stack|global)-buffer-\w+flow": r"an index is out of range (\1 array)",
+    r"AddressSanitizer: heap-use-after-free": "memory is used after it was freed",
+    r"AddressSanitizer: SEGV": "memory is reached through a bad pointer or index",
+    r"AddressSanitizer: (?:attempting )?([\w-]+)": r"\1",
+}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    file: str
+    line: int
+    code: str
+    cause: str
+
+
+def diagnose(judge: Judge, failure: Judgement) -> Diagnosis | None:
+    program = judge.program
+    if failure.verdict is not Verdict.RTE or not program.source.language.sanitize:
+        return None
+    try:
+        sanitized = build(program.source, replace(program.options, sanitized=True))
+    except CompileError:
+        return None  # The sanitizers' libraries are not installed.
+    crash = sanitized_crash(sanitized, failure.case, judge.limits)
+    return _read(crash.run.stderr.decode(errors="replace"), program.source) if crash else None
+
+
+def _read(report: str, source: Source) -> Diagnosis | None:
+    """The cause, and the first place in the report that lies in the solution's own files."""
+    files = dict(source.files)
+    names = "|".join(map(re.escape, files))
+    place = re.search(rf"(?:^|\s|/sources/|\./)({names}):(\d+)", report)
+    found = (m.expand(cause) for sign, cause in _CAUSES.items() if (m := re.search(sign, report)))
+    if not place or not (cause := next(found, None)):
+        return None
+    name, line = place[1], int(place[2])
+    code = b"".join(files[name].splitlines()[line - 1 : line]).strip()
+    return Diagnosis(name, line, code.decode(errors="replace")[:200], cause[:200])

@@ -1,0 +1,71 @@
+"""The programs that judging relies on: generators, references, validators and checkers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from harness.errors import JudgeError
+from harness.execution.building import build
+from harness.execution.compiling import CompileError
+from harness.execution.limits import Limits
+from harness.execution.programs import BuildOptions, Program
+from harness.execution.running import Run
+from harness.execution.sources import Source
+from harness.files import MIB
+from harness.judging.judge import fault_of
+
+TOOL_LIMITS = Limits(30, memory_bytes=2048 * MIB, output_bytes=256 * MIB, same_time_for_all=True)
+_SHOWN_STDERR, _SHOWN_INPUT = 2000, 400
+
+
+class ToolError(JudgeError):
+    """A tool crashed, hung or did not build."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    """It is built where it is first run, so it can be sent to another machine."""
+
+    role: str
+    source: Source
+    options: BuildOptions
+
+    def __str__(self) -> str:
+        return f"the {self.role} {self.source.entry}"
+
+    @property
+    def program(self) -> Program:
+        return _built(self)
+
+    def run(self, stdin: bytes, extra: Sequence[str] = (), folder: Path | None = None) -> Run:
+        """A run that ended by itself, with whatever exit status."""
+        run = self.program.run(stdin, TOOL_LIMITS, extra, folder=folder)
+        if run.stop or run.status < 0:
+            raise self.failure(run, stdin)
+        return run
+
+    def output(self, stdin: bytes, extra: Sequence[str] = ()) -> bytes:
+        run = self.run(stdin, extra)
+        if run.status:
+            raise self.failure(run, stdin)
+        return run.stdout
+
+    def failure(self, run: Run, stdin: bytes = b"") -> ToolError:
+        _, how = fault_of(self.program, run, TOOL_LIMITS) or (None, "It ended with exit status 0.")
+        said = run.stderr[-_SHOWN_STDERR:].decode(errors="replace").strip()
+        return ToolError("\n".join(filter(None, [f"{self} failed. {how}", said, excerpt(stdin)])))
+
+
+def excerpt(data: bytes) -> str:
+    """The input on which a tool failed, to end a message with."""
+    text = data[:_SHOWN_INPUT].decode(errors="replace").rstrip()
+    return f"The input:\n{text}{' ...' if len(data) > _SHOWN_INPUT else ''}" if data else ""
+
+
+@cache
+def _built(tool: Tool) -> Program:
+    try:
+        return build(tool.source, replace(tool.options, sanitized=False, legacy=True, forks=True))
+    except CompileError as error:
+        raise ToolError(f"{tool} does not build.\n{error}") from error
