@@ -1,0 +1,1 @@
+"""The built-in problem: Children of the Candy Corn (POJ 3083)."""

@@ -1,0 +1,61 @@
+"""Many mazes with their answers, ready to be packed into inputs."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from generators.maze import Maze
+from harness.errors import JudgeError
+from harness.judging.verdicts import Case
+from harness.problems.maze import reference
+from harness.problems.maze.lockstep import Numbers, solve_mazes
+from harness.problems.maze.text import trusted_mazes
+
+_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class MazeBatch:
+    text: memoryview
+    """The mazes one after another, each as it stands in an input."""
+    offsets: Numbers
+    """Where each maze begins, and where the last one ends."""
+    answers: Numbers
+
+    @classmethod
+    def of(cls, mazes: Sequence[Maze]) -> "MazeBatch":
+        texts = [str(maze) for maze in mazes]
+        firsts = range(0, len(mazes), _AT_ONCE)
+        answers = np.concatenate([solve_mazes(mazes[first : first + _AT_ONCE]) for first in firsts])
+        return cls(memoryview("".join(texts).encode()), np.cumsum([0, *map(len, texts)]), answers)
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    def take(self, start: int, count: int, size: float) -> Case:
+        fitting = int(self.offsets.searchsorted(self.offsets[start] + size, "right")) - 1
+        stop = max(start + 1, min(start + count, fitting))
+        count = stop - start
+        text = b"".join([b"%d\n" % count, self.text[self.offsets[start] : self.offsets[stop]]])
+        numbers = self.answers[start:stop].ravel().tolist()
+        return Case(text, b"%d %d %d\n" * count % tuple(numbers), count)
+
+    def spot_checked(self) -> "MazeBatch":
+        """The batch, once networkx has agreed on one maze that its answers pick."""
+        case = self.take(zlib.crc32(self.answers.tobytes()) % len(self), 1, 0)
+        confirm(trusted_mazes(case.input)[0], case.answer.split())
+        return self
+
+
+def confirm(maze: Maze, screened: Sequence[bytes]) -> None:
+    """Hold the fast solver's answer against the reference."""
+    answer, right = tuple(map(int, screened)), tuple(_reference_answer(maze))
+    if answer != right:
+        picture = "/".join(maze.rows)
+        raise JudgeError(f"the fast solver gives {answer} and the reference {right} on {picture}")
+
+
+_reference_answer = lru_cache(maxsize=256)(reference.solve)

@@ -1,0 +1,172 @@
+"""Naming a solution's mistake, only when the evidence leaves no doubt."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import permutations, product
+from typing import NamedTuple
+
+from generators import shapes
+from generators.dice import Dice
+from generators.ground import Ground
+from generators.maze import Cell, Maze
+from generators.textures import TEXTURES
+from harness.judging.verdicts import Judgement, Verdict
+from harness.problems.maze.batches import MazeBatch
+from harness.problems.maze.outputs import Output
+from harness.problems.maze.reference import Answer, routes
+from harness.problems.maze.text import answer_text, trusted_mazes
+from harness.problems.protocol import Trial, whole
+
+_NAMES = Answer._fields
+
+
+class Solved(NamedTuple):
+    maze: Maze
+    routes: tuple[list[Cell], list[Cell], list[Cell]]
+
+    @property
+    def answer(self) -> list[int]:
+        return [len(route) for route in self.routes]
+
+
+Prediction = Callable[[Solved], list[int]]
+
+
+def hint(trial: Trial) -> str | None:
+    failure = trial.best
+    mazes = trusted_mazes(failure.case.input)
+    output = Output(failure.case, failure.run.stdout)
+    if failure.verdict is Verdict.WA and not output.flaw():
+        first = output.wrong_mazes()[0]
+        if first and _passes_alone(trial, mazes[first]) and _repeats(trial):
+            return _leftover_hint(first)
+        return _misreading(trial, mazes[first], output.got(first))
+    if failure.verdict in (Verdict.RTE, Verdict.TLE) and len(mazes) == 2:
+        alone = [_run(trial, [maze]) for maze in mazes]
+        # Two slow mazes pass alone as well, with nothing left over.
+        quick = sum(each.run.cpu_seconds for each in alone) < failure.run.cpu_seconds / 4
+        passed = not any(each.failed for each in alone)
+        if passed and (quick or (failure.verdict is Verdict.RTE and _repeats(trial))):
+            return _leftover_hint(1)
+    return None
+
+
+def _leftover_hint(index: int) -> str:
+    before = "maze 1" if index == 1 else "the mazes before it"
+    return (
+        f"maze {index + 1} passes alone but fails after {before}, so something is left over from "
+        "an earlier maze. Reset every array and counter, and never look outside the current maze."
+    )
+
+
+def _misreading(trial: Trial, maze: Maze, got: list[bytes]) -> str | None:
+    """The known mistake that predicts the output on this maze and on every maze of the probe."""
+    probe = _probe()
+    judgement = _run(trial, [solved.maze for solved in probe])
+    output = Output(judgement.case, judgement.run.stdout)
+    if judgement.verdict is not Verdict.WA or output.flaw():
+        return None
+    seen = judgement.run.stdout.split() + got
+    everything = [*probe, Solved(maze, routes(maze))]
+    for words, predict in _misreadings(highest=max(int(token[:20]) for token in seen)):
+        if answer_text(map(predict, everything)).split() == seen:
+            wrong = len(output.wrong_mazes())
+            return f"{words} (seen on all {wrong} probe mazes where that makes a difference)."
+    return None
+
+
+def _misreadings(highest: int) -> Iterator[tuple[str, Prediction]]:
+    def picking(*columns: int) -> Prediction:
+        return lambda solved: [solved.answer[column] for column in columns]
+
+    def changing(columns: range | list[int], change: Callable[[Solved, int], int]) -> Prediction:
+        return lambda s: [change(s, i) if i in columns else s.answer[i] for i in range(3)]
+
+    def adding(amount: int) -> Callable[[Solved, int], int]:
+        return lambda solved, i: solved.answer[i] + amount
+
+    yield "your left and right answers are swapped", picking(1, 0, 2)
+    yield "both of your walks keep the left hand on the wall", picking(0, 0, 2)
+    yield "both of your walks keep the right hand on the wall", picking(1, 1, 2)
+    for order in permutations(range(3)):
+        printed = ", ".join(_NAMES[column] for column in order)
+        yield f"you print {printed}, but the order is left, right, shortest", picking(*order)
+
+    errors = {
+        -1: "one too low: count the cells visited, S and E included, not the moves",
+        -2: "two too low: S and E count as well",
+        1: "one too high: a cell is counted once too often",
+    }
+    subjects = {"all your answers are": [0, 1, 2], "your walks are": [0, 1]}
+    subjects |= {f"your {name} answer is": [column] for column, name in enumerate(_NAMES)}
+    for (amount, error), (subject, columns) in product(errors.items(), subjects.items()):
+        yield f"{subject} {error}", changing(columns, adding(amount))
+
+    walks = range(2)
+    yield (
+        "your walks count each cell once, but a cell counts every time that it is visited",
+        changing(walks, lambda solved, i: len(set(solved.routes[i]))),
+    )
+    yield (
+        "your walks never step on a visited cell except to back up, as a depth-first search does, "
+        "but a walker has no memory and only follows the wall",
+        changing(walks, lambda solved, i: _depth_first_walk(solved.maze, left_handed=i == 0)),
+    )
+    yield (
+        "your shortest path is just the shorter walk, but it may leave both walls",
+        changing([2], lambda solved, _: min(solved.answer[:2])),
+    )
+    yield (
+        "your shortest path wraps round at 256, so a distance is kept in one byte",
+        changing([2], lambda solved, _: solved.answer[2] % 256),
+    )
+    yield (
+        f"your walks stop at {highest} cells, but a walk can pass 1,900",
+        changing(walks, lambda solved, i: min(solved.answer[i], highest)),
+    )
+
+
+def _depth_first_walk(maze: Maze, *, left_handed: bool) -> int:
+    """The cells visited by one who prefers that hand, shuns visited cells and backs up."""
+    exit, hand = maze.exit, 1 if left_handed else -1
+    trail, seen, cells = [(maze.start, (1, 0))], {maze.start}, 1
+    while trail[-1][0] != exit:
+        (row, column), (down, across) = trail[-1]
+        side = (-across * hand, down * hand)
+        for heading in side, (down, across), (-side[0], -side[1]), (-down, -across):
+            cell = (row + heading[0], column + heading[1])
+            if maze.is_open(cell) and cell not in seen:
+                seen.add(cell)
+                trail.append((cell, heading))
+                break
+        else:
+            trail.pop()
+        cells += 1
+    return cells
+
+
+@cache
+def _probe() -> list[Solved]:
+    """Mazes on which no two misreadings agree: every texture, and each route at great length."""
+    dice = Dice("probe")
+    mazes = [
+        Ground.of(texture(size, dice)).random_maze(dice)
+        for size in ((7, 6), (9, 12))
+        for texture in TEXTURES.values()
+    ]
+    for size in (40, 40), (39, 37), (36, 40):
+        mazes += [shapes.serpentine(size), shapes.comb(size), shapes.comb(size).mirrored()]
+    return [Solved(maze, routes(maze)) for maze in mazes]
+
+
+def _run(trial: Trial, mazes: list[Maze]) -> Judgement:
+    return trial.run(whole(MazeBatch.of(mazes)))
+
+
+def _passes_alone(trial: Trial, maze: Maze) -> bool:
+    return not any(_run(trial, [maze]).failed for _ in range(3))
+
+
+def _repeats(trial: Trial) -> bool:
+    """Luck can also make a maze pass alone and fail in company."""
+    return all(trial.run(trial.best.case).verdict is trial.best.verdict for _ in range(3))

@@ -1,0 +1,71 @@
+"""Reading a solution's output against the answers."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from harness.judging.comparison import quoted
+from harness.judging.verdicts import Case
+from harness.problems.explanations import counted
+from harness.problems.maze.batches import confirm
+from harness.problems.maze.reference import Answer
+from harness.problems.maze.text import trusted_mazes
+
+_INTEGER = re.compile(rb"-?[0-9]+")
+
+
+@dataclass(frozen=True)
+class Output:
+    case: Case
+    text: bytes
+
+    @cached_property
+    def _expected(self) -> list[bytes]:
+        return self.case.answer.split()
+
+    @cached_property
+    def _got(self) -> list[bytes]:
+        return self.text.split()
+
+    def is_right(self) -> bool:
+        return self.text == self.case.answer or self._got == self._expected
+
+    def is_complete(self) -> bool:
+        """Whether it has three tokens a maze, so that each can be told to its maze."""
+        return len(self._got) == len(self._expected)
+
+    def expected(self, maze: int) -> list[bytes]:
+        return self._expected[3 * maze : 3 * maze + 3]
+
+    def got(self, maze: int) -> list[bytes]:
+        return self._got[3 * maze : 3 * maze + 3]
+
+    def wrong_mazes(self) -> list[int]:
+        return [maze for maze in range(self.case.count) if self.got(maze) != self.expected(maze)]
+
+    def wrong_answers(self, maze: int) -> list[str]:
+        got, expected = self.got(maze), self.expected(maze)
+        return [name for i, name in enumerate(Answer._fields) if got[i : i + 1] != [expected[i]]]
+
+    def flaw(self) -> str | None:
+        """What is wrong with its form, whatever the numbers are."""
+        if stray := next((token for token in self._got if not _INTEGER.fullmatch(token)), None):
+            return f"The output is not all numbers: it holds {quoted(stray)}."
+        if self.is_complete():
+            return None
+        state = "cut short" if len(self._got) < len(self._expected) else "too long"
+        has = counted(len(self._got), "number")
+        return f"The output is {state}: it has {has} where {len(self._expected):,} are expected."
+
+
+def check(case: Case, text: bytes) -> str | None:
+    """The mismatch that decides a verdict is confirmed by networkx."""
+    output = Output(case, text)
+    if output.is_right():
+        return None
+    if flaw := output.flaw():
+        return flaw
+    first, *others = output.wrong_mazes()
+    confirm(trusted_mazes(case.input)[first], output.expected(first))
+    rest = f", and {len(others):,} more of the {case.count:,} are wrong" if others else ""
+    return f"Maze {first + 1} differs in {', '.join(output.wrong_answers(first))}{rest}."

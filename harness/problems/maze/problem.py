@@ -1,0 +1,33 @@
+"""The maze problem, as the workflows see it."""
+
+import io
+from dataclasses import dataclass
+
+from harness.execution.limits import Limits
+from harness.files import MIB
+from harness.problems.maze import explaining, hints, outputs
+from harness.problems.maze.batches import MazeBatch
+from harness.problems.maze.shrinking import Shrinker
+from harness.problems.maze.text import read_mazes
+from harness.problems.protocol import Trial
+
+MOST_PER_INPUT = 100
+# Answers are short, so even a slow printer that never stops meets the output limit in time.
+_LIMITS = Limits(cpu_seconds=1, memory_bytes=128 * MIB, output_bytes=MIB // 4)
+
+
+@dataclass(frozen=True)
+class MazeProblem:
+    limits: Limits = _LIMITS
+
+    unit = "maze"
+    most_per_input = MOST_PER_INPUT
+    check = staticmethod(outputs.check)
+    explain = staticmethod(explaining.explain)
+    hint = staticmethod(hints.hint)
+
+    def read(self, name: str, data: bytes) -> MazeBatch:
+        return MazeBatch.of(list(read_mazes(io.BytesIO(data), name))).spot_checked()
+
+    def shrink(self, trial: Trial) -> None:
+        Shrinker(trial).shrink()

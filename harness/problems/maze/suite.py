@@ -1,0 +1,102 @@
+"""The built-in test set, and a user's own."""
+
+from collections.abc import Callable
+from itertools import chain, islice
+from pathlib import Path
+
+from generators.dice import Dice
+from generators.edges import random_ground, random_size
+from generators.extremes import LARGEST
+from generators.families import FAMILIES
+from generators.maze import Maze, Size
+from generators.sequences import small_pairs
+from generators.tiny import every_maze
+from harness.errors import UnusableError
+from harness.files import read_file
+from harness.judging.verdicts import Case
+from harness.problems.maze import reference
+from harness.problems.maze.batches import MazeBatch
+from harness.problems.maze.outputs import check
+from harness.problems.maze.problem import MOST_PER_INPUT, MazeProblem
+from harness.problems.maze.text import answer_text, input_text
+from harness.problems.protocol import whole
+from harness.problems.suites import MAX_INPUT_BYTES, Group, Suite, Test, read_suite, read_text_file
+
+DEFAULT_SEED = 3083
+WEIGHTS = {"sample": 5, "small": 20, "textures": 25, "edges": 20, "sequences": 10, "extremes": 20}
+SAMPLE = [
+    Maze.drawn("########/#......#/#.####.#/#.####.#/#.####.#/#.####.#/#...#..#/#S#E####"),
+    Maze.drawn("#########/#.#.#.#.#/S.......E/#.#.#.#.#/#########"),
+]
+
+
+def screened(mazes: list[Maze]) -> Case:
+    return whole(MazeBatch.of(mazes).spot_checked())
+
+
+def answered_by_reference(mazes: list[Maze]) -> Case:
+    return Case(input_text(mazes), answer_text(map(reference.solve, mazes)), len(mazes))
+
+
+def built_in_suite(
+    seed: int = DEFAULT_SEED, answer: Callable[[list[Maze]], Case] = screened
+) -> Suite:
+    tests = [Test(name, answer(mazes)) for name, mazes in _mazes_by_test(Dice(seed)).items()]
+    return Suite(
+        tuple(
+            Group(name, weight, tuple(test for test in tests if test.name.startswith(f"{name}/")))
+            for name, weight in WEIGHTS.items()
+        )
+    )
+
+
+def _mazes_by_test(dice: Dice) -> dict[str, list[Maze]]:
+    def some(count: int, *families: str, size: Size | None = None) -> list[Maze]:
+        return [
+            maze for name in families for maze in islice(FAMILIES[name].mazes(dice, size), count)
+        ]
+
+    def one_round(family: str, size: Size | None = None) -> list[Maze]:
+        return list(FAMILIES[family].round(dice, size))
+
+    def tiny(*sizes: Size) -> list[Maze]:
+        return [dice.pick(every_maze(dice.pick(sizes))) for _ in range(MOST_PER_INPUT)]
+
+    def up_to(side: int) -> list[Maze]:
+        sizes = (random_size(dice, side) for _ in range(MOST_PER_INPUT))
+        return [random_ground(dice, size).random_maze(dice) for size in sizes]
+
+    pairs = dice.shuffled(small_pairs())[: MOST_PER_INPUT // 2]
+    return {
+        "sample/statement": SAMPLE,
+        "small/1-every-smallest": [*every_maze((3, 3)), *every_maze((4, 3)), *every_maze((3, 4))],
+        "small/2-tiny": tiny((4, 4), (5, 4), (4, 5), (5, 3), (3, 5)),
+        "small/3-up-to-7": up_to(7),
+        "small/4-up-to-12": up_to(12),
+        "textures/1-perfect": some(20, "corridors", "bushy", "uniform"),
+        "textures/2-loops": some(20, "braids", "rooms", "pillars"),
+        "textures/3-open": some(25, "open", "caves"),
+        "textures/4-noise": some(40, "noise", "pockets"),
+        "edges/1-sizes-and-sides": some(27, "sizes") + some(32, "sides"),
+        "edges/2-corners": one_round("corners", (9, 8)),
+        "edges/3-corners-40x40": one_round("corners", LARGEST),
+        "edges/4-close-doors": some(64, "close-doors"),
+        "sequences/1-small-pairs": list(chain.from_iterable(pairs)),
+        "sequences/2-large-pairs": one_round("leftovers"),
+        "extremes/1-long-path": one_round("long-path"),
+        "extremes/2-long-walk": one_round("long-walk"),
+        "extremes/3-full-search": one_round("full-search"),
+        "extremes/4-wide-queue": one_round("wide-queue"),
+    }
+
+
+def users_suite(folder: Path) -> Suite:
+    """A missing answer is computed, and one that contradicts the reference is an error."""
+
+    def load(given: Path, answer: Path | None) -> Case:
+        case = whole(MazeProblem().read(str(given), read_file(given, MAX_INPUT_BYTES)))
+        if answer and (complaint := check(case, read_text_file(answer))):
+            raise UnusableError(f"{answer} contradicts the reference. {complaint}")
+        return case
+
+    return read_suite(folder, load)

@@ -1,0 +1,136 @@
+"""A package's YAML files, in the legacy, 2023-07-draft and 2025-09 formats."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+
+from harness.errors import UnusableError
+from harness.files import MIB, read_file
+from harness.judging.comparison import Comparison
+
+_VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
+_UNSUPPORTED_TYPES = ("interactive", "multi-pass", "submit-answer")
+_UNSUPPORTED_FOLDERS = {
+    "include": "code that is included with every submission (include/)",
+    "static_validator": "a static validator",
+    "graders": "a custom grader",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """One YAML file, whose values are checked as they are asked for."""
+
+    name: str
+    values: Mapping[str, Any]
+
+    @classmethod
+    def read(cls, path: Path, root: Path, constants: "Settings | None" = None) -> "Settings":
+        name = path.relative_to(root).as_posix()
+        if not path.is_file():
+            return cls(name, {})
+        data = read_file(path, MIB)
+        try:
+            values = yaml.safe_load(constants.substitute(data) if constants else data)
+        except (yaml.YAMLError, RecursionError, ValueError) as error:
+            raise UnusableError(f"{name}: {' '.join(str(error).split())}") from error
+        return cls(name, {name: values}).section(name, label=name)
+
+    def section(self, key: str, label: str | None = None) -> "Settings":
+        label = label or f"{self.name}: {key}"
+        if not isinstance(values := self.values.get(key) or {}, dict):
+            raise UnusableError(f"{label} must be a map of keys to values")
+        return Settings(label, {str(each): value for each, value in values.items()})
+
+    def words(self, key: str) -> tuple[str, ...]:
+        """A list, or a string of words."""
+        value = self.values.get(key) or []
+        if isinstance(value, list) and not any(isinstance(each, list | dict) for each in value):
+            return tuple(map(str, value))
+        if not isinstance(value, str):
+            raise UnusableError(f"{self.name}: {key} must be a string or a list of strings")
+        return tuple(value.split())
+
+    def number(self, key: str, default: float = 0) -> float:
+        if (value := self.values.get(key)) is None:
+            return default
+        return parsed_number(str(value), f"{self.name}: {key}")
+
+    def substitute(self, data: bytes) -> bytes:
+        """With each {{name}} replaced by the value that this map of constants gives it."""
+
+        def value(found: re.Match[bytes]) -> bytes:
+            constant = self.values.get(found[1].decode())
+            if isinstance(constant, dict):
+                constant = constant.get((found[2] or b"value").decode())
+            return found[0] if constant is None else str(constant).encode()
+
+        return re.sub(rb"\{\{(\w+)(?:\.(\w+))?\}\}", value, data)
+
+    def refuse(self, feature: str) -> NoReturn:
+        raise UnusableError(f"{self.name}: candycorn does not support {feature}")
+
+
+def parsed_number(text: str, what: str) -> float:
+    try:
+        if 0 <= (number := float(text)) < math.inf:
+            return number
+    except ValueError:
+        pass
+    raise UnusableError(f"{what} must be a number that is not negative, not {text[:40]!r}")
+
+
+def is_legacy(problem: Settings) -> bool:
+    version = str(problem.values.get("problem_format_version", "legacy"))
+    if version not in _VERSIONS:
+        problem.refuse(f"the format version {version}")
+    return version.startswith("legacy")
+
+
+def refuse_unsupported_problem(problem: Settings, root: Path) -> None:
+    """Whatever would change a verdict, and is not supported, is refused by name."""
+    for word in *problem.words("type"), *problem.words("validation"):
+        if word in _UNSUPPORTED_TYPES:
+            problem.refuse(f"{word} problems")
+        if word not in ("pass-fail", "scoring", "default", "custom"):
+            problem.refuse("scores from an output validator" if word == "score" else repr(word))
+    if problem.words("languages") not in ((), ("all",)):
+        problem.refuse("a restriction of languages")
+    if "code" in problem.section("limits").values:
+        problem.refuse("a limit on the size of code (limits: code)")
+    for folder, feature in _UNSUPPORTED_FOLDERS.items():
+        if any(path.is_file() for path in (root / folder).rglob("[!.]*")):
+            problem.refuse(feature)
+    if extra := next((root / "data").glob("s*/**/*.files"), None):
+        problem.refuse(f"files given to a submission ({extra.name})")
+
+
+def refuse_unsupported_tests(tests: Settings) -> None:
+    if tests.words("args"):
+        tests.refuse("arguments for a submission (args)")
+    if tests.values.get("grading") == "custom":
+        tests.refuse("a custom grader")
+    for flag in {"always_accept", "accept_if_any_accepted", "ignore_sample"} & {
+        *tests.words("grader_flags")
+    }:
+        tests.refuse(f"the grader flag {flag}")
+
+
+def default_validator(arguments: tuple[str, ...]) -> Comparison:
+    options: dict[str, Any] = {"case_sensitive": False}
+    words = iter(arguments)
+    for word in words:
+        if word in ("case_sensitive", "space_change_sensitive"):
+            options[word] = True
+        elif found := re.fullmatch("float_(absolute_|relative_|)tolerance", word):
+            tolerance = parsed_number(next(words, ""), word)
+            for kind in [found[1]] if found[1] else ["absolute_", "relative_"]:
+                options[f"{kind}tolerance"] = tolerance
+        else:
+            raise UnusableError(f"the default output validator has no argument {word!r}")
+    return Comparison(**options)

@@ -1,0 +1,186 @@
+"""Runs a user's Python generator many times, each in a fork, so Python starts only once.
+
+This file runs in the user's interpreter, confined, and never in the harness. It reads orders and
+writes replies as lines of JSON. When an order says so, every choice that `random` makes becomes one
+*draw*: a whole number below some bound, of which 0 is the simplest.
+"""
+
+from __future__ import annotations
+
+import atexit
+import json
+import os
+import random
+import re
+import signal
+import sys
+import threading
+import traceback
+import types
+from collections.abc import Sequence
+from contextlib import suppress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, BinaryIO
+
+FRACTION = 2**53
+_WIDEN_EVERY = 64
+_MOST_ASKED = 400
+_MOST_NARROW_DRAWS = 50_000
+
+
+class Draws:
+    """From the tape, then from the harness if it wishes to be asked, then by chance.
+
+    Chance keeps below `spread`, which doubles now and then, so a loop that retries does end.
+    """
+
+    def __init__(self, order: dict[str, Any], line: Line) -> None:
+        self.made: list[int] = []
+        self._tape, self._spread, self._line = order["tape"], order["spread"], line
+        self._chance_from = _MOST_ASKED if order["ask"] else len(self._tape)
+        self._bits = random.Random(order["seed"]).getrandbits  # Bound before it is replaced.
+
+    def below(self, bound: int, is_size: bool = True) -> int:
+        index = len(self.made)
+        if index < len(self._tape):
+            value: int = min(self._tape[index], bound - 1)
+        elif index < self._chance_from:
+            value = self._line.ask({"bound": bound, "is_size": is_size})
+        else:
+            if self._spread:
+                if index > self._chance_from + _MOST_NARROW_DRAWS:
+                    os._exit(1)  # Small draws have asked it for something impossible.
+                if is_size or self._spread == 1:
+                    bound = min(bound, self._spread << (index - self._chance_from) // _WIDEN_EVERY)
+            value = self._bits(bound.bit_length() + 32) % bound
+        self.made.append(value)
+        return value
+
+
+def take_over_random(draws: Draws) -> None:
+    """Every Random, and the module's own functions, now choose by `draws`."""
+    randrange, sample = random.Random.randrange, random.Random.sample
+
+    def nearest_zero_first(self: Any, start: Any, stop: Any = None, step: Any = 1) -> Any:
+        if not (type(start) is type(stop) is int and step == 1 and start < min(0, stop)):
+            return randrange(self, start, stop, step)
+        index, high = draws.below(stop - start), stop - 1
+        pairs = max(0, min(-start, high))
+        if index <= 2 * pairs and high >= 0:
+            return (index + 1) // 2 * (1 if index % 2 else -1)
+        return start + index if high > -start else high - index
+
+    def unmoved_first(self: Any, items: Any) -> None:
+        for place in range(len(items) - 1):
+            other = place + draws.below(len(items) - place, False)
+            items[place], items[other] = items[other], items[place]
+
+    def earliest_first(self: Any, population: Any, k: int, **options: Any) -> Any:
+        if options or not isinstance(population, Sequence) or not 0 <= k <= len(population):
+            return sample(self, population, k, **options)
+        moved: dict[int, int] = {}
+        for place in range(k):
+            other = place + draws.below(len(population) - place)
+            moved[place], moved[other] = moved.get(other, other), moved.get(place, place)
+        return [population[moved[place]] for place in range(k)]
+
+    methods = {
+        "_randbelow": lambda self, bound: draws.below(bound),
+        "getrandbits": lambda self, bits: draws.below(1 << bits),
+        "random": lambda self: draws.below(FRACTION, False) / FRACTION,
+        "randint": lambda self, a, b: nearest_zero_first(self, a, b + 1),
+        "randrange": nearest_zero_first,
+        "shuffle": unmoved_first,
+        "sample": earliest_first,
+    }
+    for name, method in methods.items():
+        setattr(random.Random, name, method)
+        setattr(random, name, getattr(vars(random)["_inst"], name))
+
+
+class Line:
+    """The pipes to the harness, moved out of the generator's way."""
+
+    def __init__(self) -> None:
+        self.orders: BinaryIO = os.fdopen(os.dup(0), "rb")
+        self._replies: BinaryIO = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def send(self, message: dict[str, Any], *payloads: bytes) -> None:
+        self._replies.writelines([json.dumps(message).encode() + b"\n", *payloads])
+        self._replies.flush()
+
+    def ask(self, question: dict[str, Any]) -> int:
+        self.send(question)
+        return int(self.orders.readline())
+
+
+def run_once(code: types.CodeType, order: dict[str, Any], line: Line) -> int:
+    """In the fork: act as `python generator.py SEED` would, and give the exit status."""
+    signal.alarm(order["seconds"])
+    sys.argv = [code.co_filename, str(order["seed"])]
+    random.seed(order["seed"])
+    draws = Draws(order, line)
+    if order["drawn"]:
+        take_over_random(draws)
+    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    module.__file__ = code.co_filename
+    status = 0
+    try:
+        exec(code, vars(module))
+    except SystemExit as leaving:
+        status = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
+        if isinstance(leaving.code, str):
+            print(leaving.code, file=sys.stderr)
+    except BaseException as error:
+        frames = error.__traceback__
+        traceback.print_exception(type(error), error, frames.tb_next if frames else None)
+        status = 1
+    for thread in threading.enumerate():
+        if thread is not threading.current_thread() and not thread.daemon:
+            thread.join()
+    atexit._run_exitfuncs()
+    vars(module).clear()  # Closes, and so flushes, the files that it left open.
+    for stream in sys.stdout, sys.stderr:
+        with suppress(ValueError):
+            stream.flush()
+    if order["record"]:
+        line.send({"tape": draws.made})
+    return status
+
+
+def serve(path: str) -> None:
+    line = Line()
+    with open(path, "rb") as file:
+        text = file.read()
+    code = compile(text, path, "exec")
+    sys.path[0] = os.path.dirname(path)
+    # Done once here, importing costs no fork anything. Other libraries may hold random state.
+    for name in re.findall(r"(?m)^(?:import|from) (\w+)", text.decode(errors="replace")):
+        is_standard = name in getattr(sys, "stdlib_module_names", ())
+        if is_standard and not os.path.exists(os.path.join(sys.path[0], name + ".py")):
+            with suppress(ImportError):
+                __import__(name)
+    with open(".out", "a+b", buffering=0) as out, open(".err", "a+b", buffering=0) as err:
+        os.dup2(out.fileno(), 1)
+        os.dup2(err.fileno(), 2)
+        for order in iter(line.orders.readline, b""):
+            if not (pid := os.fork()):
+                try:
+                    os._exit(run_once(code, json.loads(order), line))
+                finally:
+                    os._exit(1)
+            _, status = os.waitpid(pid, 0)
+            ending = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+            printed = []
+            for stream in out, err:
+                stream.seek(0)
+                printed.append(stream.read())
+                stream.truncate(0)
+            line.send({"status": ending, "sizes": list(map(len, printed))}, *printed)
+
+
+if __name__ == "__main__":
+    serve(os.path.join(os.path.dirname(__file__), sys.argv[1]))

@@ -1,0 +1,35 @@
+"""Mistake: a cell that a walker visits twice is counted once."""
+
+import sys
+
+
+def walk(grid, steps, hand):
+    cell, heading = grid.index("S"), 0
+    visited = {cell}
+    while grid[cell] != "E":
+        heading = (heading + hand) % 4
+        while grid[cell + steps[heading]] == "#":
+            heading = (heading - hand) % 4
+        cell += steps[heading]
+        visited.add(cell)
+    return len(visited)
+
+
+def shortest(grid, steps):
+    queue = [grid.index("S")]
+    cells = {queue[0]: 1}
+    for cell in queue:
+        for step in steps:
+            if grid[cell + step] != "#" and cell + step not in cells:
+                cells[cell + step] = cells[cell] + 1
+                queue.append(cell + step)
+    return cells[grid.index("E")]
+
+
+words = iter(sys.stdin.read().split())
+for _ in range(int(next(words))):
+    width, height = int(next(words)), int(next(words))
+    wall = "#" * width
+    grid = "#".join([wall, *(next(words) for _ in range(height)), wall])
+    steps = (-width - 1, 1, width + 1, -1)
+    print(walk(grid, steps, -1), walk(grid, steps, 1), shortest(grid, steps))
