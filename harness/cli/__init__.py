@@ -1,0 +1,105 @@
+"""The command line: parse, call a workflow, print. A command imports only what it uses."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from harness import __version__
+from harness.errors import JudgeError, UnusableError
+
+# Listed here, so that --help loads none of them.
+COMMANDS = {
+    "stress": ("solving", "Search for the smallest input that breaks a solution."),
+    "diff": ("solving", "Run a solution on one input and compare it with the reference."),
+    "shrink": ("solving", "Shrink a failing input that you already have."),
+    "grade": ("grading", "Grade files, folders or a class's zip."),
+    "gen": ("mazes", "Print one valid input."),
+    "solve": ("mazes", "Print the reference answers."),
+    "show": ("mazes", "Draw mazes with their three routes."),
+    "validate": ("mazes", "Hold inputs against the rules."),
+    "suite": ("setting", "Write a whole test set."),
+    "audit": ("setting", "Say which known mistakes a test set lets through."),
+    "export": ("setting", "Write the problem as an ICPC package."),
+    "doctor": ("doctor", "Say which languages and protections work here."),
+}
+RIGHT, WRONG, UNUSABLE, JUDGE_ERROR, INTERRUPTED, BROKEN_PIPE = 0, 1, 2, 3, 130, 141
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"{__name__}.{COMMANDS[cmd_name][0]}"), cmd_name
+        )
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, job) for name, (_, job) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> NoReturn:
+        """Every command gives its exit status, and every failure becomes one here."""
+        try:
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            status = _fail("Interrupted.", INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            status = BROKEN_PIPE
+        except UnusableError as error:
+            status = _fail(str(error), UNUSABLE)
+        except JudgeError as error:
+            status = _fail(f"Judge error: {error}", JUDGE_ERROR)
+        except OSError as error:
+            if error.filename:
+                status = _fail(f"{error.filename}: {error.strerror}", UNUSABLE)
+            else:
+                status = _fail(f"Judge error: {error}", JUDGE_ERROR)
+        except Exception as error:
+            if os.environ.get("CANDYCORN_DEBUG"):
+                raise
+            advice = "CANDYCORN_DEBUG=1 shows where"
+            status = _fail(f"Judge error: {type(error).__name__}: {error} ({advice})", JUDGE_ERROR)
+        ctx.exit(status or RIGHT)
+
+
+def example(*calls: str) -> str:
+    """The end of a command's help."""
+    return "\b\nExample:\n" + "\n".join(f"  candycorn {call}" for call in calls)
+
+
+@click.group(
+    cls=Commands,
+    epilog=example("stress sol.cpp"),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="candycorn")
+def candycorn() -> None:
+    """Test and grade contest solutions. The built-in problem is the maze of POJ 3083."""
+
+
+def main() -> None:
+    # NumPy would start a thread for each core, which costs time and does nothing here.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    candycorn(prog_name="candycorn")
+
+
+def _fail(message: str, status: int) -> int:
+    from harness.cli.console import note
+
+    note(message)
+    return status

@@ -1,0 +1,77 @@
+"""Results go to standard output, notes and progress to standard error."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from harness.errors import UnusableError
+from harness.files import read_at_most, write_file
+from harness.reports.text import printable
+
+STANDARD_INPUT = "-"
+
+
+def show(lines: Iterable[str]) -> None:
+    """Colour reaches only a terminal, and never under NO_COLOR."""
+    for line in lines:
+        click.echo(line, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def note(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+@contextmanager
+def progress(title: str, total: float) -> Iterator[Callable[[float, str], None]]:
+    """Gives a function that takes how much is done and a remark. Only a terminal shows them."""
+    if not sys.stderr.isatty():
+        yield lambda done, remark: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    # Drawn on each update, without rich's own thread, which must not be there when workers fork.
+    columns = TextColumn(title), BarColumn(), TextColumn("{task.description}")
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
+    ) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda done, remark: bar.update(
+            task, completed=done, description=remark, refresh=True
+        )
+
+
+@contextmanager
+def opened(name: str) -> Iterator[tuple[BinaryIO, str]]:
+    """The named file, or standard input, and what to call it."""
+    if name == STANDARD_INPUT:
+        if sys.stdin.isatty():
+            note("Reading from the terminal; end with Ctrl-D.")
+        yield sys.stdin.buffer, "<stdin>"
+        return
+    with open(name, "rb") as file:
+        yield file, name
+
+
+def read_whole(name: str, limit: int) -> tuple[str, bytes]:
+    with opened(name) as (file, label):
+        return label, read_at_most(file, limit, label)
+
+
+def demand_replaceable(path: Path, signature: str) -> None:
+    """Only a file that the same option wrote before may be written over."""
+    if path.exists():
+        with path.open("rb") as file:
+            if file.read(len(signature)) not in (b"", signature.encode()):
+                raise UnusableError(f"{path} already holds something else; name another file")
+
+
+def write_result(path: Path, signature: str, text: str) -> None:
+    demand_replaceable(path, signature)
+    write_file(path, text.encode())
+    note(f"Wrote {path}.")

@@ -1,0 +1,146 @@
+"""A teacher's command: grade."""
+
+import sys
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from harness import cli
+from harness.cli import options
+from harness.cli.choices import Choices, exit_status, workers
+from harness.cli.console import demand_replaceable, note, progress, show, write_result
+from harness.errors import JudgeError
+from harness.judging.verdicts import Verdict
+from harness.problems.explanations import counted
+from harness.reports import gradescope as gradescope_format
+from harness.reports.data import gradebook_json
+from harness.reports.privacy import without_tests
+from harness.reports.tables import grade_sections, grade_table
+from harness.submissions.grades import Gradebook, Scoring
+from harness.submissions.roster import as_one_submission, gather
+from harness.submissions.saving import SavedInMemory
+from harness.workflows import grade as grading
+from harness.workflows.marking import Marking
+
+if TYPE_CHECKING:
+    from harness.reports.folder import ReportFolder
+
+
+@click.command(epilog=cli.example("grade sol.cpp", "grade submissions.zip --report out"))
+@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="SUBMISSION...")
+@click.option("--tests", type=options.PATH, metavar="DIR", help="Your own mazes, as .in files.")
+@options.problem
+@click.option(
+    "--report",
+    type=options.PATH,
+    metavar="DIR",
+    help="Write a gradebook and a page a student. Run again to grade only what has changed.",
+)
+@click.option(
+    "--scoring",
+    type=click.Choice([each.value for each in Scoring]),
+    default=Scoring.BY_GROUP.value,
+    show_default=True,
+    help="By group, a group's weight counts when all its tests pass.",
+)
+@click.option("--hide-tests", is_flag=True, help="Keep the tests' contents from students.")
+@click.option(
+    "--gradescope",
+    type=options.PATH,
+    metavar="FILE",
+    help="Take all that is named as one submission, and write Gradescope's results.json.",
+)
+@options.jobs
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@options.shrink_seconds(3, " for each submission")
+@options.running
+@options.language
+@options.checking
+@options.as_json
+def grade(
+    paths: tuple[Path, ...],
+    tests: Path | None,
+    problem: Path | None,
+    report: Path | None,
+    scoring: str,
+    hide_tests: bool,
+    gradescope: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    shrink_seconds: float,
+    as_json: bool,
+    **given: Any,
+) -> int:
+    """Grade source files, a folder of them, a folder a student, or a Moodle or Canvas zip."""
+    if tests and problem:
+        raise click.UsageError("--tests is for the maze and --problem for any other; give one.")
+    choices = Choices(**given)
+    build_options = choices.build_options_for_strangers(elsewhere=bool(scheduler))
+    if gradescope:
+        demand_replaceable(gradescope, gradescope_format.SIGNATURE)
+    found = [as_one_submission(paths)] if gradescope else gather(paths)
+    submissions = [replace(each, language=choices.chosen_language) for each in found]
+    exam = choices.package(problem).exam if problem else choices.maze_exam(tests)
+    marking = Marking(exam, build_options, shrink_seconds)
+
+    with _folder(report).opened() if report else nullcontext() as folder:
+        total, done = len(submissions), count(1)
+        with progress("Grading", total) as update:
+            book = grading.grade(
+                submissions,
+                marking,
+                workers(jobs, total, scheduler),
+                folder.saved if folder else SavedInMemory(),
+                Scoring(scoring),
+                lambda: update(number := next(done), f"{number} of {total}"),
+            )
+        if folder:
+            _write_report(folder, book, hide_tests)
+        _print(book, as_json, with_details=not folder)
+        if gradescope:
+            _write_for_gradescope(gradescope, book, hide_tests)
+        return exit_status(each.marks.verdict for each in book)
+
+
+def _folder(path: Path) -> "ReportFolder":
+    from harness.reports.folder import ReportFolder
+
+    return ReportFolder(path)
+
+
+def _write_report(folder: "ReportFolder", book: Gradebook, hide_tests: bool) -> None:
+    absent = folder.write(book, hide_tests=hide_tests)
+    if book.reused:
+        note(f"Kept {counted(book.reused, 'result')} from an earlier run.")
+    if absent:
+        note(
+            f"Left out of the report: {counted(absent, 'student')} of the last run. Their results "
+            "are still saved; name their submissions as well to bring them back."
+        )
+    note(f"Wrote {folder.path / 'index.html'}, grades.csv, results.json and a page a student.")
+
+
+def _print(book: Gradebook, as_json: bool, with_details: bool) -> None:
+    if as_json:
+        sys.stdout.writelines(gradebook_json(book))
+    else:
+        show(
+            grade_sections(
+                each for each in book if with_details or each.marks.verdict is Verdict.JE
+            )
+        )
+        show(grade_table(book))
+
+
+def _write_for_gradescope(path: Path, book: Gradebook, hide_tests: bool) -> None:
+    """With no file, Gradescope reports that the autograder failed, which is not a zero."""
+    [only] = book
+    if only.marks.verdict is Verdict.JE:
+        path.unlink(missing_ok=True)
+        raise JudgeError(f"{path} is not written. {only.marks.message}")
+    results = gradescope_format.gradescope_json(without_tests(only) if hide_tests else only)
+    write_result(path, gradescope_format.SIGNATURE, results)

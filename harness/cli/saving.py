@@ -1,0 +1,47 @@
+"""Keeping a counterexample, and the command that repeats it."""
+
+import hashlib
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.cli.choices import Choices
+from harness.cli.console import note
+from harness.errors import UnusableError
+from harness.files import write_file
+from harness.judging.verdicts import Case
+
+
+@dataclass(frozen=True)
+class Saving:
+    folder: Path
+    solution: Path
+    choices: Choices
+
+    def save(self, case: Case) -> Path | None:
+        """Named by a hash, which grows until the name is free or already holds the same."""
+        digest = hashlib.sha256(case.input + b"\0" + case.answer).hexdigest()
+        for length in range(4, len(digest)):
+            stem = f"{self.solution.stem[:50]}-{digest[:length]}"
+            files = {
+                self.folder / f"{stem}.in": case.input,
+                self.folder / f"{stem}.ans": case.answer,
+            }
+            try:
+                if all(
+                    not path.exists() or path.read_bytes() == data for path, data in files.items()
+                ):
+                    for path, data in files.items():
+                        write_file(path, data)
+                    return next(iter(files))
+            except (UnusableError, OSError) as error:
+                note(f"The counterexample was not saved: {error}")
+                break
+        return None
+
+    def command(self, saved: Path) -> str:
+        paths = [
+            f"./{path}" if str(path).startswith("-") else str(path)
+            for path in (self.solution, saved)
+        ]
+        return shlex.join(["candycorn", "diff", *paths, *self.choices.as_arguments()])

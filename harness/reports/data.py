@@ -1,0 +1,82 @@
+"""Results as JSON. These keys are a promise: add to them, but never change one."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from harness.problems.counterexamples import Counterexample
+from harness.submissions.grades import Grade, Gradebook
+from harness.submissions.saving import FORMAT_VERSION
+from harness.workflows.audit import Finding
+from harness.workflows.outcomes import Outcome
+
+
+def outcome_json(outcome: Outcome, saved: Path | None = None) -> str:
+    return json.dumps(
+        {
+            "verdict": outcome.verdict,
+            "seed": outcome.seed,
+            "checked": outcome.checked,
+            "message": outcome.message,
+            **_counterexample(outcome.counterexample),
+            "saved": saved and str(saved),
+            "notes": outcome.notes,
+            "interrupted": outcome.interrupted,
+        }
+    )
+
+
+def gradebook_json(book: Gradebook) -> Iterator[str]:
+    """One object, in pieces: a submission a line."""
+    yield f'{{"format_version": {FORMAT_VERSION}, "scoring": "{book.scoring}", "submissions": ['
+    for number, grade in enumerate(book):
+        yield ("," if number else "") + "\n" + json.dumps(_grade(grade))
+    yield "\n]}\n"
+
+
+def audit_json(findings: list[Finding], gaps: list[str]) -> str:
+    programs = [
+        {
+            "name": finding.name,
+            "verdict": finding.verdict,
+            "as_expected": finding.objection is None,
+            "message": finding.objection,
+            "test": finding.test,
+            "family": finding.remedy,
+        }
+        for finding in findings
+    ]
+    return json.dumps({"submissions": programs, "lacks": gaps})
+
+
+def _grade(grade: Grade) -> dict[str, Any]:
+    marks = grade.marks
+    return {
+        **asdict(grade.student),
+        "language": marks.language,
+        "verdict": marks.verdict,
+        "score": grade.score,
+        "message": "\n".join(filter(None, [marks.build_note, marks.message])) or None,
+        **_counterexample(marks.counterexample),
+        "groups": [asdict(group) for group in grade.groups],
+        "tests": [asdict(test) for test in marks.tests],
+    }
+
+
+def _counterexample(example: Counterexample | None) -> dict[str, Any]:
+    if not example:
+        return {"hint": None, "counterexample": None}
+    return {
+        "hint": example.hint,
+        "counterexample": {
+            "input": example.input,
+            "expected": example.expected,
+            "output": example.output,
+            "stderr": example.stderr,
+            "method": example.method,
+            "flaky": example.flaky,
+            "crash": example.diagnosis and asdict(example.diagnosis),
+        },
+    }

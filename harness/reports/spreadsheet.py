@@ -1,0 +1,55 @@
+"""The gradebook as CSV that Excel opens right."""
+
+import csv
+import io
+from collections.abc import Callable
+from typing import BinaryIO
+
+from harness.judging.verdicts import Verdict
+from harness.reports.text import one_line
+from harness.submissions.grades import Grade, Gradebook
+
+_FORMULA_STARTS = (*"=+-@", *"\uff1d\uff0b\uff0d\uff20")
+_LONGEST_REMARK = 300
+
+
+def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str]) -> None:
+    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    groups = [group.name for group in book.suite.groups]
+    headings = ["name", "id", "late", "language", "verdict", "score", *groups, "message", "page"]
+    writer.writerow(map(_inert, headings))
+    for number, grade in enumerate(book):
+        student, marks = grade.student, grade.marks
+        who = [
+            student.name,
+            student.id,
+            "yes" if student.late else "no",
+            marks.language,
+            marks.verdict,
+        ]
+        by_group = {group.name: group.score for group in grade.groups}
+        scores = [grade.score, *map(by_group.get, groups)]
+        rest = [_remark(grade), page_of(number)]
+        writer.writerow([*map(_inert, who), *map(_number, scores), *map(_inert, rest)])
+    text.detach()
+
+
+def _remark(grade: Grade) -> str:
+    marks = grade.marks
+    if marks.counterexample and marks.counterexample.hint:
+        return marks.counterexample.hint
+    lines = (marks.message or marks.build_note or "").splitlines() or [""]
+    errors = [line for line in lines if "error" in line.lower() and marks.verdict is Verdict.CE]
+    return (errors or lines)[0][:_LONGEST_REMARK]
+
+
+def _number(score: float | None) -> float | str:
+    return "" if score is None else int(score) if score == int(score) else round(score, 2)
+
+
+def _inert(cell: str | None) -> str:
+    """Text that no spreadsheet runs as a formula, even one that splits lines at semicolons."""
+    parts = one_line(cell or "").split(";")
+    return ";".join("'" * part.lstrip(' "').startswith(_FORMULA_STARTS) + part for part in parts)

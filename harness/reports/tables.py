@@ -1,0 +1,103 @@
+"""Grades, audits and checkups, for the terminal."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from harness.judging.verdicts import Verdict
+from harness.problems.explanations import counted
+from harness.reports.terminal import counterexample_lines, message_lines
+from harness.reports.text import coloured, columns, indented, mebibytes, one_line
+from harness.submissions.grades import Grade, Gradebook, Marks, Student
+from harness.workflows.audit import Finding
+from harness.workflows.doctor import Checkup
+
+
+def full_name(student: Student) -> str:
+    return one_line(student.name + (f" ({student.id})" if student.id else ""))
+
+
+def peaks(marks: Marks) -> tuple[float, int] | None:
+    """The most CPU time and the most memory of any test."""
+    tests = marks.tests
+    return (
+        (max(t.cpu_seconds for t in tests), max(t.memory_bytes for t in tests)) if tests else None
+    )
+
+
+def grade_table(book: Gradebook) -> list[str]:
+    rows = [["submission", "language", "verdict", "score", "time", "memory", ""]]
+    verdicts: Counter[str] = Counter()
+    for grade in book:
+        marks, peak = grade.marks, peaks(grade.marks)
+        verdicts[marks.verdict or "with nothing to run"] += 1
+        rows.append(
+            [
+                full_name(grade.student),
+                marks.language or "-",
+                coloured(marks.verdict or "-", marks.verdict),
+                "-" if grade.score is None else f"{grade.score:g}",
+                f"{peak[0]:.2f} s" if peak else "-",
+                mebibytes(peak[1]) if peak else "-",
+                ", ".join(
+                    ["late"] * grade.student.late + ["older dialect"] * bool(marks.build_note)
+                ),
+            ]
+        )
+    summary = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
+    total = counted(len(book.students), "submission")
+    return [*columns(rows, right=(3, 4, 5)), "", f"{total}: {summary}."]
+
+
+def grade_details(grade: Grade) -> list[str]:
+    """Why it did not get full marks."""
+    marks = grade.marks
+    lines = [marks.build_note] if marks.build_note else []
+    if failed := next((test for test in marks.tests if test.verdict is not Verdict.AC), None):
+        lines.append(f"The first test that it fails is {one_line(failed.name)}.")
+    if marks.counterexample:
+        return lines + counterexample_lines(marks.counterexample)
+    if marks.verdict is not Verdict.AC:
+        heading = marks.verdict.meaning if marks.verdict else "Nothing to run"
+        lines += [coloured(heading, marks.verdict), *message_lines(marks.message)]
+    return lines
+
+
+def grade_sections(grades: Iterable[Grade]) -> Iterator[str]:
+    for grade in grades:
+        if details := grade_details(grade):
+            yield from [f"── {full_name(grade.student)} ".ljust(80, "─"), *details, ""]
+
+
+def hunt_lines(findings: Sequence[Finding], gaps: Sequence[str]) -> list[str]:
+    rows = [["mistake", "result", ""]]
+    for finding in findings:
+        if finding.test:
+            result = [
+                coloured("caught", Verdict.AC),
+                f"{finding.verdict} on {one_line(finding.test)}",
+            ]
+        else:
+            remedy = f"add: candycorn gen --family {finding.remedy} --count 100"
+            result = [coloured("SURVIVES", Verdict.WA), remedy if finding.remedy else ""]
+        rows.append([finding.name.partition("/")[2], *result])
+    caught = sum(finding.objection is None for finding in findings)
+    lines = [*columns(rows), "", f"The tests catch {caught} of {len(findings)} known mistakes."]
+    return [*lines, "What they lack:", *indented(gaps)] if gaps else lines
+
+
+def verification_lines(findings: Sequence[Finding]) -> list[str]:
+    rows = [["submission", "verdict", "first failure", ""]]
+    for finding in findings:
+        objection = one_line((finding.objection or "").strip().partition("\n")[0])
+        result = coloured(objection, Verdict.WA) if objection else coloured("ok", Verdict.AC)
+        rows.append(
+            [one_line(finding.name), finding.verdict, one_line(finding.test or "-"), result]
+        )
+    kept = sum(finding.objection is None for finding in findings)
+    return [*columns(rows), "", f"{kept} of {len(findings)} get the verdict of their folder."]
+
+
+def checkup_lines(title: str, checkups: Iterable[Checkup]) -> list[str]:
+    marks = {True: coloured("yes", Verdict.AC), False: coloured("no", Verdict.WA)}
+    rows = [[marks[each.works], each.name, one_line(each.detail.strip())] for each in checkups]
+    return [title, *indented(columns(rows)), ""]

@@ -1,0 +1,85 @@
+"""An outcome or a counterexample, for the terminal."""
+
+import textwrap
+
+import click
+
+from harness.judging.verdicts import Verdict
+from harness.problems.counterexamples import Counterexample
+from harness.problems.explanations import counted
+from harness.reports.drawing import LEGEND, drawn
+from harness.reports.text import coloured, columns, excerpt, indented, printable
+from harness.workflows.outcomes import Outcome
+
+FLAKY = (
+    "Flaky: run again on the same input, it did not fail in the same way. "
+    "Look for uninitialised memory, randomness or a race."
+)
+_TEXT_LINES, _STDERR_LINES, _COMPILER_LINES = 20, 8, 40
+
+
+def outcome_lines(outcome: Outcome, unit: str) -> list[str]:
+    checked = f"{counted(outcome.checked, unit)} checked"
+    if outcome.counterexample:
+        searched = outcome.seed is not None and outcome.checked
+        return counterexample_lines(outcome.counterexample, checked if searched else None)
+    if outcome.verdict is None:
+        return [f"Interrupted: {checked}, none wrong so far."]
+    heading = coloured(outcome.verdict.meaning, outcome.verdict)
+    if outcome.verdict is Verdict.AC:
+        return [f"{heading}: {checked}, none wrong."]
+    return [heading, "", *message_lines(outcome.message)]
+
+
+def message_lines(message: str | None) -> list[str]:
+    return indented(excerpt(message or "", _COMPILER_LINES))
+
+
+def counterexample_lines(example: Counterexample, remark: str | None = None) -> list[str]:
+    explanation = example.explanation
+    remarks = "; ".join(filter(None, [example.method, remark]))
+    heading = coloured(f"{example.verdict.meaning} on {explanation.subject}", example.verdict)
+    lines = [heading + (f" ({remarks})" if remarks else ""), ""]
+    for figure in explanation.figures:
+        lines += drawn(figure)
+    if explanation.figures:
+        lines += [*indented(legend_lines()), ""]
+    for title, text in texts_to_show(example):
+        lines += [f"  {title}:", *indented(excerpt(text, _TEXT_LINES) or ["(nothing)"], 4), ""]
+    if explanation.table:
+        table = [[printable(cell) for cell in row] for row in explanation.table]
+        lines += [*indented(columns(table, right=range(1, len(table[0])))), ""]
+    for note in explanation.notes:
+        lines += _wrapped(note)
+    if crash := example.diagnosis:
+        lines += _wrapped(f"{crash.file}:{crash.line}: {crash.cause}")
+        lines += [f"    {printable(crash.code)}"]
+    elif example.stderr.strip() and example.verdict in (Verdict.RTE, Verdict.MLE):
+        tail = excerpt(example.stderr, _STDERR_LINES, from_end=True)
+        lines += ["The end of its standard error:", *indented(tail, 4)]
+    if example.flaky:
+        lines += _wrapped(FLAKY)
+    if example.hint:
+        lines += _wrapped(f"Hint: {example.hint}")
+    return lines if lines[-1] else lines[:-1]
+
+
+def legend_lines() -> list[str]:
+    return [click.style(line, dim=True) for line in LEGEND.replace(". ", ".\n").splitlines()]
+
+
+def texts_to_show(example: Counterexample) -> list[tuple[str, str]]:
+    """What the explanation leaves undrawn."""
+    explanation, wrong = example.explanation, example.verdict is Verdict.WA
+    texts = (
+        [] if explanation.figures else [("input", example.input), ("expected", example.expected)]
+    )
+    return [*texts, ("got", example.output)] if wrong and not explanation.table else texts
+
+
+def _wrapped(text: str) -> list[str]:
+    return [
+        part
+        for line in printable(text).splitlines()
+        for part in textwrap.wrap(line, 80, subsequent_indent="  ", break_on_hyphens=False)
+    ]

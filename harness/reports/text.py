@@ -1,0 +1,70 @@
+"""Users' text made safe for a terminal, and laid out."""
+
+import unicodedata
+from collections.abc import Container, Iterable, Sequence
+
+import click
+
+from harness.files import MIB
+from harness.judging.verdicts import Verdict
+
+_HARMLESS = "\n\t\u00a0\u3000\u200c\u200d"  # The last two join letters in several scripts.
+_LONGEST_LINE = 200
+
+
+def printable(text: str) -> str:
+    """With everything that a terminal would act on written as an escape."""
+    return "".join(c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] for c in text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def excerpt(text: str, most_lines: int, *, from_end: bool = False) -> list[str]:
+    lines = text.replace("\r\n", "\n").rstrip("\n").split("\n") if text else []
+    kept = lines[-most_lines:] if from_end else lines[:most_lines]
+    shown = [
+        printable(line[:_LONGEST_LINE]) + " ..." * (len(line) > _LONGEST_LINE) for line in kept
+    ]
+    if len(lines) <= most_lines:
+        return shown
+    return (
+        ["...", *shown] if from_end else [*shown, f"... ({len(lines) - most_lines:,} more lines)"]
+    )
+
+
+def indented(lines: Iterable[str], by: int = 2) -> list[str]:
+    return [" " * by + line if line else "" for line in lines]
+
+
+def columns(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> list[str]:
+    """Aligned cells: to the left, or in the numbered columns to the right."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+
+    def padded(index: int, cell: str) -> str:
+        gap = " " * (widths[index] - width(cell))
+        return gap + cell if index in right else cell + gap
+
+    return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows]
+
+
+def width(text: str) -> int:
+    """In a terminal's columns."""
+    return sum(
+        0
+        if unicodedata.category(c) in ("Mn", "Cf")
+        else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in click.unstyle(text)
+    )
+
+
+def coloured(text: str, verdict: Verdict | None) -> str:
+    colour = (
+        "green" if verdict is Verdict.AC else "yellow" if verdict in (None, Verdict.JE) else "red"
+    )
+    return click.style(text, fg=colour, bold=True)
+
+
+def mebibytes(size: int) -> str:
+    return f"{size / MIB:.1f} MiB"

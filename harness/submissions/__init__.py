@@ -1,0 +1,1 @@
+"""Files, folders and course archives: whose program is which, and their saved results."""

@@ -1,0 +1,97 @@
+"""Results, and the scores that they earn."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from harness.judging.verdicts import Verdict
+from harness.problems.counterexamples import Counterexample
+from harness.problems.suites import Suite
+
+
+class Scoring(StrEnum):
+    BY_GROUP = "by-group"
+    BY_TEST = "by-test"
+    ALL_OR_NOTHING = "all-or-nothing"
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    id: str | None = None
+    late: bool = False
+
+
+@dataclass(frozen=True)
+class TestResult:
+    name: str
+    group: str
+    verdict: Verdict
+    cpu_seconds: float
+    memory_bytes: int
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a program did, whoever wrote it and however that is scored."""
+
+    language: str | None
+    verdict: Verdict | None
+    """Of the first test that it fails. None if there was nothing to run."""
+    message: str | None = None
+    build_note: str | None = None
+    tests: tuple[TestResult, ...] = ()
+    """Those that were run: a group stops at its first TLE."""
+    counterexample: Counterexample | None = None
+
+
+@dataclass(frozen=True)
+class GroupResult:
+    name: str
+    passed: int
+    tests: int
+    score: float
+    max_score: float
+
+
+@dataclass(frozen=True)
+class Grade:
+    student: Student
+    marks: Marks
+    groups: tuple[GroupResult, ...]
+    score: float | None
+    """From 0 to 100. None where a zero would be unjust."""
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    """Marks are fetched one at a time, so a large class takes no more memory than a small one."""
+
+    students: Sequence[Student]
+    marks_of: Callable[[int], Marks]
+    suite: Suite
+    scoring: Scoring
+    reused: int
+    """How many results an earlier run had saved."""
+
+    def __iter__(self) -> Iterator[Grade]:
+        for number, student in enumerate(self.students):
+            marks = self.marks_of(number)
+            if marks.verdict in (None, Verdict.JE):
+                yield Grade(student, marks, (), None)
+            else:
+                groups = tuple(self._group_results(marks))
+                yield Grade(student, marks, groups, round(sum(each.score for each in groups), 2))
+
+    def _group_results(self, marks: Marks) -> Iterator[GroupResult]:
+        groups, by_test = self.suite.groups, self.scoring is Scoring.BY_TEST
+        weights = [len(group.tests) if by_test else group.weight for group in groups]
+        for group, weight in zip(groups, weights, strict=True):
+            passed = sum(t.group == group.name and t.verdict is Verdict.AC for t in marks.tests)
+            share = {
+                Scoring.BY_GROUP: passed == len(group.tests),
+                Scoring.BY_TEST: passed / len(group.tests),
+                Scoring.ALL_OR_NOTHING: marks.verdict is Verdict.AC,
+            }[self.scoring]
+            most = 100 * weight / sum(weights)
+            yield GroupResult(group.name, passed, len(group.tests), most * share, most)

@@ -1,0 +1,1 @@
+"""Diff, stress, shrink, grade and audit. They know a Problem, and never which one."""

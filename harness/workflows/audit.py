@@ -1,0 +1,81 @@
+"""Holding a test set against programs whose verdicts are known."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from harness.errors import JudgeError
+from harness.execution.compiling import CompileError
+from harness.execution.pool import Workers
+from harness.judging.judge import Judge
+from harness.judging.verdicts import Verdict
+from harness.problems.examples import Example
+from harness.problems.suites import Test
+from harness.workflows.marking import Marking
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    verdict: Verdict
+    test: str | None
+    """The first test that it fails."""
+    objection: str | None
+    """How the result falls short of what is expected."""
+    remedy: str | None = None
+    """The first of the other inputs that it fails, if it survives the test set."""
+
+
+@dataclass(frozen=True)
+class Hunt:
+    """Asks only whether each wrong program is caught at all, and if not, what would catch it."""
+
+    marking: Marking
+    remedies: Sequence[Test]
+
+    def examine(self, example: Example) -> Finding:
+        try:
+            judge = self.marking.judge(example.source)
+        except CompileError as error:
+            raise JudgeError(f"{example.name} does not build.\n{error}") from error
+        if caught := _first_failure(judge, self.marking.exam.suite.tests()):
+            return Finding(example.name, caught[1], caught[0], None)
+        remedy = _first_failure(judge, self.remedies)
+        return Finding(example.name, Verdict.AC, None, "survives", remedy[0] if remedy else None)
+
+
+@dataclass(frozen=True)
+class Verification:
+    """Holds each program to all that its folder promises."""
+
+    marking: Marking
+
+    def examine(self, example: Example) -> Finding:
+        marks = self.marking.mark(example.source)
+        if marks.verdict in (Verdict.CE, Verdict.JE):
+            return Finding(example.name, marks.verdict, None, marks.message)
+        verdicts = {test.name: test.verdict for test in marks.tests}
+        failed = next((name for name, each in verdicts.items() if each is not Verdict.AC), None)
+        objections = chain.from_iterable(rule.objections(verdicts) for rule in example.rules)
+        return Finding(example.name, marks.verdict or Verdict.AC, failed, next(objections, None))
+
+
+def audit(
+    examiner: Hunt | Verification,
+    examples: Sequence[Example],
+    workers: Workers,
+    progress: Callable[[], None],
+) -> list[Finding]:
+    findings = {}
+    with workers(examiner) as pool:
+        for example, future in pool.results(type(examiner).examine, examples):
+            findings[example.name] = future.result()
+            progress()
+    return [findings[example.name] for example in examples]
+
+
+def _first_failure(judge: Judge, tests: Iterable[Test]) -> tuple[str, Verdict] | None:
+    for test in tests:
+        if (judgement := judge.decide(test.case)).failed:
+            return test.name, judgement.verdict
+    return None

@@ -1,0 +1,25 @@
+"""One input, one verdict."""
+
+from harness.execution.running import Run
+from harness.judging.judge import Judge
+from harness.judging.verdicts import Case, Judgement, Verdict
+from harness.problems.protocol import Examinable
+from harness.workflows.outcomes import Outcome, failed_outcome
+from harness.workflows.shrink import shrink_failure
+
+
+def diff(problem: Examinable, judge: Judge, case: Case, shrink_seconds: float = 0) -> Outcome:
+    """Run the solution and, given time for it, shrink the input on which it fails."""
+    judgement = judge.decide(case)
+    if not judgement.failed:
+        return Outcome(Verdict.AC, case.count)
+    return shrink_failure(problem, judge, judgement, shrink_seconds, judgement.compared)
+
+
+def diff_saved(problem: Examinable, case: Case, output: bytes) -> Outcome:
+    """Compare output that was saved earlier. Nothing is run."""
+    complaint = problem.check(case, output)
+    if complaint is None:
+        return Outcome(Verdict.AC, case.count)
+    failure = Judgement(Verdict.WA, case, Run(0, None, 0, 0, output, b""), complaint)
+    return failed_outcome(problem, failure, case.count)

@@ -1,0 +1,70 @@
+"""Which languages and which protections work on this machine, found by trying them."""
+
+import socket
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harness.errors import JudgeError
+from harness.execution.building import build, self_test
+from harness.execution.confinement import obstacle
+from harness.execution.languages import Language, language_named, languages
+from harness.execution.launcher.kernel import landlock_version
+from harness.execution.launching import temporary_folder
+from harness.execution.limits import Limits
+from harness.execution.programs import BuildOptions
+from harness.execution.sources import Source
+from harness.execution.toolchains import toolchain_of
+
+# Each is aimed at something that the doctor itself has made.
+_ATTEMPTS = {
+    "reading files is denied": "open(target).read()",
+    "writing files is denied": "open(target, 'a').close()",
+    "the network is denied": "socket.create_connection(('127.0.0.1', port)).close()",
+    "new processes are denied": "os.fork() or os._exit(0)",
+}
+_PROBE = """
+import os, socket, sys
+target, port = sys.argv[1], int(sys.argv[2])
+try:
+    exec(sys.argv[3])
+except OSError:
+    print("denied")
+"""
+
+
+@dataclass(frozen=True)
+class Checkup:
+    name: str
+    works: bool
+    detail: str
+
+
+def check_protections() -> Iterator[Checkup]:
+    if reason := obstacle():
+        yield Checkup("confinement", False, reason)
+        return
+    yield Checkup("confinement", True, f"Landlock version {landlock_version()} and seccomp")
+    source = Source(language_named("python"), "probe.py", (("probe.py", _PROBE.encode()),))
+    try:
+        probe = build(source, BuildOptions())
+    except JudgeError as error:
+        yield Checkup("trying the protections", False, str(error))
+        return
+    with temporary_folder() as folder, socket.create_server(("127.0.0.1", 0)) as listener:
+        (target := folder / "decoy").touch()
+        for name, attempt in _ATTEMPTS.items():
+            run = probe.run(b"", Limits(10), [str(target), str(listener.getsockname()[1]), attempt])
+            denied = run.stdout.strip() == b"denied"
+            yield Checkup(name, denied, "" if denied else run.stderr.decode(errors="replace"))
+
+
+def check_languages() -> Iterator[Checkup]:
+    return map(_check_language, languages().values())
+
+
+def _check_language(language: Language) -> Checkup:
+    try:
+        self_test(language, obstacle() is None)
+        return Checkup(language.title, True, toolchain_of(language).version)
+    except JudgeError as error:
+        return Checkup(language.title, False, str(error))

@@ -1,0 +1,103 @@
+"""A whole class: mark what has not been marked yet, and save each result as it comes."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import cache
+
+from harness import __version__
+from harness.execution.choosing import NothingToRunError
+from harness.execution.languages import Language
+from harness.execution.pool import Pool, Workers
+from harness.execution.sources import Source
+from harness.judging.verdicts import Verdict
+from harness.submissions.grades import Gradebook, Marks, Scoring
+from harness.submissions.roster import Submission
+from harness.submissions.saving import Saved
+from harness.workflows.marking import Marking
+
+Task = tuple[str, Source]
+"""The key under which the marks are saved, and the program."""
+
+
+def grade(
+    submissions: Sequence[Submission],
+    marking: Marking,
+    workers: Workers,
+    saved: Saved,
+    scoring: Scoring,
+    progress: Callable[[], None],
+) -> Gradebook:
+    keys: list[str] = []
+    unsaved: dict[str, Marks] = {}
+    waiting: dict[str, int] = {}  # Identical programs are marked once.
+    reused = 0
+
+    def tasks(key_of: Callable[[Source], str]) -> Iterator[Task]:
+        nonlocal reused
+        for number, submission in enumerate(submissions):
+            try:
+                source = submission.source()
+            except NothingToRunError as reason:
+                keys.append(f"nothing {number}")
+                unsaved[keys[-1]] = Marks(None, None, str(reason))
+                progress()
+                continue
+            keys.append(key := key_of(source))
+            if key in waiting:
+                waiting[key] += 1
+            elif key in unsaved or key in saved:
+                reused += saved.is_from_earlier(key)
+                progress()
+            else:
+                waiting[key] = 1
+                yield key, source
+
+    with workers(marking) as pool:
+        for (key, source), future in pool.results(_mark, tasks(_key_maker(marking, pool))):
+            marks = _result(future, source)
+            if marks.verdict is Verdict.JE:
+                unsaved[key] = marks  # To be tried again next time.
+            else:
+                saved.put(key, marks)
+            for _ in range(waiting.pop(key)):
+                progress()
+
+    def marks_of(number: int) -> Marks:
+        return unsaved.get(keys[number]) or saved.get(keys[number])
+
+    students = [submission.student for submission in submissions]
+    return Gradebook(students, marks_of, marking.exam.suite, scoring, reused)
+
+
+def _mark(marking: Marking, task: Task) -> Marks:
+    return marking.mark(task[1])
+
+
+def _result(future: "Future[Marks]", source: Source) -> Marks:
+    """One submission's fault, even a worker's death, does not stop the rest."""
+    if error := future.exception():
+        return Marks(source.language.name, Verdict.JE, f"{type(error).__name__}: {error}")
+    return future.result()
+
+
+def _key_maker(marking: Marking, pool: Pool) -> Callable[[Source], str]:
+    """A key changes with whatever could change the marks."""
+    exam = marking.exam
+    setting = (
+        __version__,
+        exam.identity,
+        exam.suite.digest(),
+        exam.problem.limits,
+        marking.options,
+    )
+
+    @cache
+    def toolchain(language: Language) -> str:
+        return str(pool.submit(Marking.toolchain, language).result())
+
+    def key_of(source: Source) -> str:
+        facts = (setting, marking.shrink_seconds, source.digest(), toolchain(source.language))
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+
+    return key_of

@@ -1,0 +1,103 @@
+"""One program on one test set."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from harness.errors import JudgeError
+from harness.execution.compiling import CompileError
+from harness.execution.languages import Language
+from harness.execution.programs import BuildOptions
+from harness.execution.sources import Source
+from harness.execution.toolchains import toolchain_of
+from harness.judging.judge import Judge
+from harness.judging.verdicts import Judgement, Verdict
+from harness.problems.counterexamples import Counterexample
+from harness.problems.protocol import Exam
+from harness.problems.suites import Group, Test
+from harness.submissions.grades import Marks, TestResult
+from harness.workflows.shrink import shrink_failure
+
+_KEPT_CHARACTERS = 256 * 1024
+
+
+@dataclass(frozen=True)
+class Marking:
+    """All that a worker needs besides the source. Its methods run on the worker."""
+
+    exam: Exam
+    options: BuildOptions
+    shrink_seconds: float | None
+    """None asks for verdicts alone, with no counterexample."""
+
+    def judge(self, source: Source) -> Judge:
+        problem = self.exam.problem
+        return Judge.of(source, self.options, problem.check, problem.limits)
+
+    def mark(self, source: Source) -> Marks:
+        language = source.language.name
+        try:
+            return self._marks(self.judge(source))
+        except CompileError as error:
+            return Marks(language, Verdict.CE, str(error))
+        except (JudgeError, OSError) as error:
+            return Marks(language, Verdict.JE, str(error))
+
+    def toolchain(self, language: Language) -> str:
+        """Names the compiler that would do the marking."""
+        try:
+            return toolchain_of(language).version
+        except JudgeError as error:
+            return str(error)
+
+    def _marks(self, judge: Judge) -> Marks:
+        results, first_failure = [], None
+        for group, test, judgement in self._judgements(judge):
+            run = judgement.run
+            results.append(
+                TestResult(
+                    test.name, group.name, judgement.verdict, run.cpu_seconds, run.memory_bytes
+                )
+            )
+            if judgement.failed and not first_failure:
+                first_failure = judgement
+        program = judge.program
+        marks = Marks(program.source.language.name, Verdict.AC, None, program.note, tuple(results))
+        if not first_failure:
+            return marks
+        marks = replace(marks, verdict=first_failure.verdict, message=first_failure.message)
+        if self.shrink_seconds is None:
+            return marks
+        outcome = shrink_failure(self.exam.problem, judge, first_failure, self.shrink_seconds, 0)
+        if outcome.interrupted:
+            raise KeyboardInterrupt
+        return replace(
+            marks, counterexample=outcome.counterexample and _clipped(outcome.counterexample)
+        )
+
+    def _judgements(self, judge: Judge) -> Iterator[tuple[Group, Test, Judgement]]:
+        timed_out = False
+        for group in self.exam.suite.groups:
+            for test in group.tests:
+                # After one time-out the next is likely, and would have to be run alone anyway.
+                judgement = (
+                    judge.once(test.case, alone=True) if timed_out else judge.decide(test.case)
+                )
+                yield group, test, judgement
+                if timed_out := judgement.verdict is Verdict.TLE:
+                    break
+
+
+def _clipped(example: Counterexample) -> Counterexample:
+    """A test may be huge, and a class's results must not be."""
+
+    def clip(text: str) -> str:
+        return (
+            text if len(text) <= _KEPT_CHARACTERS else text[:_KEPT_CHARACTERS] + "\n[cut short]\n"
+        )
+
+    return replace(
+        example,
+        input=clip(example.input),
+        expected=clip(example.expected),
+        output=clip(example.output),
+    )

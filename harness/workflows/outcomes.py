@@ -1,0 +1,53 @@
+"""What diff, stress and shrink come to."""
+
+from dataclasses import dataclass
+
+from harness.judging.diagnosis import Diagnosis
+from harness.judging.verdicts import Case, Judgement, Verdict
+from harness.problems.counterexamples import Counterexample
+from harness.problems.protocol import Examinable
+
+_STDERR_BYTES = 2000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict | None
+    """None if Ctrl-C came before anything was decided."""
+    checked: int = 0
+    seed: int | None = None
+    message: str | None = None
+    counterexample: Counterexample | None = None
+    case: Case | None = None
+    """The counterexample's exact bytes."""
+    notes: tuple[str, ...] = ()
+    interrupted: bool = False
+
+
+def failed_outcome(
+    problem: Examinable,
+    failure: Judgement,
+    checked: int,
+    *,
+    hint: str | None = None,
+    diagnosis: Diagnosis | None = None,
+    method: str | None = None,
+    flaky: bool = False,
+) -> Outcome:
+    case, run = failure.case, failure.run
+    texts = (case.input, case.answer, run.stdout, run.stderr[-_STDERR_BYTES:])
+    given, expected, output, stderr = (text.decode(errors="backslashreplace") for text in texts)
+    explanation = problem.explain(failure)
+    counterexample = Counterexample(
+        failure.verdict,
+        given,
+        expected,
+        output,
+        stderr,
+        explanation,
+        hint,
+        diagnosis,
+        method,
+        flaky,
+    )
+    return Outcome(failure.verdict, checked, None, failure.message, counterexample, case)

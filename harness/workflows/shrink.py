@@ -1,0 +1,83 @@
+"""From a failure to a counterexample: small, confirmed and explained."""
+
+import math
+import time
+from dataclasses import replace
+
+from harness.judging.diagnosis import diagnose
+from harness.judging.judge import Judge
+from harness.judging.verdicts import Judgement, Verdict
+from harness.problems.protocol import Examinable
+from harness.workflows.outcomes import Outcome, failed_outcome
+from harness.workflows.trial import OutOfTime, Retrial
+
+_REPEATS = 4
+# In multiples of the time limit. A hang shows under a short limit. What is merely slow must be
+# shrunk under a long one, with a margin, so that the result fails every time.
+_SHORT, _LONG = 0.2, 1.25
+
+
+def shrink_failure(
+    problem: Examinable, judge: Judge, failure: Judgement, seconds: float, checked: int
+) -> Outcome:
+    """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far."""
+    trial = Retrial(judge, failure)
+    try:
+        flaky = not _repeats(trial, 1)
+        if seconds and not flaky:
+            trial.deadline = time.monotonic() + seconds
+            finished = _shrink(problem, judge, trial)
+            trial.deadline = math.inf
+            if not finished:
+                trial.method = _with(trial.method, "shrinking ran out of time")
+            flaky = not _repeats(trial, _REPEATS)
+        trial.time_factor = _SHORT if failure.verdict is Verdict.TLE else 1
+        hint = None if flaky else problem.hint(trial)
+        diagnosis = diagnose(judge, trial.best)
+    except KeyboardInterrupt:
+        unconfirmed = failure.verdict is Verdict.TLE and trial.best is not failure
+        stopped = "interrupted" + ", and seen only under a shorter limit" * unconfirmed
+        outcome = failed_outcome(problem, trial.best, checked, method=_with(trial.method, stopped))
+        return replace(outcome, interrupted=True)
+    method = None if flaky else trial.method
+    return failed_outcome(
+        problem, trial.best, checked, hint=hint, diagnosis=diagnosis, method=method, flaky=flaky
+    )
+
+
+def _shrink(problem: Examinable, judge: Judge, trial: Retrial) -> bool:
+    """Whether it came to its end in time."""
+    failure = trial.best
+    if failure.verdict is not Verdict.TLE:
+        # Enough to fail in, and little enough that a candidate which hangs costs little.
+        needed = 4 * failure.run.cpu_seconds / judge.cpu_limit
+        return _search(problem, trial, min(1, max(_SHORT, needed)))
+    for factor in _SHORT, _LONG:
+        finished = _search(problem, trial, factor)
+        if trial.best is failure or trial.keep(judge.once(trial.best.case, alone=True)):
+            return finished
+        trial.best, trial.method = failure, None
+    return finished
+
+
+def _search(problem: Examinable, trial: Retrial, time_factor: float) -> bool:
+    trial.time_factor = time_factor
+    try:
+        problem.shrink(trial)
+    except OutOfTime:
+        return False
+    finally:
+        trial.time_factor = 1
+    return True
+
+
+def _repeats(trial: Retrial, times: int) -> bool:
+    """A time limit has been confirmed already, in a run that had the machine to itself."""
+    best = trial.best
+    return best.verdict is Verdict.TLE or all(
+        trial.run(best.case).verdict is best.verdict for _ in range(times)
+    )
+
+
+def _with(method: str | None, remark: str) -> str:
+    return f"{method}; {remark}" if method else remark

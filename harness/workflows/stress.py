@@ -1,0 +1,129 @@
+"""The search for a counterexample."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from harness.execution.pool import Workers
+from harness.judging.judge import Judge
+from harness.judging.verdicts import Judgement, Verdict
+from harness.problems.explanations import counted
+from harness.problems.protocol import Batch, Problem, Stream
+from harness.workflows.outcomes import Outcome, failed_outcome
+from harness.workflows.pacing import Pace
+from harness.workflows.shrink import shrink_failure
+
+
+@dataclass
+class Findings:
+    checked: int = 0
+    failure: Judgement | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Search:
+    """Each worker has a copy, and so a pace of its own."""
+
+    problem: Problem
+    stream: Stream
+    judge: Judge
+    seed: int
+    deadline: float
+    pace: Pace
+
+    def stretch(self, number: int) -> Findings:
+        found = Findings()
+        for batch in self.stream.stretch(self.seed, number):
+            self._run(batch, found)
+            if found.failure or self.is_over():
+                break
+        return found
+
+    def is_over(self) -> bool:
+        return time.monotonic() > self.deadline
+
+    def _run(self, batch: Batch, found: Findings) -> None:
+        most, pace = self.problem.most_per_input, self.pace
+        position = suspect_until = 0
+        while position < len(batch):
+            suspect = position < suspect_until
+            count = min(int(pace.count), most) if suspect else int(pace.count)
+            case = batch.take(position, count, pace.size)
+            judgement = self.judge.once(case) if case.count > most else self.judge.decide(case)
+            if not judgement.failed:
+                pace.passed(judgement)
+                # A failure may need two neighbours, so the inputs of a suspect stretch overlap.
+                overlap = case.count > 1 and position + case.count < suspect_until
+                position += case.count - overlap
+                found.checked += case.count - overlap
+            elif case.count <= most:
+                found.checked += judgement.compared
+                found.failure = judgement
+                return
+            else:
+                suspect_until = position + case.count
+                pace.lower_ceiling(max(most, case.count // 2))
+                found.note = self._too_many(judgement)
+            if position >= suspect_until and self.is_over():
+                return
+
+    def _too_many(self, failure: Judgement) -> str:
+        units = counted(failure.case.count, self.problem.unit)
+        return (
+            f"One input of {units} gave {failure.verdict}. That does not count: a judge's file "
+            f"holds at most {self.problem.most_per_input}, and at that size they all pass."
+        )
+
+
+def stress(
+    problem: Problem,
+    stream: Stream,
+    judge: Judge,
+    workers: Workers,
+    *,
+    seed: int,
+    seconds: float,
+    shrink_seconds: float,
+    progress: Callable[[Findings], None],
+) -> Outcome:
+    search = Search(problem, stream, judge, seed, time.monotonic() + seconds, Pace(judge.cpu_limit))
+    found = Findings()
+    try:
+        _search(search, workers, found, progress)
+    except KeyboardInterrupt:
+        outcome = Outcome(None, found.checked)
+        if found.failure:
+            outcome = failed_outcome(problem, found.failure, found.checked, method="not shrunk")
+        return replace(outcome, seed=seed, interrupted=True)
+    if not found.failure:
+        return Outcome(Verdict.AC, found.checked, seed, notes=(found.note,) if found.note else ())
+    outcome = shrink_failure(problem, judge, found.failure, shrink_seconds, found.checked)
+    return replace(outcome, seed=seed)
+
+
+def _search(
+    search: Search, workers: Workers, found: Findings, progress: Callable[[Findings], None]
+) -> None:
+    """Find the failure in the lowest-numbered stretch, whichever worker is the quicker."""
+    first_failure = math.inf
+    ended: set[int] = set()
+
+    def is_wanted(number: int) -> bool:
+        return number < first_failure and (number == 0 or not search.is_over())
+
+    with workers(search) as pool:
+        numbers = takewhile(is_wanted, search.stream.schedule())
+        for number, future in pool.results(Search.stretch, numbers):
+            ended.add(number)
+            if number < first_failure:
+                part = future.result()
+                found.checked += part.checked
+                found.note = part.note or found.note
+                if part.failure:
+                    first_failure, found.failure = number, part.failure
+            progress(found)
+            if found.failure and ended.issuperset(range(int(first_failure))):
+                return
