@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-__version__ = "1.0.0"
+from harness.version import __version__
+
 __all__ = ["Answer", "__version__", "solve"]
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import NoReturn
 
 import click
 
-from harness import __version__
 from harness.errors import JudgeError, UnusableError
+from harness.version import __version__
 
 # Listed here, so that --help loads none of them.
 COMMANDS = {

@@ -14,6 +14,7 @@ from harness.cli import options
 from harness.cli.choices import Choices, exit_status, workers
 from harness.cli.console import demand_replaceable, note, progress, show, write_result
 from harness.errors import JudgeError
+from harness.execution.pool import available_cores
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.reports import gradescope as gradescope_format
@@ -85,7 +86,9 @@ def grade(
     found = [as_one_submission(paths)] if gradescope else gather(paths)
     submissions = [replace(each, language=choices.chosen_language) for each in found]
     exam = choices.package(problem).exam if problem else choices.maze_exam(tests)
-    marking = Marking(exam, build_options, shrink_seconds)
+    jobs = jobs or available_cores()
+    spare_cores = 1 if scheduler else max(1, jobs // len(submissions))
+    marking = Marking(exam, build_options, shrink_seconds, threads=spare_cores)
 
     with _folder(report).opened() if report else nullcontext() as folder:
         total, done = len(submissions), count(1)

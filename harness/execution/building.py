@@ -11,7 +11,6 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from harness import __version__
 from harness.errors import JudgeError
 from harness.execution.compiling import Compiled, CompileError, compile_source
 from harness.execution.dialects import java_main_class
@@ -22,6 +21,7 @@ from harness.execution.programs import BuildOptions, Program
 from harness.execution.sources import Source
 from harness.execution.toolchains import Toolchain, toolchain_of
 from harness.files import cache_folder
+from harness.version import __version__
 
 _KEPT_SECONDS = 30 * 24 * 3600
 

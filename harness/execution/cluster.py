@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from harness import __version__
 from harness.errors import JudgeError, UnusableError
 from harness.execution.pool import Pool
+from harness.version import __version__
 
 _CONNECT_SECONDS, _FIRST_WORKER_SECONDS = 15, 60
 

@@ -95,8 +95,8 @@ def _languages(user_file: Path) -> dict[str, Language]:
             raise UnusableError(f"{user_file}: [{name}] is like {model}, which is no language")
         keys: dict[str, Any] = {"title": name} | tables[model] | table
         keys.pop("like", None)
-        lists = {key: tuple(value) for key, value in keys.items() if isinstance(value, list)}
-        found[name] = Language(name, **(keys | lists))
+        keys |= {key: tuple(value) for key, value in keys.items() if isinstance(value, list)}
+        found[name] = Language(name, **keys)
     return found
 
 

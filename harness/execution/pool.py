@@ -4,8 +4,9 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -57,7 +58,11 @@ def available_cores() -> int:
 def local_pool(jobs: int, shared: Any) -> Iterator[Pool]:
     """Leaving the block, or dying, ends the workers at once, with all that they run."""
     if jobs == 1:
-        yield Pool(lambda work, task: _done(work, shared, task), lambda: 1)
+        try:
+            yield Pool(lambda work, task: _done(work, shared, task), lambda: 1)
+        except KeyboardInterrupt:
+            close_launchers()  # Or the threads of `ahead` would wait for their runs to end.
+            raise
         return
 
     import multiprocessing
@@ -75,6 +80,24 @@ def local_pool(jobs: int, shared: Any) -> Iterator[Pool]:
         held.close()
         executor.shutdown()
         lifeline.close()
+
+
+def ahead(work: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -> Iterator[Result]:
+    """Like `map`, with the next few tasks already under way: for work that waits on a program."""
+    if threads == 1:
+        yield from map(work, tasks)
+        return
+    executor = ThreadPoolExecutor(threads)
+    running: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            running.append(executor.submit(work, task))
+            if len(running) > threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
 
 
 def _done(work: Callable[[Any, Task], Result], shared: Any, task: Task) -> "Future[Result]":

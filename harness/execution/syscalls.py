@@ -8,6 +8,7 @@ import socket
 import tempfile
 import termios
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 
 from harness.execution.launcher.messages import OWN_PID
@@ -37,6 +38,7 @@ _FOR_BUILDS = """
 _CLONE_THREAD = 0x10000
 _CLONE_NEW_NAMESPACES_OR_PARENT = 0x7E020000 | 0x8000
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
+_OPTIMIZE = 8
 _ALL = 2**64 - 1
 
 Condition = tuple[int, int, int]
@@ -52,6 +54,8 @@ def compiled_filter(*, forks: bool) -> bytes:
     denied = pyseccomp.ERRNO(errno.ENOSYS)
     rules = pyseccomp.SyscallFilter(denied)
     rules.set_attr(pyseccomp.Attr.ACT_BADARCH, denied)
+    with suppress(OSError):  # libseccomp 2.5 can make a binary tree, which loads faster.
+        rules.set_attr(_OPTIMIZE, 2)
     for call, *conditions in _allowed(forks):
         arguments = [
             pyseccomp.Arg(index, pyseccomp.MASKED_EQ, mask, value)

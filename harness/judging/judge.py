@@ -36,10 +36,12 @@ class Judge:
         return self.limits.with_allowances(self.program.source.language).cpu_seconds
 
     def decide(self, case: Case) -> Judgement:
+        return self.confirmed(self.once(case))
+
+    def confirmed(self, first: Judgement) -> Judgement:
         """A verdict that counts: a run near the limit is repeated with the machine to itself."""
-        first = self.once(case)
         near = not first.failed and first.run.cpu_seconds > NEAR_THE_LIMIT * self.cpu_limit
-        return self.once(case, alone=True) if near or first.verdict is Verdict.TLE else first
+        return self.once(first.case, alone=True) if near or first.verdict is Verdict.TLE else first
 
     def once(self, case: Case, time_factor: float = 1, *, alone: bool = False) -> Judgement:
         output_bytes = max(self.limits.output_bytes, 2 * len(case.answer))

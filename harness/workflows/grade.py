@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import cache
 
-from harness import __version__
 from harness.execution.choosing import NothingToRunError
 from harness.execution.languages import Language
 from harness.execution.pool import Pool, Workers
@@ -14,6 +13,7 @@ from harness.judging.verdicts import Verdict
 from harness.submissions.grades import Gradebook, Marks, Scoring
 from harness.submissions.roster import Submission
 from harness.submissions.saving import Saved
+from harness.version import __version__
 from harness.workflows.marking import Marking
 
 Task = tuple[str, Source]

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from harness.errors import JudgeError
 from harness.execution.compiling import CompileError
 from harness.execution.languages import Language
+from harness.execution.pool import ahead
 from harness.execution.programs import BuildOptions
 from harness.execution.sources import Source
 from harness.execution.toolchains import toolchain_of
@@ -28,6 +30,8 @@ class Marking:
     options: BuildOptions
     shrink_seconds: float | None
     """None asks for verdicts alone, with no counterexample."""
+    threads: int = 1
+    """How many tests of one program may run at once."""
 
     def judge(self, source: Source) -> Judge:
         problem = self.exam.problem
@@ -77,11 +81,11 @@ class Marking:
     def _judgements(self, judge: Judge) -> Iterator[tuple[Group, Test, Judgement]]:
         timed_out = False
         for group in self.exam.suite.groups:
-            for test in group.tests:
-                # After one time-out the next is likely, and would have to be run alone anyway.
-                judgement = (
-                    judge.once(test.case, alone=True) if timed_out else judge.decide(test.case)
-                )
+            cases = [test.case for test in group.tests]
+            # After one time-out the next is likely, and would have to be run alone anyway.
+            alone = [judge.once(cases.pop(0), alone=True)] if timed_out else []
+            others = map(judge.confirmed, ahead(judge.once, cases, self.threads))
+            for test, judgement in zip(group.tests, chain(alone, others), strict=True):
                 yield group, test, judgement
                 if timed_out := judgement.verdict is Verdict.TLE:
                     break

@@ -9,12 +9,9 @@ from harness.judging.judge import Judge
 from harness.judging.verdicts import Judgement, Verdict
 from harness.problems.protocol import Examinable
 from harness.workflows.outcomes import Outcome, failed_outcome
-from harness.workflows.trial import OutOfTime, Retrial
+from harness.workflows.trial import SHORT, OutOfTime, Retrial
 
 _REPEATS = 4
-# In multiples of the time limit. A hang shows under a short limit. What is merely slow must be
-# shrunk under a long one, with a margin, so that the result fails every time.
-_SHORT, _LONG = 0.2, 1.25
 
 
 def shrink_failure(
@@ -31,13 +28,12 @@ def shrink_failure(
             if not finished:
                 trial.method = _with(trial.method, "shrinking ran out of time")
             flaky = not _repeats(trial, _REPEATS)
-        trial.time_factor = _SHORT if failure.verdict is Verdict.TLE else 1
+        trial.time_factor = SHORT if failure.verdict is Verdict.TLE else 1
         hint = None if flaky else problem.hint(trial)
         diagnosis = diagnose(judge, trial.best)
     except KeyboardInterrupt:
-        unconfirmed = failure.verdict is Verdict.TLE and trial.best is not failure
-        stopped = "interrupted" + ", and seen only under a shorter limit" * unconfirmed
-        outcome = failed_outcome(problem, trial.best, checked, method=_with(trial.method, stopped))
+        so_far = _with(trial.method if trial.best is trial.confirmed else None, "interrupted")
+        outcome = failed_outcome(problem, trial.confirmed, checked, method=so_far)
         return replace(outcome, interrupted=True)
     method = None if flaky else trial.method
     return failed_outcome(
@@ -48,26 +44,22 @@ def shrink_failure(
 def _shrink(problem: Examinable, judge: Judge, trial: Retrial) -> bool:
     """Whether it came to its end in time."""
     failure = trial.best
-    if failure.verdict is not Verdict.TLE:
-        # Enough to fail in, and little enough that a candidate which hangs costs little.
-        needed = 4 * failure.run.cpu_seconds / judge.cpu_limit
-        return _search(problem, trial, min(1, max(_SHORT, needed)))
-    for factor in _SHORT, _LONG:
-        finished = _search(problem, trial, factor)
-        if trial.best is failure or trial.keep(judge.once(trial.best.case, alone=True)):
-            return finished
-        trial.best, trial.method = failure, None
+    # Enough to fail in, and little enough that a candidate which hangs costs little.
+    needed = 0 if failure.verdict is Verdict.TLE else 4 * failure.run.cpu_seconds / judge.cpu_limit
+    trial.time_factor = min(1, max(SHORT, needed))
+    finished = _search(problem, trial)
+    if not trial.settle():
+        finished = _search(problem, trial)
+        trial.settle()
+    trial.time_factor = 1
     return finished
 
 
-def _search(problem: Examinable, trial: Retrial, time_factor: float) -> bool:
-    trial.time_factor = time_factor
+def _search(problem: Examinable, trial: Retrial) -> bool:
     try:
         problem.shrink(trial)
     except OutOfTime:
         return False
-    finally:
-        trial.time_factor = 1
     return True
 
 

@@ -1,4 +1,4 @@
-// Mistake: the queue is a ring of 50 slots, which a wide search overruns.
+// Mistake: the queue is a ring of 50 slots, which the search overruns as it queues cells twice.
 #include <cstdio>
 #include <cstring>
 
@@ -19,14 +19,18 @@ int walk(int cell, int hand) {
 int shortest(int start) {
     std::memset(cells, 0, sizeof cells);
     int head = 0, tail = 0;
-    cells[queue[tail++ % 50] = start] = 1;
-    while (head < tail) {
-        int cell = queue[head++ % 50];
+    queue[tail++] = start;
+    cells[start] = 1;
+    while (head != tail) {
+        int cell = queue[head];
+        head = (head + 1) % 50;
         if (grid[cell] == 'E') return cells[cell];
-        for (int d = 0; d < 4; d++) {
-            int next = cell + STEP[d];
-            if (grid[next] != '#' && !cells[next]) cells[queue[tail++ % 50] = next] = cells[cell] + 1;
-        }
+        grid[cell] = '#';
+        for (int step : STEP)
+            if (grid[cell + step] != '#') {
+                cells[queue[tail] = cell + step] = cells[cell] + 1;
+                tail = (tail + 1) % 50;
+            }
     }
     return 0;
 }
@@ -41,6 +45,7 @@ int main() {
                 std::scanf(" %c", &grid[cell]);
                 if (grid[cell] == 'S') start = cell;
             }
-        std::printf("%d %d %d\n", walk(start, 3), walk(start, 1), shortest(start));
+        int left = walk(start, 3), right = walk(start, 1);
+        std::printf("%d %d %d\n", left, right, shortest(start));
     }
 }

@@ -17,32 +17,60 @@ _OPEN_FILES = 256
 _STACK_MARGIN = 16 * 2**20  # So that endless recursion meets the memory limit, not a crash.
 _SELF = "/proc/self"
 
+_filters: dict[bytes, kernel.Filter] = {}
 
-def start(request: Request, folder: str, streams: tuple[int, int, int], errors: int) -> int:
-    """Fork, and give the child's id. If it cannot start, it writes the reason to `errors`."""
-    env = {**request["env"], "HOME": folder, "TMPDIR": folder}
-    limits = _resource_limits(request)
+
+def start(request: Request, folder: str, streams: tuple[int, int, int]) -> tuple[int, str]:
+    """Give the child's id and, if it could not become the program, the reason."""
     rules = _rules(request, folder) if request["landlock"] else None
-    if pid := os.fork():
-        if rules:
-            rules.close()
-        return pid
-    try:
-        os.setpgid(0, 0)
-        os.chdir(folder)
-        for number, stream in enumerate(streams):
-            os.dup2(stream, number)
-        for kind, limit in limits:
-            resource.setrlimit(kind, (limit, limit))
-        if sys.platform == "linux":
-            kernel.die_with_parent()
-        if rules:
-            _confine(request, rules)
-        os.execve(request["argv"][0], request["argv"], env)
-    except BaseException as error:
-        os.write(errors, f"cannot start {request['argv'][0]}: {error}".encode(errors="replace"))
-    finally:
-        os._exit(127)
+    # Each page that either side touches between the fork and the exec must be copied. So the
+    # child's calls are prepared here, and the parent only waits.
+    calls = _calls(request, folder, streams, rules)
+    errors, errors_end = os.pipe()
+    if not (pid := kernel.fork()):
+        try:
+            for function, arguments in calls:
+                if function(*arguments) == -1:
+                    raise kernel.last_error()
+        except BaseException as error:
+            os.write(
+                errors_end, f"cannot start {request['argv'][0]}: {error}".encode(errors="replace")
+            )
+        finally:
+            os._exit(127)
+    os.close(errors_end)
+    reason = os.read(errors, 4096)
+    os.close(errors)
+    if rules:
+        rules.close()
+    return pid, reason.decode(errors="replace")
+
+
+def _calls(
+    request: Request, folder: str, streams: tuple[int, int, int], rules: kernel.Ruleset | None
+) -> list[kernel.Call]:
+    calls: list[kernel.Call] = [(os.setpgid, (0, 0)), (os.chdir, (os.fsencode(folder),))]
+    calls += [(os.dup2, (stream, number)) for number, stream in enumerate(streams)]
+    calls += [
+        (resource.setrlimit, (kind, (most, most))) for kind, most in _resource_limits(request)
+    ]
+    if sys.platform == "linux":
+        calls.append(kernel.death_with_parent())
+    if rules:
+        if _SELF in request["reads"]:
+            calls.append((rules.allow, (_SELF, kernel.READ)))
+        calls += [rules.enforcement(), *_filter(request["seccomp"]).loading()]
+    env = {**request["env"], "HOME": folder, "TMPDIR": folder}
+    argv = list(map(os.fsencode, request["argv"]))
+    return [*calls, (os.execve, (argv[0], argv, env))]
+
+
+def _filter(program: bytes) -> kernel.Filter:
+    if not _filters:
+        kernel.give_up_privileges()  # Once, for the launcher and so for all its children.
+    if program not in _filters:
+        _filters[program] = kernel.Filter(program, OWN_PID)
+    return _filters[program]
 
 
 def _resource_limits(request: Request) -> list[tuple[int, int]]:
@@ -73,12 +101,3 @@ def _rules(request: Request, folder: str) -> kernel.Ruleset:
     for path in folder, "/dev/null", *request["writes"]:
         rules.allow(path, access)
     return rules
-
-
-def _confine(request: Request, rules: kernel.Ruleset) -> None:
-    if _SELF in request["reads"]:
-        rules.allow(_SELF, kernel.READ)
-    kernel.give_up_privileges()
-    rules.enforce()
-    placeholder, pid = (number.to_bytes(4, sys.byteorder) for number in (OWN_PID, os.getpid()))
-    kernel.load_filter(request["seccomp"].replace(placeholder, pid))

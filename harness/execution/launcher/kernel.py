@@ -8,6 +8,14 @@ import stat
 import struct
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Call = tuple[Callable[..., int | None], tuple[Any, ...]]
+    """A function and its arguments, ready for the child to call. It has failed if it gives -1."""
+
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # Alike on every architecture.
 _ASK_VERSION = _PATH_BENEATH = 1
 
@@ -24,7 +32,7 @@ _SET_DEATH_SIGNAL, _SET_SECCOMP, _SET_NO_NEW_PRIVILEGES = 1, 22, 38
 _SECCOMP_FILTER, _SIGKILL = 2, 9
 _CAPABILITIES_V3, _READ_ANY_FILE = 0x20080522, 1 << 2
 
-_libc = ctypes.CDLL(None, use_errno=True)
+_libc = ctypes.PyDLL(None, use_errno=True)
 _word = ctypes.c_long
 
 
@@ -58,8 +66,8 @@ class Ruleset:
         finally:
             os.close(fd)
 
-    def enforce(self) -> None:
-        _checked(_libc.syscall(_RESTRICT_SELF, self._fd, 0))
+    def enforcement(self) -> Call:
+        return _libc.syscall, (_RESTRICT_SELF, self._fd, 0)
 
     def close(self) -> None:
         os.close(self._fd)
@@ -71,29 +79,45 @@ def give_up_privileges() -> None:
     It keeps the right to read, which Landlock overrules, so that root can run a toolchain from
     another user's home folder.
     """
-    _prctl(_SET_NO_NEW_PRIVILEGES, 1)
+    _checked(_libc.prctl(_SET_NO_NEW_PRIVILEGES, *map(_word, (1, 0, 0, 0))))
     header, held = struct.pack("=Ii", _CAPABILITIES_V3, 0), ctypes.create_string_buffer(24)
     _checked(_libc.capget(header, held))
     kept = struct.unpack("=6I", held.raw)[0] & _READ_ANY_FILE
     _checked(_libc.capset(header, struct.pack("=6I", kept, kept, 0, 0, 0, 0)))
 
 
-def die_with_parent() -> None:
-    _prctl(_SET_DEATH_SIGNAL, _SIGKILL)
+def death_with_parent() -> Call:
+    return _libc.prctl, (_SET_DEATH_SIGNAL, _word(_SIGKILL))
 
 
-def load_filter(program: bytes) -> None:
-    address = ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p).value
-    description = struct.pack("@HP", len(program) // 8, address)
-    _checked(_libc.prctl(_SET_SECCOMP, _word(_SECCOMP_FILTER), description))
+class Filter:
+    """A compiled seccomp filter, with a place for the id of the process that will load it."""
+
+    def __init__(self, program: bytes, placeholder: int) -> None:
+        self._words = (ctypes.c_uint32 * (len(program) // 4)).from_buffer_copy(program)
+        self._places = [index for index, word in enumerate(self._words) if word == placeholder]
+        self._description = struct.pack("@HP", len(program) // 8, ctypes.addressof(self._words))
+
+    def loading(self) -> list[Call]:
+        load = _libc.prctl, (_SET_SECCOMP, _word(_SECCOMP_FILTER), self._description)
+        return [(self._fill_in, ()), load]
+
+    def _fill_in(self) -> None:
+        for index in self._places:
+            self._words[index] = os.getpid()
 
 
-def _prctl(option: int, value: int) -> None:
-    _checked(_libc.prctl(option, _word(value), _word(0), _word(0), _word(0)))
+def fork() -> int:
+    """Without os.fork's repairs to the interpreter, which a lone thread about to exec can spare."""
+    return _checked(_libc.fork())
+
+
+def last_error() -> OSError:
+    number = ctypes.get_errno()
+    return OSError(number, os.strerror(number))
 
 
 def _checked(result: int) -> int:
     if result < 0:
-        number = ctypes.get_errno()
-        raise OSError(number, os.strerror(number))
+        raise last_error()
     return result

@@ -19,10 +19,10 @@ def serve(root: str, lock: str) -> None:
     """Answer requests on standard input, which is a socket, until it closes."""
     try:
         channel, wakeups, turns = _socket.socket(fileno=0), _take_over_signals(), Turns(lock)
-        while True:
+        for number in range(2**63):
             request, (stdin, stdout) = messages.receive(channel)
             turns.take(request["turn"])
-            reply = _run(request, root, stdin, stdout, wakeups)
+            reply = _run(request, f"{root}/{number}", stdin, stdout, wakeups)
             turns.release()
             messages.send(channel, reply)
     except (EOFError, ConnectionError):
@@ -32,20 +32,19 @@ def serve(root: str, lock: str) -> None:
         _remove(root)
 
 
-def _run(request: Request, root: str, stdin: int, stdout: int, wakeups: int) -> Reply:
-    folder = request["folder"] or os.path.join(root, "scratch")
+def _run(request: Request, scratch: str, stdin: int, stdout: int, wakeups: int) -> Reply:
+    folder = request["folder"] or scratch
     if not request["folder"]:
         os.mkdir(folder, 0o700)
     stderr, stderr_end = os.pipe()
-    errors, errors_end = os.pipe()
     for descriptor in stdin, stdout:
         os.set_inheritable(descriptor, False)
-    pid = child.start(request, folder, (stdin, stdout, stderr_end), errors_end)
-    for descriptor in stdin, stderr_end, errors_end:
+    pid, error = child.start(request, folder, (stdin, stdout, stderr_end))
+    for descriptor in stdin, stderr_end:
         os.close(descriptor)
     reply = Watch(request, pid, folder, stdout, stderr).finish(0, wakeups)
-    reply["error"] = os.read(errors, 4096).decode(errors="replace") or None
-    for descriptor in stdout, stderr, errors:
+    reply["error"] = error or None
+    for descriptor in stdout, stderr:
         os.close(descriptor)
     if not request["folder"]:
         _remove(folder)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from generators import shapes
 from generators.dice import Dice
+from generators.extremes import record
 from generators.ground import Ground
 from generators.maze import Cell, Maze
 from generators.textures import TEXTURES
@@ -154,8 +155,9 @@ def _probe() -> list[Solved]:
         for size in ((7, 6), (9, 12))
         for texture in TEXTURES.values()
     ]
-    for size in (40, 40), (39, 37), (36, 40):
-        mazes += [shapes.serpentine(size), shapes.comb(size), shapes.comb(size).mirrored()]
+    mazes += [shapes.serpentine(size) for size in ((40, 40), (39, 37), (26, 30))]
+    for maze in record("walk"), record("path"), shapes.comb((36, 40)):
+        mazes += [maze, maze.mirrored()]
     return [Solved(maze, routes(maze)) for maze in mazes]
 
 

@@ -14,6 +14,7 @@ Numbers = NDArray[np.intp]
 # A walker's state is its heading (up, right, down, left), plus 4 if it is right-handed.
 _ARRIVED, _STATES = 8, 16
 _STEPS_BETWEEN_COUNTS = 32
+_TOO_FEW_FOR_LOCK_STEP = 40  # A step of NumPy costs as much as this many of plain Python.
 
 
 def _next_states() -> Numbers:
@@ -81,7 +82,7 @@ def _walks(is_open: NDArray[np.bool_], stride: int, starts: Numbers, exits: Numb
     state = np.repeat(np.array([0, 4], np.intp), len(starts))
     walking = np.arange(len(place))
     visited = np.ones(len(place), np.intp)
-    while len(walking):
+    while len(walking) > _TOO_FEW_FOR_LOCK_STEP:
         states = np.empty((_STEPS_BETWEEN_COUNTS, len(walking)), np.intp)
         for new_state in states:
             state = _NEXT_STATE.take(state + sides.take(place), out=new_state, mode="clip")
@@ -89,6 +90,14 @@ def _walks(is_open: NDArray[np.bool_], stride: int, starts: Numbers, exits: Numb
         visited[walking] += (states != _ARRIVED).sum(axis=0)
         still = state != _ARRIVED
         walking, place, state = walking[still], place[still], state[still]
+
+    sides_at, next_state, step_of = sides.data, _NEXT_STATE.tolist(), step_of_state.tolist()
+    for walker, cell, heading in zip(walking.tolist(), place.tolist(), state.tolist(), strict=True):
+        cells = 0
+        while (heading := next_state[heading + sides_at[cell]]) != _ARRIVED:
+            cell += step_of[heading]
+            cells += 1
+        visited[walker] += cells
     return visited
 
 

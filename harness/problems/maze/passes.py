@@ -5,7 +5,7 @@ from itertools import product
 
 from generators import shapes
 from generators.doors import are_apart, door_places
-from generators.ground import Ground
+from generators.ground import Ground, blank
 from generators.maze import EXIT, FLOOR, MAX_SIDE, MIN_SIDE, START, WALL, Cell, Maze
 from harness.problems.maze.reference import routes
 from harness.problems.maze.rules import first_breach
@@ -51,6 +51,12 @@ def cut_rows(maze: Maze, first: int, stop: int) -> Iterator[Maze]:
         yield Ground.of(plan).with_doors(start, exit) if first_breach(cut) else cut
 
 
+def bare(maze: Maze) -> Iterator[Maze]:
+    """The least that a maze of this size can hold, for a failure that needs only the size."""
+    solid = blank(maze.size, WALL).with_cells({(0, 1): START, (1, 1): FLOOR, (1, 0): EXIT})
+    return (image for image in solid.images() if image.size == maze.size)
+
+
 def only_the_routes(maze: Maze) -> Iterator[Maze]:
     """With all floor filled that one route, or any route, does not touch."""
     left, right, shortest = map(set, routes(maze))
@@ -86,6 +92,7 @@ def flipped(maze: Maze) -> Iterator[Maze]:
 PASSES: list[Pass] = [
     without_rows,
     without_columns,
+    bare,
     only_the_routes,
     filled_squares,
     moved_doors,
