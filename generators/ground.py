@@ -1,6 +1,7 @@
 """A maze before it has doors. Any two doors that lead to its main region make a valid maze."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from generators.dice import Dice
 from generators.doors import are_apart, door_places, doorstep
@@ -36,12 +37,12 @@ class Ground:
 
     def with_random_doors(self, dice: Dice, count: int) -> tuple[Maze, list[tuple[Cell, Cell]]]:
         """One plan, and `count` pairs of start and exit that it joins as it stands."""
-        ground, size = self, self.plan.size
-        sides = []
-        for places in door_places(size):
-            usable = [door for door in places if ground._holds(doorstep(door, size))]
+        ground, sides = self, []
+        for places in _doorstep_bits(self.plan.size):
+            region = ground.region
+            usable = [door for door, bit in places if region & bit]
             if not usable:
-                usable = [dice.pick(places)]
+                usable = [dice.pick(places)[0]]
                 ground = ground._dug_from(usable[0])
             sides.append(usable)
         pairs: list[tuple[Cell, Cell]] = []
@@ -84,6 +85,13 @@ def blank(size: Size, inner: str) -> Maze:
     """A plan whose inner cells are all alike."""
     width, height = size
     return Maze((WALL * width, *[WALL + inner * (width - 2) + WALL] * (height - 2), WALL * width))
+
+
+@lru_cache(maxsize=64)
+def _doorstep_bits(size: Size) -> list[list[tuple[Cell, int]]]:
+    """By side, each place for a door with the bit of the cell that it opens on."""
+    sides = [[(door, doorstep(door, size)) for door in side] for side in door_places(size)]
+    return [[(door, 1 << (row * size[0] + column)) for door, (row, column) in side] for side in sides]
 
 
 def _flood(region: int, floor: int, width: int) -> int:
