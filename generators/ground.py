@@ -91,7 +91,9 @@ def blank(size: Size, inner: str) -> Maze:
 def _doorstep_bits(size: Size) -> list[list[tuple[Cell, int]]]:
     """By side, each place for a door with the bit of the cell that it opens on."""
     sides = [[(door, doorstep(door, size)) for door in side] for side in door_places(size)]
-    return [[(door, 1 << (row * size[0] + column)) for door, (row, column) in side] for side in sides]
+    return [
+        [(door, 1 << (row * size[0] + column)) for door, (row, column) in side] for side in sides
+    ]
 
 
 def _flood(region: int, floor: int, width: int) -> int:

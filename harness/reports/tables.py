@@ -77,11 +77,13 @@ def hunt_lines(findings: Sequence[Finding], gaps: Sequence[str]) -> list[str]:
                 f"{finding.verdict} on {one_line(finding.test)}",
             ]
         else:
-            remedy = f"add: candycorn gen --family {finding.remedy} --count 100"
+            remedy = f"the family {finding.remedy} would break it"
             result = [coloured("SURVIVES", Verdict.WA), remedy if finding.remedy else ""]
         rows.append([finding.name.partition("/")[2], *result])
     caught = sum(finding.objection is None for finding in findings)
     lines = [*columns(rows), "", f"The tests catch {caught} of {len(findings)} known mistakes."]
+    if any(finding.remedy for finding in findings):
+        lines.append("To add a family: candycorn gen --count 100 --seed 1 --family NAME > NAME.in")
     return [*lines, "What they lack:", *indented(gaps)] if gaps else lines
 
 

@@ -19,11 +19,10 @@ _SIDES = ("top", "right", "bottom", "left")
 
 
 def family_samples() -> list[Test]:
-    """An input from each family, the purposeful ones first."""
-    dice = Dice("audit")
+    """What `gen --count 100 --seed 1` prints for each family, the purposeful ones first."""
     return [
-        Test(name, screened(list(islice(FAMILIES[name].mazes(dice), MOST_PER_INPUT))))
-        for name in dict.fromkeys(["tiny", *BUILT_FAMILIES, *FAMILIES])
+        Test(name, screened(list(islice(FAMILIES[name].mazes(Dice(1)), MOST_PER_INPUT))))
+        for name in dict.fromkeys(["tiny", "leftovers", *BUILT_FAMILIES, *FAMILIES])
     ]
 
 

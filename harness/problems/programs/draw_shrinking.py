@@ -17,6 +17,7 @@ Tape = list[int]
 _SPREADS = (4, 8, 16)
 _EXAMPLES_A_SPREAD, _CALLS_A_SPREAD = 60, 200
 _FRACTIONS = 16
+_QUICK_TO_EDIT = 20
 _COUNTS_LIE_WITHIN = 4
 _LONGEST_RECORD = 3
 
@@ -38,15 +39,11 @@ class DrawShrinker:
         return bool(made and self._tape and made.text.split() == self._candidates.best.split())
 
     def shrink(self) -> None:
-        """Edit the failure's own draws. Then have Hypothesis look afresh, to escape a dead end."""
+        """Have Hypothesis look afresh among small draws, then wider ones, and edit what is best."""
+        if len(self._tape) <= _QUICK_TO_EDIT:
+            self._edit()
+        any(map(self._search_with_hypothesis, _SPREADS))
         self._edit()
-        for spread in _SPREADS:
-            before = self._tape
-            found = self._search_with_hypothesis(spread)
-            if self._tape is not before:
-                self._edit()
-            if found:
-                break
 
     def _edit(self) -> None:
         passes = [without_records, with_zeros, without_a_label, with_lower_draws]
@@ -63,10 +60,8 @@ class DrawShrinker:
     def _is_kept(self, made: Generated) -> bool:
         """Simpler draws for the same input are worth keeping too: they free the next edit."""
         tape = list(made.tape)
-        is_tidier = made.text == self._candidates.best and (len(tape), tape) < (
-            len(self._tape),
-            self._tape,
-        )
+        is_simpler = (len(tape), tape) < (len(self._tape), self._tape)
+        is_tidier = is_simpler and made.text == self._candidates.best
         if kept := is_tidier or self._candidates.improves(made.text):
             self._tape = tape
         return kept

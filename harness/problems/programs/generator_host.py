@@ -62,6 +62,7 @@ class Draws:
 def take_over_random(draws: Draws) -> None:
     """Every Random, and the module's own functions, now choose by `draws`."""
     randrange, sample = random.Random.randrange, random.Random.sample
+    choices = random.Random.choices
 
     def nearest_zero_first(self: Any, start: Any, stop: Any = None, step: Any = 1) -> Any:
         if not (type(start) is type(stop) is int and step == 1 and start < min(0, stop)):
@@ -86,6 +87,11 @@ def take_over_random(draws: Draws) -> None:
             moved[place], moved[other] = moved.get(other, other), moved.get(place, place)
         return [population[moved[place]] for place in range(k)]
 
+    def one_draw_each(self: Any, population: Any, *weights: Any, k: int = 1, **more: Any) -> Any:
+        if weights or more:
+            return choices(self, population, *weights, k=k, **more)
+        return [self.choice(population) for _ in range(k)]
+
     methods = {
         "_randbelow": lambda self, bound: draws.below(bound),
         "getrandbits": lambda self, bits: draws.below(1 << bits),
@@ -94,6 +100,7 @@ def take_over_random(draws: Draws) -> None:
         "randrange": nearest_zero_first,
         "shuffle": unmoved_first,
         "sample": earliest_first,
+        "choices": one_draw_each,
     }
     for name, method in methods.items():
         setattr(random.Random, name, method)

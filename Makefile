@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: demo test test-long lint bench pictures
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+# Status 1 says that the solution is wrong, which is what the demo is to show.
+demo: $(READY)
+	$(BIN)/candycorn stress solutions/wrong_answer/swapped_hands.py; test $$? -eq 1
+
+test: $(READY)
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+test-long: $(READY)
+	$(BIN)/pytest -m long --capture no
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ONLY)
+
+pictures: $(READY)
+	$(BIN)/python tools/pictures.py docs/pictures

@@ -1,0 +1,1 @@
+"""`make bench`: candycorn beside its peers, in one run."""

@@ -1,0 +1,109 @@
+import os
+import pty
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+import harness
+from harness.cli import COMMANDS
+from tests.support.command import COMMAND, candycorn, write
+from tests.support.mazes import SAMPLE, SOLUTIONS
+
+RIGHT = SOLUTIONS["flat_grid"]
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_every_help_ends_with_an_example(command):
+    result = candycorn(*command.split(), "--help")
+    assert result.status == 0
+    assert "Example:" in result.out
+    assert "candycorn " + command in result.out.splitlines()[-1]
+
+
+def test_help_loads_no_heavy_library():
+    loaded = candycorn("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    assert "click" in loaded
+    assert not any(name in loaded for name in ("numpy", "networkx", "rich", "hypothesis"))
+
+
+def test_the_public_api_is_small():
+    assert harness.__all__ == ["Answer", "__version__", "solve"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("solve missing.in", "missing.in: No such file"),
+        ("solve .", "Is a directory"),
+        ("solve empty.in", "the file is empty"),
+        ("show empty.in", "the file is empty"),
+        ("validate missing.in", "missing.in: No such file"),
+        ("gen --size 41x3", "from 3 to 40"),
+        ("gen --size 9x9 --family tiny", "has no maze of size 9x9"),
+        ("diff", "Name a SOLUTION"),
+        ("diff missing.cpp", "missing.cpp: No such file"),
+        ("diff empty.in", "neither an executable nor a source file"),
+        ("diff s.py empty.in", "the file is empty"),
+        ("stress s.py --language cobol", "no language is called cobol"),
+        ("stress s.py --time-limit nan", "not a number"),
+        ("stress s.py --sanitize", "is for C and C++"),
+        ("stress s.py --reference s.py", "needs a --generator"),
+        ("stress s.py --checker s.py", "has no meaning without --reference"),
+        ("grade missing.zip", "no such file"),
+        ("grade s.py --tests missing", "is not a folder"),
+        ("grade s.py --problem empty.in", "cannot be opened as a zip"),
+        ("export .", "already holds something"),
+    ],
+)
+def test_a_wrong_call_ends_with_status_2_and_the_cause(arguments, message):
+    write("empty.in", "")
+    write("s.py", "pass")
+    result = candycorn(*arguments.split())
+    assert (result.status, result.out) == (2, "")
+    assert message in result.err
+
+
+def test_validate_reports_on_each_file():
+    result = candycorn("validate", write("a.in", SAMPLE), write("b.in", SAMPLE.replace("S.", "..")))
+    assert result.status == 1
+    assert result.out == "a.in: valid, 2 mazes\nb.in:12:1: maze 2 has no S; it needs exactly one\n"
+
+
+def test_a_seed_that_was_not_given_is_printed_and_fixes_the_bytes():
+    first = candycorn("gen", "--count", 50)
+    assert candycorn("gen", "--count", 50, "--seed", first.err.split()[3]).out == first.out
+    assert candycorn("validate", "--strict", stdin=first.out).status == 0
+    assert (
+        candycorn("solve", stdin=first.out).out == candycorn("solve", "--fast", stdin=first.out).out
+    )
+
+
+def test_gen_streams_and_ends_quietly_when_its_reader_leaves():
+    pipeline = f"{COMMAND} gen --count {10**9} --seed 1 | head -n 1"
+    done = subprocess.run(pipeline, shell=True, capture_output=True, timeout=60)
+    assert (done.stdout, done.stderr) == (b"1000000000\n", b"")
+
+
+def on_a_terminal(*arguments, **env):
+    ours, theirs = pty.openpty()
+    env = os.environ | {"TERM": "xterm"} | env
+    seen = b""
+    with subprocess.Popen([COMMAND, *arguments], stdout=theirs, stderr=theirs, env=env):
+        os.close(theirs)
+        with suppress(OSError):
+            while more := os.read(ours, 4096):
+                seen += more
+    os.close(ours)
+    return seen.decode(sys.getdefaultencoding())
+
+
+def test_colour_and_progress_appear_only_on_a_terminal():
+    arguments = "stress", str(RIGHT), "--seconds", "0.2"
+    green = "\x1b[32m"
+    assert all(sign in on_a_terminal(*arguments) for sign in (green, "Searching"))
+    assert green not in on_a_terminal(*arguments, NO_COLOR="1")
+    piped = candycorn(*arguments)
+    assert not any(sign in piped.out + piped.err for sign in ("\x1b", "Searching"))
+    assert "Grading" in on_a_terminal("grade", str(RIGHT))

@@ -1,0 +1,51 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+pytest.register_assert_rewrite("tests.support")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_cache(tmp_path_factory):
+    """One cache for all test processes, so that they share builds and take turns at the machine."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CANDYCORN_CACHE", str(shared / "cache"))
+        patch.setenv("XDG_CONFIG_HOME", str(base / "config"))
+        patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+        patch.delenv("CANDYCORN_LANGUAGES", raising=False)
+        patch.delenv("NO_COLOR", raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def snapshot(tmp_path_factory):
+    """A git repository of the checkout as it is now."""
+    folder = tmp_path_factory.mktemp("snapshot")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-C", str(folder)]
+    subprocess.run([*git, "init", "--quiet"], check=True)
+    for step in ["add", "--all"], ["commit", "--quiet", "--message", "Snapshot"]:
+        subprocess.run([*git, "--work-tree", str(Path(__file__).parents[1]), *step], check=True)
+    subprocess.run([*git, "checkout", "--quiet", "."], check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wheel(snapshot, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps"]
+    subprocess.run([*pip, f"git+{snapshot.as_uri()}"], cwd=folder, check=True)
+    return next(folder.glob("*.whl"))

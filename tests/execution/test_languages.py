@@ -1,0 +1,77 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import candycorn, write
+from tests.support.mazes import SAMPLE, SOLUTIONS
+
+ACCEPTED = Path(__file__).with_name("accepted")
+BY_LANGUAGE = {
+    "c": SOLUTIONS["flat_grid"],
+    "cpp": SOLUTIONS["heading_vector"],
+    "python": SOLUTIONS["padded_string"],
+    "pypy": SOLUTIONS["padded_string"],
+    "java": ACCEPTED / "Maze.java",
+    "rust": ACCEPTED / "maze.rs",
+    "javascript": ACCEPTED / "maze.js",
+    "go": ACCEPTED / "maze.go",
+}
+
+
+@pytest.mark.parametrize("language", BY_LANGUAGE)
+def test_an_accepted_solution_passes_confined(language):
+    options = ["--language", "PyPy"] if language == "pypy" else []
+    result = candycorn("grade", BY_LANGUAGE[language], "--json", *options)
+    [row] = result.rows.values()
+    assert (row["language"], row["verdict"], row["score"]) == (language, "AC", 100)
+    assert result.err == ""
+
+
+def test_the_doctor_tries_every_protection_and_language():
+    answers = [line.split()[0] for line in candycorn("doctor").out.splitlines() if line[:1] == " "]
+    assert answers == ["yes"] * 13
+
+
+def with_languages(text, *arguments):
+    env = {"CANDYCORN_LANGUAGES": str(write("languages.toml", text).resolve())}
+    return candycorn(*arguments, stdin=SAMPLE, env=env)
+
+
+def test_a_user_can_add_a_language():
+    shutil.copy(SOLUTIONS["flat_grid"], "sol.c11")
+    table = """[c11]
+    like = "c"
+    extensions = [".c11"]
+    build = "{tool} -std=c11 -x c {sources} -o {out}/program"
+    """
+    assert with_languages(table, "grade", "sol.c11", "--json").rows["sol.c11"]["language"] == "c11"
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ('[c]\ntools = ["no-such-compiler"]', "needs no-such-compiler, which is not installed"),
+        ('[c]\nbuild = "{tool} --no-such-flag"\nlegacy = []', "cannot build its self-test"),
+        ('[c]\nrun = "{program}/missing"', "cannot start"),
+    ],
+)
+def test_a_broken_toolchain_is_never_the_solutions_fault(table, cause):
+    result = with_languages(table, "grade", SOLUTIONS["flat_grid"], "--json")
+    [row] = result.rows.values()
+    assert (result.status, row["verdict"], row["score"]) == (3, "JE", None)
+    assert cause in row["message"]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("[c", "languages.toml: Expected"),
+        ("[c]\nbuidl = ''", "[c] buidl is not a key"),
+        ("[c]\ntime_factor = 'slow'", "[c] time_factor must be a number"),
+        ("[d]\nlike = 'e'", "[d] is like e, which is no language"),
+    ],
+)
+def test_a_mistake_in_the_users_file_is_named(table, message):
+    result = with_languages(table, "diff", SOLUTIONS["flat_grid"])
+    assert (result.status, message in result.err) == (2, True)

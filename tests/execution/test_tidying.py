@@ -1,0 +1,73 @@
+"""However a run ends, no process and no scratch file remains."""
+
+import os
+import signal
+
+import pytest
+
+from tests.support.command import candycorn, started, wait_until, write
+from tests.support.mazes import SAMPLE
+from tests.support.processes import processes_using
+from tests.support.programs import c
+
+ASLEEP = c('creat("asleep", 0600); sleep(100)')
+
+
+@pytest.fixture
+def scratch(tmp_path):
+    (folder := tmp_path / "scratch").mkdir()
+    return folder
+
+
+def asleep(scratch, *arguments):
+    write(*ASLEEP)
+    write("other.c", ASLEEP[1] + "\n")
+    write("a.in", SAMPLE)
+    process = started(*arguments, "--time-limit", 100, env={"TMPDIR": str(scratch)})
+    wait_until(lambda: any("asleep" in names for _, _, names in os.walk(scratch)))
+    assert processes_using(scratch)
+    return process
+
+
+def is_tidy(scratch):
+    return not processes_using(scratch) and not any(scratch.iterdir())
+
+
+def test_after_a_limit(scratch):
+    arguments = "diff", write(*ASLEEP), "--time-limit", 0.05
+    assert candycorn(*arguments, stdin=SAMPLE, env={"TMPDIR": str(scratch)}).status == 1
+    assert is_tidy(scratch)
+
+
+COMMANDS = [
+    ("diff", "sol.c", "a.in"),
+    ("stress", "sol.c", "--jobs", 2),
+    ("grade", "sol.c", "--jobs", 2),
+    ("grade", "sol.c", "other.c", "--jobs", 2),
+]
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=str)
+def test_after_ctrl_c(command, scratch):
+    with asleep(scratch, *command) as process:
+        os.killpg(process.pid, signal.SIGINT)
+        _, err = process.communicate(timeout=30)
+    assert (process.returncode, "Traceback" in err) == (130, False)
+    assert is_tidy(scratch)
+
+
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+@pytest.mark.parametrize("command", COMMANDS[::3], ids=str)
+def test_after_the_death_of_the_harness(command, kill, scratch):
+    with asleep(scratch, *command) as process:
+        kill(process.pid, signal.SIGKILL)
+    assert wait_until(lambda: is_tidy(scratch), seconds=30)
+
+
+def test_a_launcher_that_dies_is_a_judge_error(scratch):
+    with asleep(scratch, "diff", "sol.c", "a.in") as process:
+        [launcher] = [pid for pid, words in processes_using(scratch).items() if "launcher" in words]
+        os.kill(launcher, signal.SIGKILL)
+        _, err = process.communicate(timeout=30)
+    assert (process.returncode, "the launcher failed" in err) == (3, True)
+    assert wait_until(lambda: is_tidy(scratch), seconds=30)

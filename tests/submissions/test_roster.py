@@ -1,0 +1,131 @@
+import stat
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from harness.errors import UnusableError
+from harness.execution.choosing import NothingToRunError
+from harness.submissions.grades import Student
+from harness.submissions.roster import gather
+from tests.support.classes import write_zip
+from tests.support.command import write, write_all
+
+MAIN = "int main() {}"
+
+
+def roster(*paths):
+    """Each student's files to build, or the reason why there are none."""
+
+    def program(submission):
+        try:
+            return sorted(dict(submission.source().files))
+        except NothingToRunError as reason:
+            return str(reason)
+
+    return {each.student: program(each) for each in gather([Path(path) for path in paths])}
+
+
+def zipped(files):
+    return write_zip("inner.zip", files).read_bytes()
+
+
+@pytest.mark.parametrize("pack", [write_zip, write_all])
+def test_moodle_keeps_names_in_any_script_and_tells_namesakes_apart(pack):
+    files = {
+        "王 伟_11_assignsubmission_file/迷宫.CPP": MAIN,
+        "王 伟_12_assignsubmission_file_/a.c": MAIN,
+        "Zoë O'Neil_13_assignsubmission_file_my_maze.py": "pass",
+        "Ali_14_assignsubmission_onlinetext/onlinetext.html": "<p>",
+        "Ali_14_assignsubmission_file/a.c": MAIN,
+        "__MACOSX/王 伟_11_assignsubmission_file/._迷宫.CPP": "\0",
+        ".DS_Store": "\0",
+    }
+    assert roster(pack("class.ZIP" if pack is write_zip else "class", files)) == {
+        Student("王 伟", "11"): ["迷宫.CPP"],
+        Student("王 伟", "12"): ["a.c"],
+        Student("Zoë O'Neil", "13"): ["my_maze.py"],
+        Student("Ali", "14"): ["a.c"],
+    }
+
+
+def test_canvas_keeps_ids_and_lateness():
+    files = {
+        "doejane_101_9001_maze_2_final.cpp": MAIN,
+        "roesam_LATE_102_9002_main-1.cpp": '#include "grid.h"\n' + MAIN,
+        "roesam_LATE_102_9003_grid-1.h": "",
+        "anon_Xy7z_9004_a.c": MAIN,
+        "LATE_anon_104_9005_all.zip": zipped({"src/a.c": MAIN}),
+    }
+    assert roster(write_zip("submissions.zip", files)) == {
+        Student("doejane", "101"): ["maze_2_final.cpp"],
+        Student("roesam", "102", late=True): ["grid.h", "main.cpp"],
+        Student("anon", "Xy7z"): ["a.c"],
+        Student("anon", "104", late=True): ["a.c"],
+    }
+
+
+def test_a_folder_of_files_and_a_folder_a_student():
+    write_all("files", {"ann.c": MAIN, "bob.py": "pass", "README.md": ""})
+    assert roster("files") == {Student("ann.c"): ["ann.c"], Student("bob.py"): ["bob.py"]}
+    folders = {"ann/main.py": "import grid", "ann/grid.py": "x = 1", "bob/src/a.c": MAIN}
+    expected = {Student("ann"): ["grid.py", "main.py"], Student("bob"): ["a.c"]}
+    assert roster(write_all("folders", folders)) == expected
+    assert roster(write_zip("a.zip", {f"week 3/{n}": t for n, t in folders.items()})) == expected
+
+
+def test_a_folder_that_holds_one_program_is_one_submission():
+    files = {"main.c": '#include "grid.h"\n' + MAIN, "grid.h": "", "grid.c": '#include "grid.h"'}
+    assert roster(write_all("ann", files)) == {Student("ann"): ["grid.c", "grid.h", "main.c"]}
+
+
+def test_every_student_gets_a_row_that_says_why_nothing_runs():
+    files = {
+        "ambiguous/a.cpp": MAIN,
+        "ambiguous/b.cpp": MAIN + " ",
+        "blank/a.cpp": "\n",
+        "broken/a.zip": "not a zip",
+        "deep/1.zip": zipped({"2.zip": zipped({"3.zip": zipped({"a.c": MAIN})})}),
+        "essay/essay.pdf": "%PDF",
+        "huge/a.zip": zipped({"a.c": " " * (65 << 20)}),
+        "nothing/": "",
+        "right/a.c": MAIN,
+    }
+    rows = {student.name: row for student, row in roster(write_zip("a.zip", files)).items()}
+    assert rows == {
+        "ambiguous": "It is not clear which file is the program: a.cpp, b.cpp.",
+        "blank": "a.cpp is empty.",
+        "broken": "a.zip cannot be opened as a zip: File is not a zip file",
+        "deep": "1.zip/2.zip/3.zip: zips lie more than 2 deep in each other",
+        "essay": "No source file is among: essay.pdf.",
+        "huge": "the files pass the limit of 64 MiB",
+        "nothing": "Nothing was handed in.",
+        "right": ["a.c"],
+    }
+
+
+def test_paths_cannot_climb_out_and_links_are_not_followed(tmp_path):
+    secret = write(tmp_path / "secret.c", MAIN)
+    link = zipfile.ZipInfo("link/a.c")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    files = {"up/../../../a.c": MAIN, "/rooted/a.c": MAIN, "back\\..\\a.c": MAIN, link: str(secret)}
+    a_link = "No source file is among: a.c (a link)."
+    assert roster(write_zip("a.zip", files)) == {
+        Student("up"): ["a.c"],
+        Student("rooted"): ["a.c"],
+        Student("back"): ["a.c"],
+        Student("link"): a_link,
+    }
+    Path("class/link").mkdir(parents=True)
+    Path("class/link/a.c").symlink_to(secret)
+    assert roster("class") == {Student("link"): a_link}
+
+
+def test_an_archive_past_the_limits_is_refused_unread():
+    with zipfile.ZipFile("big.zip", "w") as archive:
+        archive.writestr("a.c", MAIN)
+        archive.filelist[0].file_size = 5 << 30
+    with pytest.raises(UnusableError, match="unpacks to more than 4,096 MiB"):
+        roster("big.zip")
+    with pytest.raises(UnusableError, match="more than 100,000 files"):
+        roster(write_zip("many.zip", {f"{n}/": "" for n in range(100_001)}))

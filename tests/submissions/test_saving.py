@@ -1,0 +1,108 @@
+import json
+import os
+import resource
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from harness.submissions.saving import SavedOnDisk
+from tests.support.classes import KINDS, grades, write_class
+from tests.support.command import candycorn, contents, started, wait_until, write
+from tests.support.mazes import SAMPLE, SOLUTIONS
+
+GRADE = ("grade", "class.zip", "--tests", "tests", "--report", "out", "--json")
+RUNNABLE = [kind for kind in KINDS if kind[0] in ("AC", "WA", "RTE")]
+
+
+@pytest.fixture(autouse=True)
+def _tests():
+    write("tests/a.in", SAMPLE)
+
+
+def saved():
+    return {path: path.stat().st_mtime_ns for path in Path().glob("out/.candycorn/marks/[!.]*")}
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_killed_half_way_and_run_again_it_gives_the_grades_of_an_unbroken_run(how):
+    write_class("class.zip", 12, kinds=RUNNABLE)
+    with started(*GRADE) as process:
+        wait_until(lambda: len(saved()) >= 3)
+        os.killpg(process.pid, how)
+    before = saved()
+    assert len(before) < 12
+    resumed = candycorn(*GRADE)
+    assert f"Kept {len(before)} results" in resumed.err
+    assert before.items() < saved().items()
+    assert grades(resumed.json) == grades(candycorn(*GRADE[:4], "--json").json)
+    assert json.loads(Path("out/results.json").read_text()) == resumed.json
+
+
+def test_only_what_is_new_or_changed_is_graded_again():
+    def newly_graded(*options, **more):
+        before = saved()
+        assert candycorn(*GRADE, *options, **more).status == 0
+        return len(saved().items() - before.items())
+
+    write_class("class.zip", 2, kinds=KINDS[:1])
+    assert newly_graded() == 2
+    assert newly_graded("--scoring", "by-test") == 0
+    write_class("class.zip", 3, kinds=KINDS[:1])
+    assert newly_graded() == 1
+    assert newly_graded("--time-limit", 2) == 3
+    write("other.toml", '[c]\nversion = "-dumpversion"')
+    assert newly_graded(env={"CANDYCORN_LANGUAGES": "other.toml"}) == 3
+    next(iter(saved())).write_text("{damaged")
+    write("tests/b.in", SAMPLE)
+    assert newly_graded() == 3
+
+
+def test_a_judge_error_is_no_zero_and_is_tried_again():
+    write_class("class.zip", 1)
+    write("broken.toml", '[c]\ntools = ["no-such-compiler"]')
+    result = candycorn(*GRADE, env={"CANDYCORN_LANGUAGES": "broken.toml"})
+    assert (result.status, result.rows["Student 0"]["score"]) == (3, None)
+    assert '"JE","",' in Path("out/grades.csv").read_text()
+    assert candycorn(*GRADE).rows["Student 0"]["score"] == 100
+
+
+def test_a_write_that_fails_leaves_every_file_whole():
+    write_class("class.zip", 2)
+    assert candycorn(*GRADE).status == 1
+    before = contents("out")
+    full = candycorn(
+        *GRADE, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (900,) * 2)
+    )
+    assert (full.status, "cannot write out/" in full.err) == (2, True)
+    assert contents("out") == before
+
+
+def test_a_folder_that_holds_something_else_is_not_overwritten():
+    write_class("class.zip", 1)
+    write("out/index.html", "my own page")
+    assert candycorn(*GRADE).status == 2
+    assert contents("out") == {"index.html": b"my own page"}
+
+
+def test_a_report_from_a_newer_candycorn_is_left_alone():
+    write_class("class.zip", 1)
+    write("out/.candycorn/report.json", '{"format_version": 99}')
+    assert "needs a newer candycorn" in candycorn(*GRADE).err
+
+
+def test_a_report_inside_the_class_folder_is_no_submission():
+    for name in "ann.c", "bob.c":
+        shutil.copy(SOLUTIONS["flat_grid"], write(f"class/{name}", ""))
+    for _ in range(2):
+        result = candycorn("grade", "class", "--tests", "tests", "--report", "class/out", "--json")
+        assert list(result.rows) == ["ann.c", "bob.c"]
+
+
+def test_marks_in_format_1_open_whole(tmp_path):
+    stored = Path(__file__).with_name("format_1.json")
+    marks = SavedOnDisk(stored.parent).get("format_1")
+    assert marks.counterexample.explanation.figures[0].routes[0].label == "left hand"
+    SavedOnDisk(tmp_path).put("again", marks)
+    assert json.loads(Path("again.json").read_text()) == json.loads(stored.read_text())

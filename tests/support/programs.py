@@ -1,0 +1,37 @@
+"""Small programs, built and judged in this process."""
+
+from harness.execution.building import build
+from harness.execution.languages import language_of
+from harness.execution.limits import Limits
+from harness.execution.programs import BuildOptions
+from harness.execution.sources import Source
+from harness.judging.comparison import Comparison
+from harness.judging.judge import Judge
+from harness.judging.verdicts import Case
+
+SUM = Case(b"19 23\n", b"42\n")
+_HEADERS = "errno fcntl pthread signal stdio stdlib string sys/mman time unistd"
+
+
+def source(name, text):
+    return Source(
+        language_of(name), name, ((name, text if type(text) is bytes else text.encode()),)
+    )
+
+
+def built(name, text, **options):
+    return build(source(name, text), BuildOptions(**options))
+
+
+def judge(name, text, **limits):
+    return Judge.of(source(name, text), BuildOptions(), Comparison(), Limits(**limits))
+
+
+def judged(name, text, case=SUM, **limits):
+    return judge(name, text, **limits).decide(case)
+
+
+def c(body, before=""):
+    """The name and the text of a C program."""
+    includes = "".join(f"#include <{header}.h>\n" for header in _HEADERS.split())
+    return "sol.c", f"{includes}{before}\nint main(void) {{ {body}; return 0; }}\n"

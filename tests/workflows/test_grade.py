@@ -1,0 +1,65 @@
+import pytest
+
+from tests.support.classes import KINDS, LAYOUTS, verdicts_by_id, write_class, write_zip
+from tests.support.command import candycorn, write, write_all
+from tests.support.mazes import SAMPLE, SOLUTIONS, altered_c, text_of
+
+SMALL = text_of("#S#/E.#/###")
+
+
+def test_a_mixed_class_gets_every_verdict_as_expected():
+    write("tests/a.in", SAMPLE)
+    expected = write_class("class.zip", len(KINDS))
+    result = candycorn("grade", "class.zip", "--tests", "tests", "--time-limit", 0.2, "--json")
+    assert (result.status, verdicts_by_id(result.json)) == (1, expected)
+    for row in result.json["submissions"]:
+        assert (row["score"] is None) == (row["verdict"] is None)
+        assert bool(row["message"]) == (row["verdict"] != "AC")
+        assert bool(row["counterexample"]) == (row["verdict"] in ("WA", "RTE", "TLE"))
+
+
+@pytest.mark.parametrize(
+    ("scoring", "score"), [("by-group", 25), ("by-test", 75), ("all-or-nothing", 0)]
+)
+def test_scoring(scoring, score):
+    tests = {"easy/1.in": SMALL, "easy/2.in": SMALL, "hard/1.in": SMALL, "hard/2.in": SAMPLE}
+    write_all("tests", tests | {"weights.toml": "easy = 1\nhard = 3"})
+    arguments = SOLUTIONS["swapped_hands"], "--tests", "tests", "--scoring", scoring
+    assert candycorn("grade", *arguments, "--json").json["submissions"][0]["score"] == score
+
+
+def test_a_group_stops_at_its_first_time_out():
+    write_all("tests", {"a/1.in": SMALL, "a/2.in": SAMPLE, "a/3.in": SMALL, "b/1.in": SMALL})
+    arguments = "--tests", "tests", "--time-limit", 0.1, "--shrink-seconds", 0, "--json"
+    row = candycorn("grade", altered_c("if (width == 8) sleep(9);"), *arguments).rows["sol.c"]
+    verdicts = [(test["name"], test["verdict"]) for test in row["tests"]]
+    assert (verdicts, row["score"]) == ([("a/1", "AC"), ("a/2", "TLE"), ("b/1", "AC")], 50)
+
+
+def test_the_table_follows_the_counterexample():
+    out = candycorn("grade", SOLUTIONS["swapped_hands"], SOLUTIONS["flat_grid"]).out
+    assert "Wrong answer on a 4×3 maze (the smallest possible)" in out
+    heading, wrong, right = (line.split() for line in out.splitlines()[-5:-2])
+    assert heading == ["submission", "language", "verdict", "score", "time", "memory"]
+    assert wrong[:4] == ["swapped_hands.py", "python", "WA", "0"]
+    assert right[:4] == ["flat_grid.c", "c", "AC", "100"]
+
+
+def test_a_program_in_several_files_and_in_a_zip_of_its_own():
+    head, main = SOLUTIONS["flat_grid"].read_text().split("int main(void)")
+    files = {"p/grid.h": head, "p/main.c": f'#include "grid.h"\nint run(void){main}'}
+    files["p/start.c"] = "int run(void);\nint main(void) { return run(); }"
+    write("class/ann/work.zip", write_zip("work.zip", files).read_bytes())
+    assert candycorn("grade", "class", "--json").rows["ann"]["verdict"] == "AC"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_class_of_300_gets_every_verdict_as_expected(layout, tmp_path_factory):
+    kinds = [*KINDS[:4], *KINDS[:4], *KINDS[:7], *KINDS[:4], *KINDS]
+    expected = write_class("class.zip", 300, layout, kinds)
+    # The layouts hold the same programs, so all but the first find their marks saved.
+    report = tmp_path_factory.getbasetemp() / "class-of-300"
+    result = candycorn("grade", "class.zip", "--report", report, "--json")
+    assert verdicts_by_id(result.json) == expected
+    assert len(list(report.glob("students/*.html"))) == 300

@@ -1,0 +1,77 @@
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import candycorn, contents, write
+from tests.support.mazes import SOLUTIONS, altered_c, counterexample_mazes
+
+
+def test_the_saved_counterexample_repeats_the_failure_by_the_printed_command():
+    solution = write("my maze's.py", SOLUTIONS["swapped_hands"].read_bytes())
+    result = candycorn("stress", solution, "--time-limit", 3)
+    assert result.status == 1
+    assert result.out.startswith("Wrong answer on a 4×3 maze (the smallest possible; ")
+    assert "--seed" in result.err
+    [saved] = Path("counterexamples").glob("*.in")
+    assert candycorn("solve", saved).out == saved.with_suffix(".ans").read_text()
+    command = shlex.split(result.out.rpartition("Try again with: ")[2])
+    assert command == ["candycorn", "diff", str(solution), str(saved), "--time-limit", "3.0"]
+    assert candycorn(*command[1:]).status == 1
+
+
+def test_saving_overwrites_nothing():
+    first = candycorn("stress", SOLUTIONS["swapped_hands"], "--json").json["saved"]
+    write(first, "my notes")
+    second = candycorn("stress", SOLUTIONS["swapped_hands"], "--json").json["saved"]
+    assert second != first
+    assert Path(first).read_text() == "my notes"
+    assert len(contents("counterexamples")) == 4
+
+
+def test_a_seed_gives_the_same_counterexample_whatever_the_jobs():
+    arguments = "stress", SOLUTIONS["first_path_not_shortest"], "--size", "9x7", "--seed", 5
+    one, two = (candycorn(*arguments, "--json", "--jobs", jobs).json for jobs in (1, 3))
+    assert one["seed"] == 5
+    assert one["counterexample"] == two["counterexample"]
+
+
+def test_a_right_solution_that_leaks_200_kb_a_maze_passes():
+    solution = altered_c("static char *volatile leak; memset(leak = malloc(200000), 1, 200000);")
+    result = candycorn("stress", solution, "--seconds", 2, "--json")
+    assert result.json["verdict"] == "AC"
+    assert "gave MLE. That does not count" in result.err
+    assert candycorn("grade", solution).status == 0
+
+
+def test_a_solution_sized_for_a_judges_file_passes():
+    solution = altered_c("if (mazes >= 100) abort();")
+    assert candycorn("stress", solution, "--seconds", 1).status == 0
+
+
+def test_a_failure_that_needs_many_mazes_counts_if_a_judges_file_can_hold_them():
+    solution = altered_c("if (mazes >= 30) abort();")
+    assert len(counterexample_mazes(candycorn("stress", solution, "--json").json)) == 31
+
+
+def test_mazes_can_come_from_the_users_generator():
+    generator = write(
+        "gen.py",
+        "import sys\nw = 5 + int(sys.argv[1]) % 9\n"
+        "print(1, f'{w} 3', "
+        "'#S' + '#' * (w - 2), 'E' + '.' * (w - 2) + '#', '#' * w, sep='\\r\\n')",
+    )
+    arguments = "--generator", generator, "--seed", 4, "--shrink-seconds", 0, "--json"
+    report = candycorn("stress", SOLUTIONS["swapped_hands"], *arguments).json
+    assert [maze.size for maze in counterexample_mazes(report)] == [(9, 3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("print(1, 2)", "printed an invalid input"), ("1 / 0", "ZeroDivisionError"), ("", "nothing")],
+)
+def test_a_generator_that_fails_is_a_judge_error(text, message):
+    result = candycorn("stress", SOLUTIONS["flat_grid"], "--generator", write("gen.py", text))
+    assert result.status == 3
+    assert "the generator gen.py" in result.err
+    assert message in result.err
