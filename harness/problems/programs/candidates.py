@@ -30,9 +30,11 @@ class Candidates:
             self._failing[hash(text)] = self._run(text)
         return self._failing[hash(text)]
 
-    def improves(self, text: bytes) -> bool:
+    def improves(self, text: bytes, *, or_ties: bool = False) -> bool:
+        """Whether it fails and is simpler or, if ties count, has no more tokens."""
         self.trial.check_budget()
-        return complexity(text) < complexity(self.best) and self.fails(text)
+        new, old = complexity(text), complexity(self.best)
+        return (new < old or (or_ties and new[0] == old[0])) and self.fails(text)
 
     def first_improving(self, texts: Iterable[bytes]) -> int | None:
         return next((place for place, text in enumerate(texts) if self.improves(text)), None)

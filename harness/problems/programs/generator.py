@@ -4,8 +4,8 @@ import json
 import math
 import os
 import signal
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from harness.judging.tools import TOOL_LIMITS, Tool, ToolError
 _HOST = "candycorn_generator_host.py"
 _GUIDED_SECONDS = 3
 
+Tape = dict[str, list[int]]
+"""Draws, in a track for each place in the generator that makes them."""
 Ask = Callable[[int, bool], int]
 """Supplies a draw below a bound. The flag says whether a small draw makes for a small input."""
 
@@ -29,14 +31,14 @@ class Recipe:
     """Whether `random` gives way to draws, which can be narrowed, recorded and replayed."""
     spread: int = 0
     """Draws stay below this, unless it is 0."""
-    tape: Sequence[int] = ()
+    tape: Tape = field(default_factory=dict)
     """The first draws."""
 
 
 @dataclass(frozen=True)
 class Generated:
     text: bytes
-    tape: Sequence[int]
+    tape: Tape
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Generator:
         if self.is_python:
             run, tape = _host(self.tool, os.getpid()).run(recipe, record, ask)
         else:
-            run, tape = self.tool.run(b"", [str(recipe.seed)]), []
+            run, tape = self.tool.run(b"", [str(recipe.seed)]), {}
         if run.status:
             raise ToolError(f"With the seed {recipe.seed}, {self.tool.failure(run)}")
         if not run.stdout.strip():
@@ -82,7 +84,7 @@ class _Host:
         os.close(their_output)
         self._orders, self._replies = os.fdopen(orders, "wb", 0), os.fdopen(replies, "rb")
 
-    def run(self, recipe: Recipe, record: bool, ask: Ask | None) -> tuple[Run, list[int]]:
+    def run(self, recipe: Recipe, record: bool, ask: Ask | None) -> tuple[Run, Tape]:
         seconds = _GUIDED_SECONDS if recipe.spread else int(TOOL_LIMITS.cpu_seconds)
         try:
             self._send(vars(recipe) | {"record": record, "ask": bool(ask), "seconds": seconds})
@@ -93,8 +95,8 @@ class _Host:
             self._launcher.close()
             raise
 
-    def _converse(self, ask: Ask | None) -> tuple[Run, list[int]]:
-        tape = []
+    def _converse(self, ask: Ask | None) -> tuple[Run, Tape]:
+        tape = {}
         while line := self._replies.readline():
             reply = json.loads(line)
             if ask and "bound" in reply:
@@ -105,9 +107,8 @@ class _Host:
                 stdout, stderr = map(self._replies.read, reply["sizes"])
                 timed_out = reply["status"] == -signal.SIGALRM
                 stderr = stderr.replace(self._folder, b"")
-                return Run(
-                    reply["status"], "cpu" if timed_out else None, 0, 0, stdout, stderr
-                ), tape
+                run = Run(reply["status"], "cpu" if timed_out else None, 0, 0, stdout, stderr)
+                return run, tape
         last = self._launcher.wait()
         raise self._tool.failure(Run(last["status"], last["stop"], 0, 0, b"", last["stderr"]))
 

@@ -27,36 +27,55 @@ if TYPE_CHECKING:
 FRACTION = 2**53
 _WIDEN_EVERY = 64
 _MOST_ASKED = 400
+_CALLERS = 3
 _MOST_NARROW_DRAWS = 50_000
 
 
 class Draws:
     """From the tape, then from the harness if it wishes to be asked, then by chance.
 
-    Chance keeps below `spread`, which doubles now and then, so a loop that retries does end.
+    The tape has a track for each place in the generator that draws. So when one loop gets shorter,
+    the next one still gets its own draws. Chance keeps below `spread`, which doubles now and then,
+    so a loop that retries does end.
     """
 
     def __init__(self, order: dict[str, Any], line: Line) -> None:
-        self.made: list[int] = []
+        self.made: dict[str, list[int]] = {}
         self._tape, self._spread, self._line = order["tape"], order["spread"], line
-        self._chance_from = _MOST_ASKED if order["ask"] else len(self._tape)
+        self._records = order["record"]
+        self._by_chance = -_MOST_ASKED if order["ask"] else 0
         self._bits = random.Random(order["seed"]).getrandbits  # Bound before it is replaced.
 
     def below(self, bound: int, is_size: bool = True) -> int:
-        index = len(self.made)
-        if index < len(self._tape):
-            value: int = min(self._tape[index], bound - 1)
-        elif index < self._chance_from:
-            value = self._line.ask({"bound": bound, "is_size": is_size})
-        else:
-            if self._spread:
-                if index > self._chance_from + _MOST_NARROW_DRAWS:
-                    os._exit(1)  # Small draws have asked it for something impossible.
-                if is_size or self._spread == 1:
-                    bound = min(bound, self._spread << (index - self._chance_from) // _WIDEN_EVERY)
-            value = self._bits(bound.bit_length() + 32) % bound
-        self.made.append(value)
-        return value
+        if not self._records:
+            return self._fresh(bound, is_size)
+        place = place_in_generator()
+        made, track = self.made.setdefault(place, []), self._tape.get(place, ())
+        on_tape = len(made) < len(track)
+        made.append(min(track[len(made)], bound - 1) if on_tape else self._fresh(bound, is_size))
+        return made[-1]
+
+    def _fresh(self, bound: int, is_size: bool) -> int:
+        self._by_chance += 1
+        if self._by_chance <= 0:
+            return self._line.ask({"bound": bound, "is_size": is_size})
+        if self._spread:
+            if self._by_chance > _MOST_NARROW_DRAWS:
+                os._exit(1)  # Small draws have asked it for something impossible.
+            if is_size or self._spread == 1:
+                bound = min(bound, self._spread << self._by_chance // _WIDEN_EVERY)
+        return self._bits(bound.bit_length() + 32) % bound
+
+
+def place_in_generator() -> str:
+    """The call that is drawing, with its callers, since it may lie in a helper."""
+    calls: list[str] = []
+    frame: types.FrameType | None = sys._getframe()
+    while frame and len(calls) < _CALLERS:
+        if frame.f_code.co_filename not in (__file__, random.__file__):
+            calls.append(f"{frame.f_lineno}:{frame.f_lasti}")
+        frame = frame.f_back
+    return " ".join(calls)
 
 
 def take_over_random(draws: Draws) -> None:

@@ -61,9 +61,10 @@ print(count)
             "span",
         ),
     ),
-    # A tree's diameter. The mistake takes it that the longest path runs through node 1.
+    # A tree's diameter. The mistake takes it that the longest path runs through node 1 or,
+    # if that is a leaf, through its neighbour.
     "tree": Classic(
-        5,
+        9,
         _texts(
             """
 import random, sys

@@ -1,0 +1,43 @@
+"""Runs every benchmark, or those that are named, as in `make bench ONLY="memory launch"`."""
+
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+
+from benchmarks import grading, searching, thrift
+from harness.execution.pool import available_cores
+
+BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
+    "peers": searching.beside_peers,
+    "overhead": searching.beside_the_solution_alone,
+    "cores": searching.on_two_cores,
+    "answer": searching.time_to_an_answer,
+    "programs": searching.on_another_problem,
+    "breaking": searching.time_to_break,
+    "images": searching.share_of_images,
+    "launch": grading.one_more_test,
+    "class": grading.classes,
+    "help": thrift.start_up,
+    "memory": thrift.peak_memory,
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"There is no benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}.")
+    print(f"{available_cores()} cores, {platform.machine()}, Python {platform.python_version()}.")
+    print("Each figure is a median, with the least and the most in brackets.")
+    os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+    for name in names or BENCHMARKS:
+        print(f"\n{name}: {BENCHMARKS[name].__doc__}")
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            os.environ["CANDYCORN_CACHE"] = f"{folder}/cache"
+            for line in BENCHMARKS[name]():
+                print(f"  {line}", flush=True)
+            os.chdir("/")
+
+
+main(sys.argv[1:])

@@ -1,0 +1,88 @@
+"""How fast `grade` is."""
+
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+
+from benchmarks import rivals
+from benchmarks.measuring import ACCEPTED_C, Word, compiled, in_turn, seconds
+from benchmarks.thrift import seconds_and_peak_mib
+from harness.problems.examples import SOLUTIONS
+
+_MORE_TESTS = 500
+_INPUT, _ANSWER = "1\n3 3\n#S#\nE.#\n###\n", "3 3 3\n"
+
+
+def write_tests(count: int) -> Path:
+    (folder := Path(f"tests-{count}")).mkdir()
+    for number in range(count):
+        for extension, text in ("in", _INPUT), ("ans", _ANSWER), ("out", _ANSWER):
+            (folder / f"{number}.{extension}").write_text(text)
+    return folder
+
+
+def one_more_test() -> Iterator[str]:
+    """milliseconds for one more test, confined, against a bare subprocess.run and the peers"""
+    program, one, many = compiled(ACCEPTED_C), write_tests(1), write_tests(1 + _MORE_TESTS)
+    packages = {tests: rivals.bt_package(ACCEPTED_C, tests) for tests in (one, many)}
+
+    def bare() -> float:
+        began = time.perf_counter()
+        for _ in range(_MORE_TESTS):
+            subprocess.run(program, input=_INPUT.encode(), capture_output=True, check=True)
+        return 1000 * (time.perf_counter() - began) / _MORE_TESTS
+
+    def extra(timed: Callable[[Path], float]) -> Callable[[], float]:
+        timed(one)
+        return lambda: 1000 * (timed(many) - timed(one)) / _MORE_TESTS
+
+    def grade(tests: Path, *options: Word) -> float:
+        return seconds("candycorn", "grade", ACCEPTED_C, "--problem", tests, *options)
+
+    costs = in_turn(
+        {
+            "bare": bare,
+            "grade": extra(grade),
+            "grade --jobs 1": extra(lambda tests: grade(tests, "--jobs", 1)),
+            "oj": extra(partial(rivals.oj_test_seconds, program)),
+            "bt": extra(lambda tests: rivals.bt_run_seconds(packages[tests], ACCEPTED_C)),
+        },
+        rounds=5,
+    )
+    yield "; ".join(f"{name} {cost}" for name, cost in costs.items())
+    for name in "grade", "grade --jobs 1":
+        bare_runs, ojs = costs[name] / costs["bare"], costs[name] / costs["oj"]
+        yield f"{name}: {bare_runs} bare runs (target: at most 3); {ojs} of oj's (at most 0.33)"
+
+
+def classes() -> Iterator[str]:
+    """a class of right and wrong programs, nothing cached, with a report"""
+    small, large = _write_class(12), _write_class(120)
+
+    def grade(folder: Path, cores: int) -> list[Word]:
+        fresh = "env", f"CANDYCORN_CACHE={mkdtemp(dir='.')}", "taskset", "-c", f"0-{cores - 1}"
+        return [*fresh, "candycorn", "grade", folder, "--report", mkdtemp(dir=".")]
+
+    (short, little), (long, much) = (seconds_and_peak_mib(*grade(c, 2)) for c in (small, large))
+    yield f"120 students take {long:.1f} s, {long / short:.1f} times as long as 12"
+    yield f"and {much:.0f} MiB in the largest process, {much / little:.2f} times as much"
+    medium = _write_class(36)
+
+    def timed(cores: int) -> float:
+        return seconds(*grade(medium, cores), status=1)
+
+    times = in_turn({str(cores): partial(timed, cores) for cores in (1, 2)})
+    yield f"36 students on two cores against one: {times['1'] / times['2']} (target: at least 1.7)"
+
+
+def _write_class(students: int) -> Path:
+    programs = [ACCEPTED_C, SOLUTIONS / "wrong_answer/first_path_not_shortest.cpp"]
+    programs += [SOLUTIONS / "accepted/heading_vector.cpp"]
+    (folder := Path(f"class-{students}")).mkdir()
+    for number in range(students):
+        program = programs[number % len(programs)]
+        (folder / f"{number}{program.suffix}").write_text(f"/* {number} */\n{program.read_text()}")
+    return folder
