@@ -35,6 +35,7 @@ def main(names: list[str]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)
             os.environ["CANDYCORN_CACHE"] = f"{folder}/cache"
+            os.environ["XDG_CONFIG_HOME"] = f"{folder}/config"
             for line in BENCHMARKS[name]():
                 print(f"  {line}", flush=True)
             os.chdir("/")

@@ -10,23 +10,25 @@ from tempfile import mkdtemp
 from benchmarks import rivals
 from benchmarks.measuring import ACCEPTED_C, Word, compiled, in_turn, seconds
 from benchmarks.thrift import seconds_and_peak_mib
+from harness.execution.pool import available_cores
 from harness.problems.examples import SOLUTIONS
 
-_MORE_TESTS = 500
+_MORE_TESTS = 300
 _INPUT, _ANSWER = "1\n3 3\n#S#\nE.#\n###\n", "3 3 3\n"
 
 
 def write_tests(count: int) -> Path:
     (folder := Path(f"tests-{count}")).mkdir()
     for number in range(count):
-        for extension, text in ("in", _INPUT), ("ans", _ANSWER), ("out", _ANSWER):
+        for extension, text in ("in", _INPUT), ("out", _ANSWER):
             (folder / f"{number}.{extension}").write_text(text)
     return folder
 
 
 def one_more_test() -> Iterator[str]:
-    """milliseconds for one more test, confined, against a bare subprocess.run and the peers"""
+    """milliseconds for one more test, confined, on every core and on one (alone)"""
     program, one, many = compiled(ACCEPTED_C), write_tests(1), write_tests(1 + _MORE_TESTS)
+    cores = available_cores()
     packages = {tests: rivals.bt_package(ACCEPTED_C, tests) for tests in (one, many)}
 
     def bare() -> float:
@@ -46,15 +48,16 @@ def one_more_test() -> Iterator[str]:
         {
             "bare": bare,
             "grade": extra(grade),
-            "grade --jobs 1": extra(lambda tests: grade(tests, "--jobs", 1)),
-            "oj": extra(partial(rivals.oj_test_seconds, program)),
+            "grade alone": extra(lambda tests: grade(tests, "--jobs", 1)),
+            "oj": extra(lambda tests: rivals.oj_test_seconds(program, tests, "-j", cores)),
+            "oj alone": extra(partial(rivals.oj_test_seconds, program)),
             "bt": extra(lambda tests: rivals.bt_run_seconds(packages[tests], ACCEPTED_C)),
         },
         rounds=5,
     )
     yield "; ".join(f"{name} {cost}" for name, cost in costs.items())
-    for name in "grade", "grade --jobs 1":
-        bare_runs, ojs = costs[name] / costs["bare"], costs[name] / costs["oj"]
+    for name, rival in ("grade", "oj"), ("grade alone", "oj alone"):
+        bare_runs, ojs = costs[name] / costs["bare"], costs[name] / costs[rival]
         yield f"{name}: {bare_runs} bare runs (target: at most 3); {ojs} of oj's (at most 0.33)"
 
 

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-import time
+import uuid
 from pathlib import Path
 
 from benchmarks import peers
@@ -39,23 +39,26 @@ def oj_rate(generator: str, reference: str, solution: str) -> float:
     return len(re.findall(r"\] \d+-th attempt", log)) / _FUZZ_SECONDS
 
 
-def oj_test_seconds(solution: str, tests: Path) -> float:
-    parallel = ["-j", str(available_cores())]
-    return seconds(*peers.oj(), "test", "-c", solution, "-t", 1, "-d", tests, *parallel)
+def oj_test_seconds(solution: str, tests: Path, *options: Word) -> float:
+    return seconds(*peers.oj(), "test", "-c", solution, "-t", 1, "-d", tests, *options)
 
 
 def bt_package(solution: Path, tests: Path | None = None) -> Path:
     """The exported package, with one solution beside the reference, and other tests."""
-    package = Path(f"contest-{time.monotonic_ns()}/maze")
+    package = Path(f"contest-{uuid.uuid4().hex}/maze")
     run("candycorn", "export", package)
     peers.prefer_cpython(package.parent)
+    settings = package / "problem.yaml"  # BAPCtools objects to two packages with one uuid.
+    settings.write_text(re.sub("uuid: .*", f"uuid: {uuid.uuid4()}", settings.read_text()))
     for part in "submissions", "data":
         shutil.rmtree(package / part)
     (package / "submissions/accepted").mkdir(parents=True)
     for source in solution, OTHER_CPP:
         shutil.copy(source, package / "submissions/accepted")
     if tests:
-        shutil.copytree(tests, package / "data/secret", ignore=shutil.ignore_patterns("*.out"))
+        shutil.copytree(tests, package / "data/secret")
+        for answer in package.glob("data/secret/*.out"):
+            answer.rename(answer.with_suffix(".ans"))
     else:
         (package / "generators").mkdir()
         (package / "generators/generators.yaml").write_text(_GENERATORS_YAML)

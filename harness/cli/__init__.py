@@ -1,5 +1,6 @@
 """The command line: parse, call a workflow, print. A command imports only what it uses."""
 
+import gc
 import io
 import os
 import sys
@@ -95,7 +96,12 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    candycorn(prog_name="candycorn")
+    # Importing makes many objects and no garbage. Nor is any worth collecting on the way out.
+    gc.set_threshold(50_000)
+    try:
+        candycorn(prog_name="candycorn")
+    finally:
+        gc.freeze()
 
 
 def _fail(message: str, status: int) -> int:

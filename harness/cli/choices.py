@@ -22,13 +22,13 @@ from harness.judging.comparison import Comparison
 from harness.judging.judge import Judge
 from harness.judging.tools import Tool
 from harness.judging.verdicts import Check, Verdict
-from harness.problems.programs.generator import Generator
-from harness.problems.programs.problem import DEFAULT_LIMITS, ProgramsProblem
-from harness.problems.programs.streams import DrawnStream, GeneratedStream
 from harness.problems.protocol import Exam, Problem, Stream
 
 if TYPE_CHECKING:
     from harness.problems.package.reading import Package
+    from harness.problems.programs.generator import Generator
+
+_OTHER_PROBLEMS_LIMITS = Limits(cpu_seconds=2, memory_bytes=256 * MIB)
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,10 @@ class Choices:
                 "without --reference", "validator", "checker", "tolerance", "case_sensitive"
             )
             return self._maze()
+        from harness.problems.programs.problem import ProgramsProblem
+
         validator = self._tool("validator", self.validator) if self.validator else None
-        reference, limits = self._tool("reference", self.reference), self._limits(DEFAULT_LIMITS)
+        reference, limits = self._tool("reference", self.reference), self._limits()
         return ProgramsProblem(reference, self._check(), limits, self._generator, validator)
 
     def stream(self, problem: Problem, size: Size | None) -> Stream:
@@ -96,6 +98,8 @@ class Choices:
             return MazeStream(size)
         if size:
             raise UnusableError("--size cannot go with --generator, which chooses its own sizes")
+        from harness.problems.programs.streams import DrawnStream, GeneratedStream
+
         stream = GeneratedStream(self._generator, problem)
         return DrawnStream(stream) if self.reference and self._generator.is_python else stream
 
@@ -110,7 +114,7 @@ class Choices:
 
         with reading.unpacked(path) as root:
             if not reading.is_package(root):
-                exam = reading.read_folder(root, self._check(), self._limits(DEFAULT_LIMITS))
+                exam = reading.read_folder(root, self._check(), self._limits())
                 return reading.Package(exam, [], [])
             self._refuse(
                 "for a package, which has its own", "checker", "tolerance", "case_sensitive"
@@ -135,7 +139,7 @@ class Choices:
 
         return MazeProblem(self._limits(MazeProblem.limits))
 
-    def _limits(self, default: Limits) -> Limits:
+    def _limits(self, default: Limits = _OTHER_PROBLEMS_LIMITS) -> Limits:
         memory_bytes = self.memory_limit * MIB if self.memory_limit else default.memory_bytes
         return replace(
             default, cpu_seconds=self.time_limit or default.cpu_seconds, memory_bytes=memory_bytes
@@ -148,8 +152,12 @@ class Choices:
         return Checker(self._tool("checker", self.checker))
 
     @cached_property
-    def _generator(self) -> Generator | None:
-        return Generator(self._tool("generator", self.generator)) if self.generator else None
+    def _generator(self) -> "Generator | None":
+        if not self.generator:
+            return None
+        from harness.problems.programs.generator import Generator
+
+        return Generator(self._tool("generator", self.generator))
 
     def _tool(self, role: str, path: Path) -> Tool:
         source = own_source(path)

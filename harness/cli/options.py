@@ -1,8 +1,8 @@
 """The options that commands share, so that each has one name and one meaning."""
 
 import math
+import random
 import re
-import secrets
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,7 +40,7 @@ def _size(ctx: click.Context, param: click.Parameter, value: str | None) -> Size
 
 def chosen_seed(seed: int | None) -> int:
     if seed is None:
-        seed = 1 + secrets.randbelow(999_999)
+        seed = random.randint(1, 999_999)
         note(f"Seed {seed}; --seed {seed} repeats it.")
     return seed
 

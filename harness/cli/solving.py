@@ -21,7 +21,6 @@ from harness.judging.verdicts import Case, Verdict
 from harness.problems.explanations import counted
 from harness.problems.protocol import Problem, whole
 from harness.problems.suites import MAX_INPUT_BYTES, plain_text
-from harness.reports.data import outcome_json
 from harness.reports.terminal import outcome_lines
 from harness.reports.text import printable
 from harness.workflows import diff as comparing
@@ -190,6 +189,8 @@ def _report(outcome: Outcome, problem: Problem, as_json: bool, saving: Saving | 
     for line in outcome.notes:
         note(line)
     if as_json:
+        from harness.reports.data import outcome_json
+
         show([outcome_json(outcome, saved)])
     elif outcome.verdict is Verdict.JE:
         note(f"Judge error: {outcome.message}")

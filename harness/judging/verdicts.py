@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from harness.execution.running import Run
+if TYPE_CHECKING:  # A command that runs nothing need not load the means to.
+    from harness.execution.running import Run
 
 
 class Verdict(StrEnum):
@@ -54,7 +56,7 @@ Check = Callable[[Case, bytes], str | None]
 class Judgement:
     verdict: Verdict
     case: Case
-    run: Run
+    run: "Run"
     message: str | None
 
     @property

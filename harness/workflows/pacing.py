@@ -17,8 +17,8 @@ class Pace:
     """
 
     cpu_limit: float
-    count: float = 1
-    size: float = 0
+    count: float = 16
+    size: float = 512
     ceiling: float = math.inf
     start_up: float = math.inf
     """The quickest run so far: the cost of a launch, whatever it holds."""

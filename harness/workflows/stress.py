@@ -2,11 +2,12 @@
 
 import math
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
 
-from harness.execution.pool import Workers
+from harness.execution.pool import Workers, local_pool
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Judgement, Verdict
 from harness.problems.explanations import counted
@@ -15,12 +16,16 @@ from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.pacing import Pace
 from harness.workflows.shrink import shrink_failure
 
+_OPENING_SECONDS = 0.15
+
 
 @dataclass
 class Findings:
     checked: int = 0
     failure: Judgement | None = None
     note: str | None = None
+    ended: set[int] = field(default_factory=set)
+    """The stretches that are done."""
 
 
 @dataclass(frozen=True)
@@ -91,8 +96,12 @@ def stress(
 ) -> Outcome:
     search = Search(problem, stream, judge, seed, time.monotonic() + seconds, Pace(judge.cpu_limit))
     found = Findings()
+    schedule = stream.schedule()
     try:
-        _search(search, workers, found, progress)
+        # Most mistakes show sooner than workers can start, and those then start warm.
+        _search(search, _opening(schedule), partial(local_pool, 1), found, progress)
+        if not found.failure and not search.is_over():
+            _search(search, schedule, workers, found, progress)
     except KeyboardInterrupt:
         outcome = Outcome(None, found.checked)
         if found.failure:
@@ -104,20 +113,29 @@ def stress(
     return replace(outcome, seed=seed)
 
 
+def _opening(schedule: Iterator[int]) -> Iterator[int]:
+    yield next(schedule)
+    until = time.monotonic() + _OPENING_SECONDS
+    while time.monotonic() < until:
+        yield next(schedule)
+
+
 def _search(
-    search: Search, workers: Workers, found: Findings, progress: Callable[[Findings], None]
+    search: Search,
+    numbers: Iterator[int],
+    workers: Workers,
+    found: Findings,
+    progress: Callable[[Findings], None],
 ) -> None:
     """Find the failure in the lowest-numbered stretch, whichever worker is the quicker."""
     first_failure = math.inf
-    ended: set[int] = set()
 
     def is_wanted(number: int) -> bool:
         return number < first_failure and (number == 0 or not search.is_over())
 
     with workers(search) as pool:
-        numbers = takewhile(is_wanted, search.stream.schedule())
-        for number, future in pool.results(Search.stretch, numbers):
-            ended.add(number)
+        for number, future in pool.results(Search.stretch, takewhile(is_wanted, numbers)):
+            found.ended.add(number)
             if number < first_failure:
                 part = future.result()
                 found.checked += part.checked
@@ -125,5 +143,5 @@ def _search(
                 if part.failure:
                     first_failure, found.failure = number, part.failure
             progress(found)
-            if found.failure and ended.issuperset(range(int(first_failure))):
+            if found.failure and found.ended.issuperset(range(int(first_failure))):
                 return

@@ -9,13 +9,13 @@ from generators import shapes
 from generators.dice import Dice
 from generators.extremes import record
 from generators.ground import Ground
-from generators.maze import Cell, Maze
+from generators.maze import Maze
 from generators.textures import TEXTURES
-from harness.judging.verdicts import Judgement, Verdict
+from harness.judging.verdicts import Case, Judgement, Verdict
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.outputs import Output
-from harness.problems.maze.reference import Answer, routes
-from harness.problems.maze.text import answer_text, trusted_mazes
+from harness.problems.maze.reference import Answer, walk
+from harness.problems.maze.text import trusted_mazes
 from harness.problems.protocol import Trial, whole
 
 _NAMES = Answer._fields
@@ -23,11 +23,7 @@ _NAMES = Answer._fields
 
 class Solved(NamedTuple):
     maze: Maze
-    routes: tuple[list[Cell], list[Cell], list[Cell]]
-
-    @property
-    def answer(self) -> list[int]:
-        return [len(route) for route in self.routes]
+    answer: list[int]
 
 
 Prediction = Callable[[Solved], list[int]]
@@ -41,7 +37,8 @@ def hint(trial: Trial) -> str | None:
         first = output.wrong_mazes()[0]
         if first and _passes_alone(trial, mazes[first]) and _repeats(trial):
             return _leftover_hint(first)
-        return _misreading(trial, mazes[first], output.got(first))
+        solved = Solved(mazes[first], list(map(int, output.expected(first))))
+        return _misreading(trial, solved, output.got(first))
     if failure.verdict in (Verdict.RTE, Verdict.TLE) and len(mazes) == 2:
         alone = [_run(trial, [maze]) for maze in mazes]
         # Two slow mazes pass alone as well, with nothing left over.
@@ -60,19 +57,23 @@ def _leftover_hint(index: int) -> str:
     )
 
 
-def _misreading(trial: Trial, maze: Maze, got: list[bytes]) -> str | None:
+def _misreading(trial: Trial, solved: Solved, got: list[bytes]) -> str | None:
     """The known mistake that predicts the output on this maze and on every maze of the probe."""
-    probe = _probe()
-    judgement = _run(trial, [solved.maze for solved in probe])
-    output = Output(judgement.case, judgement.run.stdout)
+
+    def fits(predict: Prediction, solved: Solved, got: list[bytes]) -> bool:
+        return [b"%d" % number for number in predict(solved)] == got
+
+    known = _misreadings(highest=max(int(token[:20]) for token in got[:2]))
+    if not (suspects := [each for each in known if fits(each[1], solved, got)]):
+        return None
+    probe, case = _probe()
+    judgement = trial.run(case)
+    output = Output(case, judgement.run.stdout)
     if judgement.verdict is not Verdict.WA or output.flaw():
         return None
-    seen = judgement.run.stdout.split() + got
-    everything = [*probe, Solved(maze, routes(maze))]
-    for words, predict in _misreadings(highest=max(int(token[:20]) for token in seen)):
-        if answer_text(map(predict, everything)).split() == seen:
-            wrong = len(output.wrong_mazes())
-            return f"{words} (seen on all {wrong} probe mazes where that makes a difference)."
+    for words, predict in suspects:
+        if all(fits(predict, each, output.got(index)) for index, each in enumerate(probe)):
+            return f"{words} (seen on {len(output.wrong_mazes())} other mazes too)."
     return None
 
 
@@ -106,7 +107,7 @@ def _misreadings(highest: int) -> Iterator[tuple[str, Prediction]]:
     walks = range(2)
     yield (
         "your walks count each cell once, but a cell counts every time that it is visited",
-        changing(walks, lambda solved, i: len(set(solved.routes[i]))),
+        changing(walks, lambda solved, i: len(set(walk(solved.maze, left_handed=i == 0)))),
     )
     yield (
         "your walks never step on a visited cell except to back up, as a depth-first search does, "
@@ -147,7 +148,7 @@ def _depth_first_walk(maze: Maze, *, left_handed: bool) -> int:
 
 
 @cache
-def _probe() -> list[Solved]:
+def _probe() -> tuple[list[Solved], Case]:
     """Mazes on which no two misreadings agree: every texture, and each route at great length."""
     dice = Dice("probe")
     mazes = [
@@ -158,7 +159,8 @@ def _probe() -> list[Solved]:
     mazes += [shapes.serpentine(size) for size in ((40, 40), (39, 37), (26, 30))]
     for maze in record("walk"), record("path"), shapes.comb((36, 40)):
         mazes += [maze, maze.mirrored()]
-    return [Solved(maze, routes(maze)) for maze in mazes]
+    batch = MazeBatch.of(mazes)
+    return list(map(Solved, mazes, batch.answers.tolist())), whole(batch)
 
 
 def _run(trial: Trial, mazes: list[Maze]) -> Judgement:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from harness.errors import UnusableError
 from harness.execution.limits import Limits
-from harness.files import MIB
 from harness.judging.tools import Tool, ToolError
 from harness.judging.verdicts import Case, Check
 from harness.problems.explanations import explain_as_text
@@ -16,7 +15,6 @@ from harness.problems.programs.text_shrinking import shrink_text
 from harness.problems.protocol import Single, Trial
 from harness.problems.suites import plain_text
 
-DEFAULT_LIMITS = Limits(cpu_seconds=2, memory_bytes=256 * MIB)
 _VALID = (0, 42)
 _MORE_SEEDS = 600
 
