@@ -87,7 +87,7 @@ class Program:
         if not self.options.confined:
             return UNCONFINED
         forks = self.options.forks
-        reads = self.toolchain.build_reads() if forks else self.toolchain.run_reads()
+        reads = self.toolchain.run_reads() + (["/bin", "/usr/bin"] if forks else [])
         if self.options.sanitized:
             reads.append("/proc/self")
         allowed = confinement(reads, forks=forks, packages=self._packages)

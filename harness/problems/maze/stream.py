@@ -17,8 +17,7 @@ from harness.problems.maze.bulk import bulk_batch
 _QUICK_AREA = 20
 _TOUR_EVERY = 24
 _SIDES = [(MIN_SIDE, 12), (MIN_SIDE, MAX_SIDE), (MAX_SIDE - 2, MAX_SIDE), (8, 24)]
-_GROUNDS = 32
-_DOORS_AND_IMAGES = [(2, 2), (2, 2), (2, 2), (4, 4), (4, 4), (8, 4), (8, 8), (16, 8)]
+_GROUNDS_DOORS_IMAGES = [*[(32, 2, 2)] * 3, *[(32, 4, 4)] * 2, (32, 8, 4), (32, 8, 8), (32, 32, 8)]
 """By stretch. A slow solution sees only the first ones, and gains most from new interiors."""
 
 
@@ -57,9 +56,9 @@ class MazeStream:
 
     def _random(self, dice: Dice, number: int) -> MazeBatch:
         low, high = _SIDES[number % len(_SIDES)]
+        many, doors, images = _GROUNDS_DOORS_IMAGES[min(number, len(_GROUNDS_DOORS_IMAGES) - 1)]
         grounds = [
             random_ground(dice, self.size or (dice.between(low, high), dice.between(low, high)))
-            for _ in range(_GROUNDS)
+            for _ in range(many)
         ]
-        doors, images = _DOORS_AND_IMAGES[min(number, len(_DOORS_AND_IMAGES) - 1)]
         return bulk_batch(grounds, dice, doors=doors, images=images, keep_size=bool(self.size))

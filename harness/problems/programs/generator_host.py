@@ -1,4 +1,4 @@
-"""Runs a user's Python generator many times, each in a fork, so Python starts only once.
+"""Runs a user's Python generator many times, so that Python starts only once.
 
 This file runs in the user's interpreter, confined, and never in the harness. It reads orders and
 writes replies as lines of JSON. When an order says so, every choice that `random` makes becomes one
@@ -17,8 +17,8 @@ import sys
 import threading
 import traceback
 import types
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ FRACTION = 2**53
 _WIDEN_EVERY = 64
 _MOST_ASKED = 400
 _CALLERS = 3
+_ORDERS_A_FORK = 100
+_IMPORTS = r"(?m)(?<=^from )\w+|(?<=^import )[\w, ]+"
 _MOST_NARROW_DRAWS = 50_000
 
 
@@ -78,8 +80,9 @@ def place_in_generator() -> str:
     return " ".join(calls)
 
 
-def take_over_random(draws: Draws) -> None:
-    """Every Random, and the module's own functions, now choose by `draws`."""
+@contextmanager
+def random_taken_over(draws: Draws) -> Iterator[None]:
+    """Within it every Random, and the module's own functions, choose by `draws`."""
     randrange, sample = random.Random.randrange, random.Random.sample
     choices = random.Random.choices
 
@@ -121,18 +124,29 @@ def take_over_random(draws: Draws) -> None:
         "sample": earliest_first,
         "choices": one_draw_each,
     }
+    originals = {name: getattr(random.Random, name) for name in methods}
+    install(methods)
+    try:
+        yield
+    finally:
+        install(originals)
+
+
+def install(methods: dict[str, Any]) -> None:
     for name, method in methods.items():
         setattr(random.Random, name, method)
         setattr(random, name, getattr(vars(random)["_inst"], name))
 
 
 class Line:
-    """The pipes to the harness, moved out of the generator's way."""
+    """The pipes to the harness, out of the generator's way, and the files that it prints to."""
 
     def __init__(self) -> None:
         self.orders: BinaryIO = os.fdopen(os.dup(0), "rb")
         self._replies: BinaryIO = os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        flags = os.O_RDWR | os.O_CREAT | os.O_APPEND
+        self.printed = [os.open(name, flags, 0o600) for name in (".out", ".err")]
 
     def send(self, message: dict[str, Any], *payloads: bytes) -> None:
         self._replies.writelines([json.dumps(message).encode() + b"\n", *payloads])
@@ -142,15 +156,17 @@ class Line:
         self.send(question)
         return int(self.orders.readline())
 
+    def finish(self, status: int) -> None:
+        texts = [os.pread(file, os.fstat(file).st_size, 0) for file in self.printed]
+        for file in self.printed:
+            os.ftruncate(file, 0)
+        self.send({"status": status, "sizes": list(map(len, texts))}, *texts)
 
-def run_once(code: types.CodeType, order: dict[str, Any], line: Line) -> int:
-    """In the fork: act as `python generator.py SEED` would, and give the exit status."""
-    signal.alarm(order["seconds"])
-    sys.argv = [code.co_filename, str(order["seed"])]
-    random.seed(order["seed"])
-    draws = Draws(order, line)
-    if order["drawn"]:
-        take_over_random(draws)
+
+def run_as_main(code: types.CodeType) -> int:
+    """Act as `python generator.py` would, to the very end, and give the exit status."""
+    streams = [os.fdopen(number, "w", encoding="utf-8", closefd=False) for number in (1, 2)]
+    sys.stdout, sys.stderr = streams
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__ = code.co_filename
     status = 0
@@ -169,11 +185,32 @@ def run_once(code: types.CodeType, order: dict[str, Any], line: Line) -> int:
             thread.join()
     atexit._run_exitfuncs()
     vars(module).clear()  # Closes, and so flushes, the files that it left open.
-    for stream in sys.stdout, sys.stderr:
-        with suppress(ValueError):
-            stream.flush()
-    if order["record"]:
-        line.send({"tape": draws.made})
+    for stream in sys.stdout, sys.stderr, *streams, sys.__stdout__:
+        with suppress(OSError, ValueError):
+            if stream:
+                stream.flush()
+    return status
+
+
+def take_orders(code: types.CodeType, line: Line) -> int:
+    """In a fork, which ends at an order that fails or that may have left state in a module."""
+    modules = set(sys.modules)
+    for orders_left in reversed(range(_ORDERS_A_FORK)):
+        order = json.loads(line.orders.readline())
+        signal.alarm(order["seconds"])
+        sys.argv = [code.co_filename, str(order["seed"])]
+        for number, file in enumerate(line.printed, 1):
+            os.dup2(file, number)
+        random.seed(order["seed"])
+        draws = Draws(order, line)
+        with random_taken_over(draws) if order["drawn"] else nullcontext():
+            status = run_as_main(code)
+        signal.alarm(0)
+        if order["record"]:
+            line.send({"tape": draws.made})
+        if status or sys.modules.keys() != modules or not orders_left:
+            break
+        line.finish(0)
     return status
 
 
@@ -183,29 +220,20 @@ def serve(path: str) -> None:
         text = file.read()
     code = compile(text, path, "exec")
     sys.path[0] = os.path.dirname(path)
-    # Done once here, importing costs no fork anything. Other libraries may hold random state.
-    for name in re.findall(r"(?m)^(?:import|from) (\w+)", text.decode(errors="replace")):
+    # Done once here, importing costs no run anything. Other libraries may hold random state.
+    for name in re.findall(r"\w+", " ".join(re.findall(_IMPORTS, text.decode(errors="replace")))):
         is_standard = name in getattr(sys, "stdlib_module_names", ())
         if is_standard and not os.path.exists(os.path.join(sys.path[0], name + ".py")):
             with suppress(ImportError):
                 __import__(name)
-    with open(".out", "a+b", buffering=0) as out, open(".err", "a+b", buffering=0) as err:
-        os.dup2(out.fileno(), 1)
-        os.dup2(err.fileno(), 2)
-        for order in iter(line.orders.readline, b""):
-            if not (pid := os.fork()):
-                try:
-                    os._exit(run_once(code, json.loads(order), line))
-                finally:
-                    os._exit(1)
-            _, status = os.waitpid(pid, 0)
-            ending = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
-            printed = []
-            for stream in out, err:
-                stream.seek(0)
-                printed.append(stream.read())
-                stream.truncate(0)
-            line.send({"status": ending, "sizes": list(map(len, printed))}, *printed)
+    while True:  # Until the harness is gone, and the launcher ends it.
+        if not (pid := os.fork()):
+            try:
+                os._exit(take_orders(code, line))
+            finally:
+                os._exit(1)
+        _, status = os.waitpid(pid, 0)
+        line.finish(-os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status))
 
 
 if __name__ == "__main__":
