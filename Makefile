@@ -15,6 +15,7 @@ demo: $(READY)
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --dist worksteal
+	[ "$$(id -u)" -ne 0 ] || tools/test-as-nobody
 
 test-long: $(READY)
 	$(BIN)/pytest -m long --capture no

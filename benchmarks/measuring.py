@@ -48,7 +48,8 @@ def run(*command: Word, status: int = 0, cores: int = 0, cwd: Word = ".") -> str
         cwd=str(cwd),
     )
     if done.returncode != status:
-        raise RuntimeError(f"{command} gave status {done.returncode}:\n{done.stdout}{done.stderr}")
+        said = (done.stdout + done.stderr)[-2000:]
+        raise RuntimeError(f"{command} gave status {done.returncode}:\n{said}")
     return done.stdout
 
 

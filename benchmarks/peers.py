@@ -14,6 +14,11 @@ import onlinejudge_command.main, onlinejudge_command.update_checking
 onlinejudge_command.update_checking.run = lambda: True
 onlinejudge_command.main.main()
 """
+_CPYTHON = """
+python3:
+  compile: python3 -m py_compile {files}
+  run: python3 {mainfile}
+"""
 
 
 @cache
@@ -32,4 +37,4 @@ def oj() -> list[str | Path]:
 
 def prefer_cpython(contest: Path) -> None:
     """BAPCtools would take PyPy. It reads this file from the folder above a package."""
-    (contest / "languages.yaml").write_text("cpython3:\n  priority: 9999\n")
+    (contest / "languages.yaml").write_text(_CPYTHON)

@@ -26,8 +26,8 @@ def grid_svg(figure: Figure, route: Route | None = None, colour: str = "") -> st
     line = ""
     if route:
         line = (
-            f'<polyline points="{_points(route)}" fill="none" stroke="{colour}" stroke-width=".2" '
-            'stroke-linejoin="round" stroke-linecap="round"/>'
+            f'<polyline points="{_points(figure, route)}" fill="none" stroke="{colour}" '
+            'stroke-width=".2" stroke-linejoin="round" stroke-linecap="round"/>'
         )
     return (
         f'<rect width="{len(figure.rows[0])}" height="{len(figure.rows)}" fill="{_PAPER}"/>'
@@ -64,10 +64,11 @@ def _text(left: float, top: float, words: str, colour: str) -> str:
     return f'<text x="{left}" y="{top}" {style}>{escape(words)}</text>'
 
 
-def _points(route: Route) -> str:
+def _points(figure: Figure, route: Route) -> str:
     """Each step keeps to one side of its cells, so the way back is seen beside the way in."""
     headings = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(route.cells)]
-    lane = _LANE * _side_kept(headings) if len(set(route.cells)) < len(route.cells) else 0
+    comes_back = len(set(route.cells)) < len(route.cells)
+    lane = comes_back * (_LANE if _keeps_left(figure, route) else -_LANE)
     points = []
     for (row, column), before, after in zip(
         route.cells, [headings[0], *headings], [*headings, headings[-1]], strict=True
@@ -83,7 +84,10 @@ def _points(route: Route) -> str:
     return " ".join(points)
 
 
-def _side_kept(headings: list[tuple[int, int]]) -> int:
-    """1 if the route turns left more often than right, as a left hand makes it, or else -1."""
-    lefts = sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise(headings))
-    return 1 if lefts >= 0 else -1
+def _keeps_left(figure: Figure, route: Route) -> bool:
+    """Whether it takes every opening on its left."""
+    for (before, here), after in zip(pairwise(route.cells), route.cells[2:], strict=False):
+        row, column = here[0] + before[1] - here[1], here[1] + here[0] - before[0]
+        if (row, column) != after and figure.rows[row][column] != "#":
+            return False
+    return True

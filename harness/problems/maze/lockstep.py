@@ -13,7 +13,7 @@ Numbers = NDArray[np.intp]
 
 # A walker's state is its heading (up, right, down, left), plus 4 if it is right-handed.
 _ARRIVED, _STATES = 8, 16
-_STEPS_BETWEEN_COUNTS = 32
+_STEPS_BETWEEN_COUNTS, _LEVELS_BETWEEN_COUNTS = 32, 12
 _TOO_FEW_FOR_LOCK_STEP = 40  # A step of NumPy costs as much as this many of plain Python.
 
 
@@ -64,7 +64,10 @@ def solve_grids(groups: Sequence[Grids]) -> Numbers:
     starts, exits = np.flatnonzero(cells == ord(START)), np.flatnonzero(cells == ord(EXIT))
     is_open = cells != ord(WALL)
     left, right = _walks(is_open, stride, starts, exits).reshape(2, -1)
-    return np.stack([left, right, _shortest_paths(is_open, stride, starts, exits)], axis=1)
+    heights = np.repeat([grids.shape[1] + 1 for grids in groups], list(map(len, groups)))
+    below_the_top = is_open.reshape(-1, stride)[1:]
+    shortest = _shortest_paths(below_the_top, heights, starts - stride, exits - stride)
+    return np.stack([left, right, shortest], axis=1)
 
 
 def _walks(is_open: NDArray[np.bool_], stride: int, starts: Numbers, exits: Numbers) -> Numbers:
@@ -102,20 +105,33 @@ def _walks(is_open: NDArray[np.bool_], stride: int, starts: Numbers, exits: Numb
 
 
 def _shortest_paths(
-    unseen: NDArray[np.bool_], stride: int, starts: Numbers, exits: Numbers
+    is_open: NDArray[np.bool_], heights: Numbers, starts: Numbers, exits: Numbers
 ) -> Numbers:
-    """One breadth-first search through all the mazes. It uses `unseen` up."""
-    visited = np.ones(len(starts), np.intp)
-    front = starts
-    unseen[starts] = False
-    while len(front) and (searching := unseen.take(exits)).any():
-        visited += searching
-        reached = []
-        for step in -stride, 1, stride, -1:
-            # One direction at a time, so that no cell is reached twice.
-            cells = front + step
-            cells = cells.compress(unseen.take(cells))
-            unseen[cells] = False
-            reached.append(cells)
-        front = np.concatenate(reached)
+    """One breadth-first search through all the mazes, with a row of cells as a word of bits."""
+    rows, stride = is_open.shape
+    words = np.zeros((rows, 8), np.uint8)
+    words[:, : (stride + 7) // 8] = np.packbits(is_open, axis=1, bitorder="little")
+    unseen, one = words.view("<u8").ravel(), np.uint64(1)
+    front = np.zeros_like(unseen)
+    front[starts // stride] = one << (starts % stride).astype(np.uint64)
+    exit_rows, exit_bits = exits // stride, one << (exits % stride).astype(np.uint64)
+
+    visited, searching = np.ones(len(starts), np.intp), np.arange(len(starts))
+    while front.any():
+        not_there = np.empty((_LEVELS_BETWEEN_COUNTS, len(searching)), np.uint64)
+        for level in not_there:
+            unseen ^= front
+            unseen.take(exit_rows, out=level, mode="clip")
+            near = front << one
+            near |= front >> one
+            near[1:] |= front[:-1]
+            near[:-1] |= front[1:]
+            near &= unseen
+            front = near
+        not_there &= exit_bits
+        visited[searching] += np.count_nonzero(not_there, axis=0)
+        still = not_there[-1] != 0
+        kept, exit_rows = still.repeat(heights), exit_rows - (heights * ~still).cumsum()
+        unseen, front, searching = unseen[kept], front[kept], searching[still]
+        heights, exit_rows, exit_bits = heights[still], exit_rows[still], exit_bits[still]
     return visited

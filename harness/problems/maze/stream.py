@@ -17,7 +17,8 @@ from harness.problems.maze.bulk import bulk_batch
 _QUICK_AREA = 20
 _TOUR_EVERY = 24
 _SIDES = [(MIN_SIDE, 12), (MIN_SIDE, MAX_SIDE), (MAX_SIDE - 2, MAX_SIDE), (8, 24)]
-_GROUNDS_DOORS_IMAGES = [*[(32, 2, 2)] * 3, *[(32, 4, 4)] * 2, (32, 8, 4), (32, 8, 8), (32, 32, 8)]
+_GROUNDS = 32
+_DOORS_AND_IMAGES = [(2, 2), (2, 2), (4, 2), (4, 4), (8, 4), (16, 8), (32, 8)]
 """By stretch. A slow solution sees only the first ones, and gains most from new interiors."""
 
 
@@ -56,9 +57,9 @@ class MazeStream:
 
     def _random(self, dice: Dice, number: int) -> MazeBatch:
         low, high = _SIDES[number % len(_SIDES)]
-        many, doors, images = _GROUNDS_DOORS_IMAGES[min(number, len(_GROUNDS_DOORS_IMAGES) - 1)]
+        doors, images = _DOORS_AND_IMAGES[min(number, len(_DOORS_AND_IMAGES) - 1)]
         grounds = [
             random_ground(dice, self.size or (dice.between(low, high), dice.between(low, high)))
-            for _ in range(many)
+            for _ in range(_GROUNDS)
         ]
         return bulk_batch(grounds, dice, doors=doors, images=images, keep_size=bool(self.size))

@@ -1,0 +1,64 @@
+"""What the README and the docs show is what happens."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from generators.families import FAMILIES
+from harness.execution.languages import languages
+from tests.support.command import ROOT, candycorn, write
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, kind):
+    return re.findall(f"```{kind}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "transcript",
+    [block for page in PAGES for block in blocks(page, "console")],
+    ids=lambda transcript: re.search(r"candycorn \w+", transcript)[0],
+)
+def test_the_commands_print_what_is_shown(transcript):
+    for folder in "solutions", "examples":
+        shutil.copytree(ROOT / folder, folder)
+    for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$).*\n)*)", transcript):
+        program, *arguments = shlex.split(command)
+        if program == "cd":
+            os.chdir(*arguments)
+        elif program != "pip":  # test_installing.py does that.
+            result = candycorn(*arguments)
+            assert result.status == (arguments[0] == "stress"), result.err
+            assert re.match(".*".join(map(re.escape, shown.split("...\n"))), result.out, re.DOTALL)
+
+
+def test_the_hypothesis_example_runs():
+    names = {}
+    exec(*blocks(ROOT / "docs/stress.md", "python"), names)
+    [test] = [each for name, each in names.items() if name.startswith("test_")]
+    assert test() is None
+
+
+def test_the_languages_example_works(monkeypatch):
+    file = write("languages.toml", *blocks(ROOT / "docs/languages.md", "toml")).resolve()
+    monkeypatch.setenv("CANDYCORN_LANGUAGES", str(file))
+    assert (languages()["python"].time_factor, languages()["cpp17"].extensions[0]) == (5, ".cpp")
+
+
+def test_every_family_is_pictured():
+    pictured = re.findall(r"pictures/(.*)\.svg", (ROOT / "docs/families.md").read_text())
+    assert {*pictured, "mixed"} == set(FAMILIES)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", page.read_text()):
+        target = Path(page.parent, name)
+        assert target.exists()
+        if anchor:
+            assert f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower()
