@@ -18,7 +18,8 @@ test: $(READY)
 	[ "$$(id -u)" -ne 0 ] || tools/test-as-nobody
 
 test-long: $(READY)
-	$(BIN)/pytest -m long --capture no
+	$(BIN)/pytest -m long -rP -k 'not busy_machine' --numprocesses auto --dist worksteal
+	$(BIN)/pytest -m long -rP -k busy_machine
 
 lint: $(READY)
 	$(BIN)/ruff check

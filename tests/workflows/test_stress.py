@@ -51,7 +51,8 @@ def test_a_solution_sized_for_a_judges_file_passes():
 
 def test_a_failure_that_needs_many_mazes_counts_if_a_judges_file_can_hold_them():
     solution = altered_c("if (mazes >= 30) abort();")
-    assert len(counterexample_mazes(candycorn("stress", solution, "--json").json)) == 31
+    mazes = counterexample_mazes(candycorn("stress", solution, "--json").json)
+    assert [maze.size for maze in mazes] == [(3, 3)] * 31
 
 
 def test_mazes_can_come_from_the_users_generator():

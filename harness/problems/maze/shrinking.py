@@ -32,14 +32,13 @@ class Shrinker:
 
     def shrink(self) -> None:
         self._drop_mazes()
+        if len(self._mazes) > _MOST_TO_RESHAPE:
+            self._try([(next(tiny_mazes()),) * len(self._mazes)])
+            return
         if len(self._mazes) > 1:
             self._try(_tiny_pairs())
         if self._try_every_tiny_maze():
             self._trial.method = "the smallest possible"
-            return
-        if len(self._mazes) > _MOST_TO_RESHAPE:
-            smallest = next(tiny_mazes())
-            self._try([(smallest,) * len(self._mazes)])
             return
         if len(self._mazes) == 1:
             self._try(_changing_one(passes.regular_shapes, self._mazes))

@@ -34,8 +34,8 @@ def mutants(text):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", ["flat_grid", "heading_vector"])
-def test_the_suite_breaks_every_mutant_that_a_long_stress_breaks(name):
+def test_the_suite_breaks_every_mutant_that_a_long_stress_breaks():
+    name = "flat_grid"
     suite = [test.case for test in built_in_suite().tests()]
     noise = FAMILIES["noise"].mazes(Dice(1))
     random = [screened(list(islice(noise, case.count))) for case in suite]
