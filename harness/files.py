@@ -11,6 +11,7 @@ import platformdirs
 from harness.errors import UnusableError
 
 MIB = 2**20
+UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 PARTIAL_PREFIX = ".partial-"
 
 

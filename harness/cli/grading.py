@@ -131,11 +131,7 @@ def _print(book: Gradebook, as_json: bool, with_details: bool) -> None:
     if as_json:
         sys.stdout.writelines(gradebook_json(book))
     else:
-        show(
-            grade_sections(
-                each for each in book if with_details or each.marks.verdict is Verdict.JE
-            )
-        )
+        show(grade_sections(each for each in book if with_details or each.score is None))
         show(grade_table(book))
 
 

@@ -121,7 +121,7 @@ def diff(
         file = file or str(solution or STANDARD_INPUT)
         if file == output == STANDARD_INPUT:
             raise click.UsageError("The input and --output cannot both be standard input.")
-        saved = plain_text(read_whole(output, MAX_INPUT_BYTES)[1])
+        saved = plain_text(*read_whole(output, MAX_INPUT_BYTES))
         outcome = _caught(lambda: comparing.diff_saved(problem, _case(problem, file), saved))
     elif solution:
         outcome = _judged(

@@ -14,7 +14,7 @@ from harness.execution.programs import BuildOptions
 from harness.execution.running import Command, Run, arguments, run_command
 from harness.execution.sources import Source
 from harness.execution.toolchains import Toolchain
-from harness.files import MIB, cache_folder
+from harness.files import MIB, UTF16_MARKS, cache_folder
 
 _MEMORY_BYTES = 2048 * MIB
 _LOW_DISK_BYTES = 32 * MIB
@@ -44,6 +44,8 @@ def compile_source(
 ) -> Compiled:
     """Build under `work`: as modern code, and failing that in each of the older ways."""
     language = source.language
+    if source.text.startswith(UTF16_MARKS):
+        raise CompileError(f"{source.entry} is saved as UTF-16; save it as UTF-8.")
     templates = [language.build, *(language.legacy if options.legacy else ())]
     failures = []
     for attempt, template in enumerate(templates):

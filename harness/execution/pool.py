@@ -102,7 +102,10 @@ def ahead(work: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -
 
 def _done(work: Callable[[Any, Task], Result], shared: Any, task: Task) -> "Future[Result]":
     future: Future[Result] = Future()
-    future.set_result(work(shared, task))
+    try:
+        future.set_result(work(shared, task))
+    except Exception as error:
+        future.set_exception(error)
     return future
 
 

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 
 from harness.errors import UnusableError
@@ -14,6 +15,7 @@ from harness.files import MIB, read_file
 
 MAX_PROGRAM_BYTES = 64 * MIB
 _MAX_COMPANIONS = 1000
+_PYTHON_IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:from ([\w.]+) +)?import +(\([^)]*|[^\n#;]+)")
 _BINARY_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
@@ -50,10 +52,26 @@ class Source:
 
 def imported(language: Language, name: str, data: bytes) -> Iterator[str]:
     """The files beside it that this one may be asking for."""
-    if language.imports:
-        for wanted in re.findall(language.imports, data.decode("utf-8-sig", "replace")):
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(name), wanted))
-            yield from (path + extension for extension in ("", *language.extensions))
+    text, folder = data.decode("utf-8-sig", "replace"), posixpath.dirname(name)
+    wanted = re.findall(language.imports, text) if language.imports else []
+    for each in _python_modules(text, folder) if language.dialect == "python" else wanted:
+        path = posixpath.normpath(posixpath.join(folder, each))
+        yield from (path + extension for extension in ("", *language.extensions))
+
+
+def _python_modules(text: str, folder: str) -> Iterator[str]:
+    """Each module that it imports, and each package on the way there, as a path from `folder`."""
+    for package, names in _PYTHON_IMPORT.findall(text):
+        for name in re.findall(r"[\w.*]+", names):
+            parts = [part for part in f"{package}.{name}".split(".") if part]
+            if parts and parts[0] == posixpath.basename(folder):  # One of its own package.
+                yield from _with_packages(parts[1:])
+            yield from _with_packages(parts)
+
+
+def _with_packages(parts: list[str]) -> Iterator[str]:
+    for path in accumulate(parts, posixpath.join):
+        yield from (f"{path}.py", f"{path}/__init__.py")
 
 
 def recognise(name: str, data: bytes) -> Language | None:
@@ -66,17 +84,18 @@ def recognise(name: str, data: bytes) -> Language | None:
     return EXECUTABLE if data.startswith(_BINARY_MAGIC) else None
 
 
-def unrecognised(name: str) -> str:
-    extensions = ", ".join(each.extensions[0] for each in languages().values() if each.extensions)
-    return f"{name} is neither an executable nor a source file ({extensions})"
-
-
 def own_source(path: Path, language: Language | None = None) -> Source:
     """The user's own program, with the headers or modules that it takes from beside it."""
     data = read_file(path, MAX_PROGRAM_BYTES)
     language = language or recognise(path.name, data)
     if not language:
-        raise UnusableError(f"{unrecognised(str(path))}; name its language with --language")
+        extensions = ", ".join(
+            ending for each in languages().values() for ending in each.extensions[:1]
+        )
+        raise UnusableError(
+            f"{path} is neither an executable nor a source file ({extensions}). "
+            "The solution comes before its input, and --language overrides an extension."
+        )
     entry = os.path.abspath(path)
     found, queue = {entry: data}, [entry]
     for name in queue:

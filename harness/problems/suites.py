@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import UnusableError
-from harness.files import MIB, read_file
+from harness.files import MIB, UTF16_MARKS, read_file
 from harness.judging.verdicts import Case
 
 MAX_INPUT_BYTES = 256 * MIB
@@ -78,6 +78,9 @@ def test_files(folder: Path) -> list[tuple[str, Path, Path | None]]:
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         paths = [Path(parent, name) for name in names if not name.startswith(".")]
+        for path in paths:
+            if path.name.lower().endswith((".in.txt", ".ans.txt", ".out.txt")):
+                raise UnusableError(f"{path} would be passed over; remove the .txt from its name")
         by_kind = {(path.stem, path.suffix.lower()): path for path in paths}
         for (stem, kind), path in by_kind.items():
             if kind == ".in":
@@ -94,13 +97,15 @@ def natural_order(name: str) -> list[str]:
     return [part.rjust(20, "0") if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
-def plain_text(data: bytes) -> bytes:
+def plain_text(name: str, data: bytes) -> bytes:
     """Without the byte-order mark and the line ends that Windows adds."""
+    if data.startswith(UTF16_MARKS):
+        raise UnusableError(f"{name} is saved as UTF-16; save it as UTF-8 or ASCII")
     return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 
 def read_text_file(path: Path) -> bytes:
-    return plain_text(read_file(path, MAX_INPUT_BYTES))
+    return plain_text(str(path), read_file(path, MAX_INPUT_BYTES))
 
 
 def _weights(path: Path, groups: list[str]) -> dict[str, float]:

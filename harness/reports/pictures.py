@@ -33,7 +33,7 @@ def grid_svg(figure: Figure, route: Route | None = None, colour: str = "") -> st
         f'<rect width="{len(figure.rows[0])}" height="{len(figure.rows)}" fill="{_PAPER}"/>'
         f'<path d="{"".join(walls)}" fill="{_WALL}" shape-rendering="crispEdges"/>{line}'
         '<g font-size="16" font-weight="bold" font-family="sans-serif" text-anchor="middle" '
-        f'fill="#000">{"".join(labels)}</g>'
+        f'fill="#000" stroke="{_PAPER}" stroke-width="3" paint-order="stroke">{"".join(labels)}</g>'
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness.archives import Member, file_member, folder_members, zip_members
 from harness.errors import UnusableError
-from harness.execution.choosing import choose_program, is_one_program
+from harness.execution.choosing import choose_program, has_a_program, is_one_program
 from harness.execution.languages import Language
 from harness.execution.sources import Source
 from harness.problems.examples import FOLDER_RULES
@@ -41,21 +41,42 @@ def gather(paths: Sequence[Path]) -> list[Submission]:
     """The submissions among files, folders and zips."""
     paths = list(dict.fromkeys(paths))
     namesakes = Counter(_name(path) for path in paths)
-    submissions, loose = [], []
+    loose: list[Member] = []
+    bundles: dict[str, list[Member]] = {}
     for path in paths:
         name = _name(path) if namesakes[_name(path)] == 1 else str(path)
-        members, is_zip = members_at(path), path.suffix.lower() == ".zip"
+        is_zip = path.suffix.lower() == ".zip"
+        try:
+            members = members_at(path)
+        except UnusableError:
+            if len(paths) == 1 or not path.is_file():
+                raise
+            members, is_zip = [], False  # One student's broken zip. Its row will say so.
         if path.is_file() and (not is_zip or _owner(name, canvas=True)):
             loose.append(file_member(path, name))
         elif _owner(name, canvas=False):
-            loose += [replace(member, parts=(name, *member.parts)) for member in members]
-        elif is_one_program(members, lone_file_counts=len(paths) > 1) and not _has_owners(members):
-            submissions.append(Submission(Student(name), tuple(members)))
-        elif found := _class_of(_unwrapped(members) if is_zip else members):
-            submissions += found
+            inside = [replace(member, parts=(name, *member.parts)) for member in members]
+            loose += inside or [Member((name, ""), 0, None)]
         else:
-            submissions.append(Submission(Student(name), ()))
-    return [*_class_of(loose, named_by_user=True), *submissions]
+            bundles[name] = _unwrapped(members) if is_zip else members
+    return [*_class_of(loose, named_by_user=True), *_unbundled(bundles, several=len(paths) > 1)]
+
+
+def _unbundled(bundles: dict[str, list[Member]], *, several: bool) -> Iterator[Submission]:
+    """Each folder or zip is a class, unless it is one program or most of its fellows are."""
+    classes = {name: _class_of(members) for name, members in bundles.items()}
+    plain = [name for name, members in bundles.items() if not _has_owners(members)]
+    single = {name for name in plain if several and has_a_program(bundles[name])}
+    are_students = len(single) >= sum(len(classes[name]) for name in classes.keys() - single)
+    namesakes = Counter(each.student for found in classes.values() for each in found)
+    for name, members in bundles.items():
+        is_student = name in plain and (are_students or is_one_program(members, lone_file=False))
+        if is_student or not classes[name]:
+            yield Submission(Student(name), tuple(members))
+            continue
+        for each in classes[name]:
+            prefix = f"{name}/" * (namesakes[each.student] > 1)
+            yield replace(each, student=replace(each.student, name=prefix + each.student.name))
 
 
 def as_one_submission(paths: Sequence[Path]) -> Submission:
@@ -118,7 +139,12 @@ def _owner(name: str, *, canvas: bool) -> tuple[Student, str] | None:
 def _is_canvas(members: list[Member]) -> bool:
     """One name such as lab_2_3_final.cpp may fit Canvas's pattern by chance; half will not."""
     names = [member.parts[0] for member in members if len(member.parts) == 1]
-    return 0 < len(names) <= 2 * sum(_owner(name, canvas=True) is not None for name in names)
+    fitting = [name for name in names if _owner(name, canvas=True)]
+    # Canvas numbers each file, so hw_1_2024_ann.py beside hw_1_2024_bob.py is not its doing.
+    is_a_scheme = (
+        len(fitting) > 1 and len({re.sub(r"(_\d+_\d+)_.*", r"\1", name) for name in fitting}) == 1
+    )
+    return 0 < len(names) <= 2 * len(fitting) and not is_a_scheme
 
 
 def _has_owners(members: list[Member]) -> bool:
@@ -127,14 +153,13 @@ def _has_owners(members: list[Member]) -> bool:
 
 def _unwrapped(members: list[Member]) -> list[Member]:
     """A zip of a class's folder is that class."""
-    while len({member.parts[0] for member in members}) == 1 and not _has_owners(members):
-        inside = [member.below() for member in members if any(member.parts[1:])]
-        if not inside or (
-            is_one_program(inside, lone_file_counts=True) and not _has_owners(inside)
-        ):
-            break
-        members = inside
-    return members
+    kept = [member for member in members if not _NOT_A_STUDENT.fullmatch(member.name)]
+    if len({member.parts[0] for member in kept}) != 1 or _has_owners(kept):
+        return members
+    inside = [member.below() for member in kept if any(member.parts[1:])]
+    if not inside or (is_one_program(inside, lone_file=True) and not _has_owners(inside)):
+        return members
+    return _unwrapped(inside)
 
 
 def _name(path: Path) -> str:

@@ -75,7 +75,7 @@ def _mark(marking: Marking, task: Task) -> Marks:
 
 
 def _result(future: "Future[Marks]", source: Source) -> Marks:
-    """One submission's fault, even a worker's death, does not stop the rest."""
+    """A fault in marking one submission does not stop the rest."""
     if error := future.exception():
         return Marks(source.language.name, Verdict.JE, f"{type(error).__name__}: {error}")
     return future.result()

@@ -8,7 +8,7 @@ import pytest
 
 import harness
 from harness.cli import COMMANDS
-from tests.support.command import COMMAND, candycorn, write
+from tests.support.command import COMMAND, candycorn, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS
 
 RIGHT = SOLUTIONS["flat_grid"]
@@ -54,12 +54,18 @@ def test_the_public_api_is_small():
         ("grade missing.zip", "no such file"),
         ("grade s.py --tests missing", "is not a folder"),
         ("grade s.py --problem empty.in", "cannot be opened as a zip"),
+        ("diff s.py s.py", "for a problem other than the maze, give --reference"),
+        ("diff --output wide/1.out", "wide/1.out is saved as UTF-16"),
+        ("grade s.py --problem wide", "wide/1.out is saved as UTF-16"),
+        ("grade s.py --problem notepad", "2.in.txt would be passed over"),
         ("export .", "already holds something"),
     ],
 )
 def test_a_wrong_call_ends_with_status_2_and_the_cause(arguments, message):
     write("empty.in", "")
     write("s.py", "pass")
+    write_all("wide", {"1.in": "1", "1.out": "1".encode("utf-16")})
+    write_all("notepad", {"1.in": "1", "1.out": "1", "2.in.txt": "2"})
     result = candycorn(*arguments.split())
     assert (result.status, result.out) == (2, "")
     assert message in result.err

@@ -83,6 +83,11 @@ def test_a_python_syntax_error_is_a_compile_error():
         built("sol.py", "print(42")
 
 
+def test_a_source_in_utf_16_is_told_so():
+    with pytest.raises(CompileError, match="saved as UTF-16"):
+        built("sol.py", "print(42)".encode("utf-16"))
+
+
 def test_a_compiler_that_hangs_is_stopped():
     endless = "constexpr long f(int n) { long s = 0; for (int i = 0; i < 99999; i++) s += i ^ n;"
     endless += "return s; }\n" + "".join(f"static_assert(f({n}));\n" for n in range(900))
@@ -123,3 +128,11 @@ def test_an_executable_is_run_as_it_is():
     program = built("sol.c", SOLUTIONS["flat_grid"].read_text()).folder / "program"
     assert candycorn("diff", write("a.out", program.read_bytes()), stdin=SAMPLE).status == 0
     assert candycorn("grade", "a.out").status == 0
+
+
+def test_ones_own_python_finds_the_modules_beside_it():
+    write("lib/solver.py", "from . import early\n" + SOLUTIONS["padded_string"].read_text())
+    write("lib/early.py", "")
+    write("first.py", "")
+    solution = write("sol.py", "import sys, first\nfrom lib.solver import (\n    walk,\n)")
+    assert candycorn("diff", solution, stdin=SAMPLE).status == 0

@@ -61,6 +61,7 @@ IN_OTHER_LANGUAGES = {
     "MemoryError": ("MLE", ("s.py", "print(len([0] * 10**14))")),
     "a growing list": ("MLE", ("s.py", "print(len([bytes(range(200)) for _ in range(10**7)]))")),
     "an exception": ("RTE", ("s.py", "print(42)\nraise ValueError('my own')")),
+    "a forgotten import": ("RTE", ("s.py", "sys.stdout.write('42')")),
     "exit()": ("AC", ("s.py", "print(42)\nexit()")),
     "Python's deep recursion in a thread": (
         "AC",

@@ -58,6 +58,7 @@ def test_a_crash_shows_the_end_of_standard_error():
     out = candycorn("diff", write("s.py", text), stdin=SAMPLE).out
     assert out.startswith("Run-time error")
     assert "ValueError: last words" in out
+    assert "<string>" not in out
 
 
 def test_odd_bytes_and_terminal_codes_are_shown_escaped():

@@ -88,17 +88,19 @@ def test_every_student_gets_a_row_that_says_why_nothing_runs():
         "deep/1.zip": zipped({"2.zip": zipped({"3.zip": zipped({"a.c": MAIN})})}),
         "essay/essay.pdf": "%PDF",
         "huge/a.zip": zipped({"a.c": " " * (65 << 20)}),
+        "notepad/a.py.txt": "pass",
         "nothing/": "",
         "right/a.c": MAIN,
     }
     rows = {student.name: row for student, row in roster(write_zip("a.zip", files)).items()}
     assert rows == {
-        "ambiguous": "It is not clear which file is the program: a.cpp, b.cpp.",
+        "ambiguous": "It is not clear which file is the program: a.cpp, b.cpp. Keep one.",
         "blank": "a.cpp is empty.",
         "broken": "a.zip cannot be opened as a zip: File is not a zip file",
         "deep": "1.zip/2.zip/3.zip: zips lie more than 2 deep in each other",
         "essay": "No source file is among: essay.pdf.",
         "huge": "the files pass the limit of 64 MiB",
+        "notepad": "No source file is among: a.py.txt. Remove the .txt from its name.",
         "nothing": "Nothing was handed in.",
         "right": ["a.c"],
     }
@@ -129,3 +131,58 @@ def test_an_archive_past_the_limits_is_refused_unread():
         roster("big.zip")
     with pytest.raises(UnusableError, match="more than 100,000 files"):
         roster(write_zip("many.zip", {f"{n}/": "" for n in range(100_001)}))
+
+
+def test_folders_that_are_named_one_by_one_are_students_whatever_they_hold():
+    files = {"ann/src/a.c": MAIN, "bob/src/a.c": MAIN, "cy/a.c": MAIN, "cy/b.c": MAIN + " "}
+    write_all(".", files | {"dee.zip": "not a zip"})
+    Path("Eve_5_assignsubmission_file").mkdir()
+    assert roster("ann", "bob", "cy", "dee.zip", "Eve_5_assignsubmission_file") == {
+        Student("ann"): ["a.c"],
+        Student("bob"): ["a.c"],
+        Student("cy"): "It is not clear which file is the program: a.c, b.c. Keep one.",
+        Student("dee.zip"): "dee.zip cannot be opened as a zip: File is not a zip file",
+        Student("Eve", "5"): "Nothing was handed in.",
+    }
+
+
+def test_late_work_beside_a_class_keeps_its_names():
+    files = {"all/ann.c": MAIN, "all/bob.c": MAIN + " ", "late/bob.c": MAIN, "late/cy.pdf": ""}
+    write_all(".", files)
+    names = [student.name for student in roster("all", "late")]
+    assert names == ["ann.c", "all/bob.c", "late/bob.c", "cy.pdf"]
+
+
+def test_a_readme_beside_the_class_folder_changes_nothing():
+    files = {"README.md": "", "class/ann/a.c": MAIN, "class/bob/a.c": MAIN}
+    assert list(roster(write_zip("a.zip", files))) == [Student("ann"), Student("bob")]
+
+
+def test_a_teachers_naming_scheme_is_not_taken_for_canvas():
+    files = {"hw_1_2024_ann.c": MAIN, "hw_1_2024_bob.c": MAIN + " "}
+    assert list(roster(write_all("class", files))) == list(map(Student, files))
+
+
+@pytest.mark.parametrize(
+    ("files", "program"),
+    [
+        ({"maze.py": "input()", "test_maze.py": "import maze"}, ["maze.py"]),
+        ({"grid.py": "x = 1", "maze_test.py": "import grid"}, ["grid.py", "maze_test.py"]),
+        ({"a.c": MAIN, "test_a.c": MAIN + " "}, ["a.c"]),
+        ({"a.c": MAIN, "tests.zip": "not a zip"}, ["a.c"]),
+        ({"m.py": "import sys, grid as g", "grid.py": "x = 1"}, ["grid.py", "m.py"]),
+        (
+            {"m.py": "from lib.a import f", "lib/a.py": "from lib import b", "lib/b.py": "x = 1"},
+            ["lib/a.py", "lib/b.py", "m.py"],
+        ),
+    ],
+)
+def test_the_program_is_found_among_what_else_a_student_hands_in(files, program):
+    write_all("class/ann", files)
+    assert roster("class") == {Student("ann"): program}
+
+
+def test_a_project_beside_a_zip_of_itself_is_built_once():
+    files = {"p/main.c": MAIN, "p/grid.c": "int f;"}
+    write_all("class/ann", files | {"p.zip": zipped(files)})
+    assert roster("class") == {Student("ann"): ["grid.c", "main.c"]}

@@ -16,7 +16,7 @@ def test_saved_output_is_compared_as_tokens():
 def test_each_wrong_maze_is_named_with_its_wrong_answers_and_the_first_is_shown():
     result = compared("3 3 3\n3 3 9\n9 9 3\n3 3 9\n", text_of(*["#S#/E.#/###"] * 4))
     assert result.status == 1
-    assert "Wrong on 3 of 4 mazes:\n  shortest: mazes 2, 4\n  left, right: maze 3\n" in result.out
+    assert "3 of 4 mazes:\n  mazes 2, 4: wrong shortest\n  maze 3: wrong left, right" in result.out
     assert "Maze 2 (3×3)" in result.out
     assert "Maze 3 (3×3)" not in result.out
 
@@ -28,7 +28,7 @@ def test_each_wrong_maze_is_named_with_its_wrong_answers_and_the_first_is_shown(
         ("37 5 5\n17", "cut short: it has 4 numbers where 6"),
         (SAMPLE_ANSWER + "0", "too long: it has 7 numbers"),
         ("Case 1: 37 5 5", "not all numbers: it holds 'Case'"),
-        ("37 5 5\n17 17 09", "shortest: maze 2"),
+        ("37 5 5\n17 17 09", "maze 2: wrong shortest"),
     ],
 )
 def test_a_flaw_of_form_is_said_to_be_so(output, message):

@@ -8,7 +8,7 @@ from harness.files import MIB
 from harness.problems.maze import explaining, hints, outputs
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.shrinking import Shrinker
-from harness.problems.maze.text import read_mazes
+from harness.problems.maze.text import InvalidInputError, read_mazes
 from harness.problems.protocol import Trial
 
 MOST_PER_INPUT = 100
@@ -27,7 +27,13 @@ class MazeProblem:
     hint = staticmethod(hints.hint)
 
     def read(self, name: str, data: bytes) -> MazeBatch:
-        return MazeBatch.of(list(read_mazes(io.BytesIO(data), name))).spot_checked()
+        try:
+            return MazeBatch.of(list(read_mazes(io.BytesIO(data), name))).spot_checked()
+        except InvalidInputError as error:
+            if b"#" in data or not data.strip():
+                raise
+            advice = "for a problem other than the maze, give --reference, or to grade --problem"
+            raise InvalidInputError(f"{error} ({advice})") from error
 
     def shrink(self, trial: Trial) -> None:
         Shrinker(trial).shrink()

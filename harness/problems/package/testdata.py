@@ -9,6 +9,7 @@ from harness.problems.package.problem import stored_case
 from harness.problems.package.settings import Settings, refuse_unsupported_tests
 from harness.problems.suites import Group, Suite, Test, test_files
 
+_SAMPLE_WEIGHT = 5 / 95  # Without points of its own, a package gives full marks only for `AC`.
 _GROUP_FILES = ("test_group.yaml", "testdata.yaml")
 _VALIDATOR_KEYS = ("output_validator_args", "output_validator_flags")
 
@@ -47,7 +48,7 @@ def read_tests(root: Path, problem: Settings) -> Suite:
 
     weights = {name: _points(settings_of(data / name)) for name in grouped if name != "sample"}
     if not any(weights.values()):
-        weights = dict.fromkeys(weights or grouped, 1.0)
+        weights = {"sample": _SAMPLE_WEIGHT * len(weights) or 1} | dict.fromkeys(weights, 1.0)
     return Suite(tuple(Group(name, weights.get(name, 0), tuple(grouped[name])) for name in grouped))
 
 

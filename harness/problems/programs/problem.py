@@ -32,7 +32,7 @@ class ProgramsProblem:
     explain = staticmethod(explain_as_text)
 
     def read(self, name: str, data: bytes) -> Single:
-        text = plain_text(data)
+        text = plain_text(name, data)
         if not text.strip():
             raise UnusableError(f"{name} is empty")
         if b"\0" in text:

@@ -54,7 +54,7 @@ def test_a_package_is_graded_by_its_groups_and_its_validator(name):
     package = (
         write_zip("divide.zip", files) if "validator" in name else write_all(".", files) / "divide"
     )
-    assert graded(package) == {"near.py": ("AC", 100), "far.py": ("WA", 50)}
+    assert graded(package) == {"near.py": ("AC", 100), "far.py": ("WA", 52.5)}
 
 
 def test_a_scoring_package_weighs_its_groups():
