@@ -17,7 +17,7 @@ def test_the_scripts_in_the_docs_grade_a_submission(wheel, tmp_path):
     write("autograder/run_autograder", run).chmod(0o755)
     write("autograder/submission/maze.py", SOLUTIONS["swapped_hands"].read_bytes())
     shutil.copy(wheel, "autograder/source")
-    env = os.environ | {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
+    env = os.environ | {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", "PIP_COMPILE": "0"}
     for script in "source/setup.sh", "run_autograder":
         subprocess.run([f"autograder/{script}"], env=env, check=True)
 
