@@ -7,6 +7,7 @@ from generators.dice import Dice
 from generators.doors import are_apart, door_places
 from generators.ground import Ground
 from generators.maze import MAX_SIDE, MIN_SIDE, Maze, Size
+from generators.shapes import horseshoe
 from generators.textures import TEXTURES
 
 EXTREME_SIDES = (MIN_SIDE, MAX_SIDE - 1, MAX_SIDE)
@@ -60,3 +61,7 @@ def close_doors(dice: Dice, size: Size | None) -> Iterator[Maze]:
     for one, other in pairs:
         yield ground.with_doors(one, other)
         yield ground.with_doors(other, one)
+    # Here a search that steps out of the maze, or off its array, finds a short cut.
+    size = size or (MAX_SIDE, MAX_SIDE)
+    if size[0] >= 5:
+        yield from (maze for maze in horseshoe(size).orientations() if maze.size == size)

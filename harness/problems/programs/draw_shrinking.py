@@ -37,9 +37,10 @@ class DrawShrinker:
     def shrink(self) -> None:
         """Cut the failure down. Then have Hypothesis look afresh, to escape a dead end."""
         fewer = partial(tapes.without_records, self._replayed)
-        self._edit(tapes.with_blank_tracks, fewer)
+        shorter = partial(tapes.without_a_line, self._replayed)
+        self._edit(tapes.with_blank_tracks, shorter, fewer, tapes.without_a_label)
         any(map(self._search_with_hypothesis, _SPREADS))
-        self._edit(fewer, tapes.with_zeros, tapes.without_a_label, tapes.with_lower_draws)
+        self._edit(tapes.with_zeros, tapes.with_lower_draws, shorter, fewer, tapes.without_a_label)
 
     def _edit(self, *passes: Callable[[Tape], Iterable[Tape]]) -> None:
         exhaust(passes, lambda: self._tape, self._first_improving)

@@ -10,7 +10,7 @@ from harness.problems.programs.generator import Generator, Recipe
 from harness.problems.protocol import Batch, Problem, Single, whole
 
 _A_STRETCH = 12
-_FIRST_SPREADS = (2, 3, 4, 6, 9, 14, 22, 0, 4, 0)
+_FIRST_SPREADS = (2, 3, 4, 5, 6, 7, 9, 14, 22, 0)
 _LATER_SPREADS = (0, 5, 0, 10, 0, 20, 0, 50)
 
 

@@ -1,7 +1,7 @@
 """How many slips of the pen the suite catches."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
@@ -33,37 +33,34 @@ def mutants(text):
             yield place, f"{text[: token.start()]} {other} {text[token.end() :]}"
 
 
+def is_broken(text, cases, **options):
+    problem = MazeProblem()
+    limits = replace(problem.limits, cpu_seconds=0.2)
+    build = BuildOptions(legacy=False, **options)
+    judge = Judge.of(source("sol.c", text), build, problem.check, limits)
+    return any(judge.once(case).failed for case in cases)
+
+
 @pytest.mark.long
 def test_the_suite_breaks_every_mutant_that_a_long_stress_breaks():
-    name = "flat_grid"
     suite = [test.case for test in built_in_suite().tests()]
     noise = FAMILIES["noise"].mazes(Dice(1))
     random = [screened(list(islice(noise, case.count))) for case in suite]
-    problem, file = MazeProblem(), SOLUTIONS[name].name
-    limits = replace(problem.limits, cpu_seconds=0.2)
-
-    def examined(mutant):
+    counts, missed = Counter(), []
+    for place, text in mutants(SOLUTIONS["flat_grid"].read_text()):
         try:
-            judge = Judge.of(
-                source(file, mutant[1]), BuildOptions(legacy=False), problem.check, limits
-            )
+            counts["broken by as many random mazes"] += is_broken(text, random)
         except CompileError:
-            return None
-        return mutant, *(any(judge.once(case).failed for case in each) for each in (suite, random))
-
-    with ThreadPoolExecutor(2) as pool:
-        results = list(filter(None, pool.map(examined, mutants(SOLUTIONS[name].read_text()))))
-    survivors = [mutant for mutant, by_suite, _ in results if not by_suite]
-    print(
-        f"\n{file}: {len(results)} mutants build; the suite's {sum(c.count for c in suite)} mazes "
-        f"break {len(results) - len(survivors)}, and as many random ones "
-        f"{sum(by_random for *_, by_random in results)}"
-    )
-    assert len(results) > 2 * len(survivors)
-    arguments = "--seed", 1, "--seconds", 15, "--shrink-seconds", 0
-    missed = [
-        place
-        for place, text in survivors
-        if candycorn("stress", write(file, text), *arguments).status
-    ]
+            continue
+        if is_broken(text, suite):
+            counts["broken by the suite"] += 1
+        elif is_broken(text, suite, sanitized=True):
+            # Whether a stray index changes an answer is up to the compiler's layout of memory.
+            counts[f"broken by the suite only under sanitizers: {place}"] += 1
+        elif candycorn("stress", write("sol.c", text), "--seed", 1, "--seconds", 15).status:
+            missed.append(place)
+        else:
+            counts["broken by neither the suite nor stress"] += 1
+    print(f"The suite has {sum(case.count for case in suite)} mazes. Mutants: {dict(counts)}")
+    assert counts["broken by the suite"] > 60
     assert missed == []
