@@ -54,13 +54,11 @@ def test_a_classic_shrinks_well_for_9_of_10_seeds(name):
 def test_more_draws_than_hypothesis_holds_are_shrunk_to_what_the_generator_could_print():
     write("gen.py", "import random\nprint(*(random.randint(1, 9) for _ in range(9000)))")
     write("ref.py", "print(0)")
-    write("sol.py", "print(int(input().count('9') > 0))")
-    arguments = "sol.py", "--generator", "gen.py", "--reference", "ref.py", "--shrink-seconds", 5
+    write("sol.py", "print(1)")
+    arguments = "sol.py", "--generator", "gen.py", "--reference", "ref.py", "--shrink-seconds", 8
     example = candycorn("stress", *arguments, "--json").json["counterexample"]
-    numbers = example["input"].split()
     assert "random draws" in example["method"]
-    assert (len(numbers), "9" in numbers) == (9000, True)
-    assert numbers.count("1") > 4000
+    assert example["input"].split() == ["1"] * 9000
 
 
 def test_another_generator_gives_the_smallest_of_many_and_says_so(array):
