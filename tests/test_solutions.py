@@ -4,7 +4,7 @@ import pytest
 
 from generators import Maze, shapes
 from harness.problems.maze.text import input_text
-from tests.support.command import ROOT, candycorn
+from tests.support.command import ROOT, candycorn, found
 from tests.support.mazes import (
     ACCEPTED,
     SOLUTIONS,
@@ -55,9 +55,8 @@ def test_the_suite_gives_each_the_verdict_of_its_folder():
 
 @pytest.mark.parametrize("name", WRONG)
 def test_stress_breaks_a_wrong_one(name):
-    budget = 1 if name in SLOW_TO_SHRINK else 60
-    arguments = "--seed", 1, "--seconds", 60, "--shrink-seconds", budget, "--json"
-    report = candycorn("stress", SOLUTIONS[name], *arguments).json
+    hurry = ["--shrink-seconds", 1] if name in SLOW_TO_SHRINK else []
+    report = found(SOLUTIONS[name], "--seed", 1, *hurry)
     assert report["verdict"] == folder_verdict(name)
     assert_true_hint(name, report["hint"])
     areas = [maze.area for maze in counterexample_mazes(report)]

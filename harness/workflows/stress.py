@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
@@ -24,8 +25,28 @@ class Findings:
     checked: int = 0
     failure: Judgement | None = None
     note: str | None = None
+
+
+@dataclass
+class Tally:
+    """Keeps the failure in the lowest-numbered stretch, whichever worker is the quicker."""
+
+    found: Findings = field(default_factory=Findings)
+    failed_in: float = math.inf
     ended: set[int] = field(default_factory=set)
-    """The stretches that are done."""
+
+    def add(self, number: int, future: "Future[Findings]") -> None:
+        self.ended.add(number)
+        if number < self.failed_in:
+            part, found = future.result(), self.found
+            found.checked += part.checked
+            found.note = part.note or found.note
+            if part.failure:
+                self.failed_in, found.failure = number, part.failure
+
+    @property
+    def is_settled(self) -> bool:
+        return self.failed_in < math.inf and self.ended.issuperset(range(int(self.failed_in)))
 
 
 @dataclass(frozen=True)
@@ -95,13 +116,13 @@ def stress(
     progress: Callable[[Findings], None],
 ) -> Outcome:
     search = Search(problem, stream, judge, seed, time.monotonic() + seconds, Pace(judge.cpu_limit))
-    found = Findings()
-    schedule = stream.schedule()
+    found, schedule = Findings(), stream.schedule()
+    tally = Tally(found)
     try:
         # Most mistakes show sooner than workers can start, and those then start warm.
-        _search(search, _opening(schedule), partial(local_pool, 1), found, progress)
-        if not found.failure and not search.is_over():
-            _search(search, schedule, workers, found, progress)
+        _search(search, _opening(schedule), partial(local_pool, 1), tally, progress)
+        if not tally.is_settled and not search.is_over():
+            _search(search, schedule, workers, tally, progress)
     except KeyboardInterrupt:
         outcome = Outcome(None, found.checked)
         if found.failure:
@@ -124,24 +145,15 @@ def _search(
     search: Search,
     numbers: Iterator[int],
     workers: Workers,
-    found: Findings,
+    tally: Tally,
     progress: Callable[[Findings], None],
 ) -> None:
-    """Find the failure in the lowest-numbered stretch, whichever worker is the quicker."""
-    first_failure = math.inf
-
     def is_wanted(number: int) -> bool:
-        return number < first_failure and (number == 0 or not search.is_over())
+        return number < tally.failed_in and (number == 0 or not search.is_over())
 
     with workers(search) as pool:
         for number, future in pool.results(Search.stretch, takewhile(is_wanted, numbers)):
-            found.ended.add(number)
-            if number < first_failure:
-                part = future.result()
-                found.checked += part.checked
-                found.note = part.note or found.note
-                if part.failure:
-                    first_failure, found.failure = number, part.failure
-            progress(found)
-            if found.failure and found.ended.issuperset(range(int(first_failure))):
+            tally.add(number, future)
+            progress(tally.found)
+            if tally.is_settled:
                 return

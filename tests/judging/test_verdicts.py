@@ -12,7 +12,7 @@ import pytest
 from harness.execution.launching import close_launchers
 from harness.judging.verdicts import Case, Verdict
 from tests.judging.behaviours import AT_THE_LIMITS, IN_C, IN_OTHER_LANGUAGES
-from tests.support.command import candycorn, write
+from tests.support.command import candycorn, found, write
 from tests.support.mazes import SAMPLE, SOLUTIONS
 from tests.support.processes import processes_using
 from tests.support.programs import SUM, c, judge, judged
@@ -120,7 +120,7 @@ def test_sanitize_finds_a_read_out_of_bounds_that_leaves_the_answer_right():
     peek = "static volatile int seen[4]; if (seen[width] == 12345) return 1;\n        printf("
     solution = write("sol.c", text.replace("        printf(", peek))
     assert candycorn("stress", solution, "--seconds", 0).status == 0
-    report = candycorn("stress", solution, "--sanitize", "--json").json
+    report = found(solution, "--sanitize")
     assert report["verdict"] == "RTE"
     assert "index 4 out of bounds" in report["counterexample"]["crash"]["cause"]
 

@@ -11,6 +11,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = str(Path(sys.executable).with_name("candycorn"))
 
+# How far a budget of time goes depends on the machine, and a test's result must not.
+UNHURRIED_SHRINKING = ("--shrink-seconds", 300)
+UNHURRIED = ("--seconds", 300, *UNHURRIED_SHRINKING)
+
 
 @dataclass(frozen=True)
 class Result:
@@ -43,6 +47,11 @@ def candycorn(*arguments, stdin="", env=None, **options):
     return result
 
 
+def found(solution, *options):
+    """What `stress` reports on a solution that is wrong, however slow the machine."""
+    return candycorn("stress", solution, *UNHURRIED, *options, "--json").json
+
+
 def started(*arguments, env=None):
     """In a process group of its own, as in a terminal."""
     return subprocess.Popen(
@@ -58,10 +67,10 @@ def started(*arguments, env=None):
 
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
-    while not (found := condition()):
+    while not (seen := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
-    return found
+    return seen
 
 
 def write(name, content):

@@ -1,15 +1,24 @@
 import shlex
+import time
+from functools import partial
+from itertools import chain, count
 from pathlib import Path
 
 import pytest
 
-from tests.support.command import candycorn, contents, write
+from harness.execution.pool import local_pool
+from harness.judging.verdicts import Case
+from harness.problems.package.problem import FixedProblem
+from harness.problems.protocol import Single
+from harness.workflows.stress import stress
+from tests.support.command import UNHURRIED, candycorn, contents, found, write
 from tests.support.mazes import SOLUTIONS, altered_c, counterexample_mazes
+from tests.support.programs import c, judge
 
 
 def test_the_saved_counterexample_repeats_the_failure_by_the_printed_command():
     solution = write("my maze's.py", SOLUTIONS["swapped_hands"].read_bytes())
-    result = candycorn("stress", solution, "--time-limit", 3)
+    result = candycorn("stress", solution, "--time-limit", 3, *UNHURRIED)
     assert result.status == 1
     assert result.out.startswith("Wrong answer on a 4×3 maze (the smallest possible; ")
     assert "--seed" in result.err
@@ -21,37 +30,64 @@ def test_the_saved_counterexample_repeats_the_failure_by_the_printed_command():
 
 
 def test_saving_overwrites_nothing():
-    first = candycorn("stress", SOLUTIONS["swapped_hands"], "--json").json["saved"]
+    first = found(SOLUTIONS["swapped_hands"])["saved"]
     write(first, "my notes")
-    second = candycorn("stress", SOLUTIONS["swapped_hands"], "--json").json["saved"]
+    second = found(SOLUTIONS["swapped_hands"])["saved"]
     assert second != first
     assert Path(first).read_text() == "my notes"
     assert len(contents("counterexamples")) == 4
 
 
 def test_a_seed_gives_the_same_counterexample_whatever_the_jobs():
-    arguments = "stress", SOLUTIONS["first_path_not_shortest"], "--size", "9x7", "--seed", 5
-    one, two = (candycorn(*arguments, "--json", "--jobs", jobs).json for jobs in (1, 3))
+    arguments = SOLUTIONS["first_path_not_shortest"], "--size", "9x7", "--seed", 5
+    one, two = (found(*arguments, "--jobs", jobs) for jobs in (1, 3))
     assert one["seed"] == 5
     assert one["counterexample"] == two["counterexample"]
 
 
+def test_a_failure_in_an_earlier_stretch_wins_though_it_is_run_later():
+    class OutOfOrder:
+        def schedule(self):
+            return chain([0, 2, 1], count(3))
+
+        def stretch(self, seed, number):
+            time.sleep(0.3 * (number == 2))  # Past the opening, which runs without workers.
+            yield Single(Case(b"%d\n" % number, b"0\n"))
+
+    class Unshrinkable(FixedProblem):
+        unit, most_per_input = "input", 1
+
+    echo = judge(*c("putchar(getchar())"))
+    budgets = {"seed": 1, "seconds": 300, "shrink_seconds": 0, "progress": lambda found: None}
+    problem = Unshrinkable(echo.limits, {None: (echo.check,)})
+    outcome = stress(problem, OutOfOrder(), echo, partial(local_pool, 1), **budgets)
+    assert outcome.case.input == b"1\n"
+
+
+def passes_with_the_note(solution, note):
+    """Whether it comes to that note, in searches that grow until one gets far enough."""
+    for seconds in 1, 4, 16, 64:
+        result = candycorn("stress", solution, "--seconds", seconds)
+        assert result.status == 0, result.out
+        if note in result.err:
+            return True
+    return False
+
+
 def test_a_right_solution_that_leaks_200_kb_a_maze_passes():
     solution = altered_c("static char *volatile leak; memset(leak = malloc(200000), 1, 200000);")
-    result = candycorn("stress", solution, "--seconds", 2, "--json")
-    assert result.json["verdict"] == "AC"
-    assert "gave MLE. That does not count" in result.err
+    assert passes_with_the_note(solution, "gave MLE. That does not count")
     assert candycorn("grade", solution).status == 0
 
 
 def test_a_solution_sized_for_a_judges_file_passes():
     solution = altered_c("if (mazes >= 100) abort();")
-    assert candycorn("stress", solution, "--seconds", 1).status == 0
+    assert passes_with_the_note(solution, "gave RTE. That does not count")
 
 
 def test_a_failure_that_needs_many_mazes_counts_if_a_judges_file_can_hold_them():
     solution = altered_c("if (mazes >= 30) abort();")
-    mazes = counterexample_mazes(candycorn("stress", solution, "--json").json)
+    mazes = counterexample_mazes(found(solution))
     assert [maze.size for maze in mazes] == [(3, 3)] * 31
 
 
@@ -62,8 +98,8 @@ def test_mazes_can_come_from_the_users_generator():
         "print(1, f'{w} 3', "
         "'#S' + '#' * (w - 2), 'E' + '.' * (w - 2) + '#', '#' * w, sep='\\r\\n')",
     )
-    arguments = "--generator", generator, "--seed", 4, "--shrink-seconds", 0, "--json"
-    report = candycorn("stress", SOLUTIONS["swapped_hands"], *arguments).json
+    arguments = "--generator", generator, "--seed", 4, "--shrink-seconds", 0
+    report = found(SOLUTIONS["swapped_hands"], *arguments)
     assert [maze.size for maze in counterexample_mazes(report)] == [(9, 3)]
 
 

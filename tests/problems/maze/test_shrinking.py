@@ -6,7 +6,7 @@ import pytest
 from generators import shapes
 from generators.tiny import tiny_mazes
 from harness.problems.maze.text import input_text
-from tests.support.command import candycorn, started, wait_until, write
+from tests.support.command import UNHURRIED_SHRINKING, candycorn, found, started, wait_until, write
 from tests.support.mazes import SOLUTIONS, altered_c, counterexample_mazes
 from tests.support.processes import processes_using
 
@@ -14,7 +14,8 @@ OPEN_FIELD = input_text([shapes.far_corners((40, 40))])
 
 
 def shrunk(solution, text, *options):
-    return candycorn("shrink", solution, write("big.in", text), "--json", *options).json
+    arguments = solution, write("big.in", text), *UNHURRIED_SHRINKING, *options
+    return candycorn("shrink", *arguments, "--json").json
 
 
 def large_mazes():
@@ -32,7 +33,7 @@ def test_a_large_failure_shrinks_to_the_very_first_tiny_maze_that_fails(name):
     first = next(maze for maze, (right, got) in zip(tiny, lines, strict=True) if right != got)
 
     assert counterexample_mazes(shrunk(SOLUTIONS[name], large_mazes())) == [first]
-    assert counterexample_mazes(candycorn("stress", SOLUTIONS[name], "--json").json) == [first]
+    assert counterexample_mazes(found(SOLUTIONS[name])) == [first]
 
 
 def test_a_crash_is_bisected_and_stays_a_crash_though_smaller_mazes_get_wrong_answers():
@@ -61,7 +62,7 @@ def test_what_is_only_slow_is_not_taken_for_a_hang():
 def test_a_failure_that_does_not_repeat_is_flaky_and_gets_no_hint():
     toss = 'unsigned char coin; read(open("/dev/urandom", 0), &coin, 1); if (coin < 128) puts("0");'
     solution = altered_c(toss)
-    reports = (candycorn("stress", solution, "--json").json for _ in range(6))
+    reports = (found(solution) for _ in range(12))
     report = next(each for each in reports if each["counterexample"]["flaky"])
     assert (report["verdict"], report["hint"]) == ("WA", None)
     assert report["counterexample"]["method"] is None

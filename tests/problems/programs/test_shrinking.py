@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.problems.programs.classics import CLASSICS
-from tests.support.command import candycorn, write, write_all
+from tests.support.command import UNHURRIED_SHRINKING, candycorn, found, write, write_all
 
 GENERATOR_IN_C = """#include <stdio.h>
 #include <stdlib.h>
@@ -20,14 +20,13 @@ assert 1 <= n == len(numbers) and all(abs(number) <= 100 for number in numbers)
 ARRAY = ("sol.cpp", "--reference", "brute.cpp", "--json")
 
 
-def stressed(name, seed):
+def stressed(name, seed, *budget):
     """The size of the counterexample."""
     files = {Path(file).stem: file for file in CLASSICS[name].files}
     write_all(".", CLASSICS[name].files)
     options = ["--generator", files["gen"], "--reference", files["brute"], "--seed", seed]
     options += ["--checker", files["check"]] if "check" in files else []
-    options += ["--seconds", 60]
-    example = candycorn("stress", files["sol"], *options, "--json").json["counterexample"]
+    example = found(files["sol"], *options, *budget)["counterexample"]
     assert example["method"].startswith("shrunk through the generator's random draws")
     first = example["input"].split()[0]
     return len(first) if name == "string" else int(first)
@@ -46,7 +45,8 @@ def test_a_classic_shrinks_to_within_twice_the_least_size(name):
 @pytest.mark.long
 @pytest.mark.parametrize("name", CLASSICS)
 def test_a_classic_shrinks_well_for_9_of_10_seeds(name):
-    sizes = [stressed(name, seed * 1000) for seed in range(1, 11)]
+    default_budget = "--shrink-seconds", 20
+    sizes = [stressed(name, seed * 1000, *default_budget) for seed in range(1, 11)]
     print(f"{name}: least {CLASSICS[name].least}, found {sizes}")
     assert sum(size <= 2 * CLASSICS[name].least for size in sizes) >= 9
 
@@ -56,22 +56,21 @@ def test_more_draws_than_hypothesis_holds_are_shrunk_to_what_the_generator_could
     write("ref.py", "print(0)")
     write("sol.py", "print(1)")
     arguments = "sol.py", "--generator", "gen.py", "--reference", "ref.py", "--shrink-seconds", 8
-    example = candycorn("stress", *arguments, "--json").json["counterexample"]
+    example = found(*arguments)["counterexample"]
     assert "random draws" in example["method"]
     assert example["input"].split() == ["1"] * 9000
 
 
 def test_another_generator_gives_the_smallest_of_many_and_says_so(array):
-    example = candycorn("stress", *ARRAY, "--generator", "gen.c").json["counterexample"]
+    example = found(*ARRAY, "--generator", "gen.c", "--seed", 1)["counterexample"]
     assert example["method"].startswith("the smallest failure of many generated")
     assert int(example["input"].split()[0]) <= 6
 
 
 def test_with_a_validator_a_file_is_edited_and_its_count_mended(array):
     write("big.in", "\ufeff12\r\n5 -90 3 -80 40 20 -7 55 -100 2 -50 9")
-    example = candycorn("shrink", *ARRAY, "big.in", "--validator", "valid.py").json[
-        "counterexample"
-    ]
+    arguments = "big.in", "--validator", "valid.py", *UNHURRIED_SHRINKING
+    example = candycorn("shrink", *ARRAY, *arguments).json["counterexample"]
     assert example["input"] == "3\n2 -1 2\n"
     assert example["method"].startswith("shrunk by editing the text")
 
