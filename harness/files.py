@@ -1,10 +1,11 @@
 """Reading within a limit, and writing that never leaves half a file."""
 
 import os
+import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import platformdirs
 
@@ -38,6 +39,13 @@ def read_file(path: Path, limit: int) -> bytes:
             return read_at_most(file, limit, str(path))
     except OSError as error:
         raise UnusableError(f"{path}: {error.strerror}") from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_file(path, MIB).decode("utf-8-sig"))
+    except ValueError as error:
+        raise UnusableError(f"{path}: {error}") from error
 
 
 @contextmanager

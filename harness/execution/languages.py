@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import tomllib
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -12,7 +11,7 @@ from typing import Any
 import platformdirs
 
 from harness.errors import UnusableError
-from harness.files import MIB, read_file
+from harness.files import read_toml
 
 
 @dataclass(frozen=True)
@@ -101,10 +100,7 @@ def _languages(user_file: Path) -> dict[str, Language]:
 
 
 def _tables(path: Path) -> dict[str, dict[str, Any]]:
-    try:
-        tables = tomllib.loads(read_file(path, MIB).decode("utf-8-sig"))
-    except ValueError as error:
-        raise UnusableError(f"{path}: {error}") from error
+    tables = read_toml(path)
     for name, table in tables.items():
         if not isinstance(table, dict):
             raise UnusableError(f"{path}: {name} must be a table, such as [cpp]")

@@ -27,6 +27,8 @@ class Source:
     files: tuple[tuple[str, bytes], ...]
     own: bool = False
     """Whether it is the user's own, and so may use the libraries that the user has installed."""
+    remark: str | None = None
+    """What its author should know about how these files were picked."""
 
     @property
     def text(self) -> bytes:
@@ -54,7 +56,9 @@ def imported(language: Language, name: str, data: bytes) -> Iterator[str]:
     """The files beside it that this one may be asking for."""
     text, folder = data.decode("utf-8-sig", "replace"), posixpath.dirname(name)
     wanted = re.findall(language.imports, text) if language.imports else []
-    for each in _python_modules(text, folder) if language.dialect == "python" else wanted:
+    if language.dialect == "python":
+        wanted += _python_modules(text, folder)
+    for each in wanted:
         path = posixpath.normpath(posixpath.join(folder, each))
         yield from (path + extension for extension in ("", *language.extensions))
 

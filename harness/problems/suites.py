@@ -5,13 +5,12 @@ import hashlib
 import math
 import os
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import UnusableError
-from harness.files import MIB, UTF16_MARKS, read_file
+from harness.files import MIB, UTF16_MARKS, read_file, read_toml
 from harness.judging.verdicts import Case
 
 MAX_INPUT_BYTES = 256 * MIB
@@ -111,10 +110,7 @@ def read_text_file(path: Path) -> bytes:
 def _weights(path: Path, groups: list[str]) -> dict[str, float]:
     if not path.exists():
         return dict.fromkeys(groups, 1.0)
-    try:
-        weights = tomllib.loads(read_file(path, MIB).decode("utf-8-sig"))
-    except ValueError as error:
-        raise UnusableError(f"{path}: {error}") from error
+    weights = read_toml(path)
     for group in groups:
         weight = weights.get(group)
         if not isinstance(weight, int | float) or not 0 <= weight < math.inf:

@@ -58,7 +58,7 @@ def _grade(grade: Grade) -> dict[str, Any]:
         "language": marks.language,
         "verdict": marks.verdict,
         "score": grade.score,
-        "message": "\n".join(filter(None, [marks.build_note, marks.message])) or None,
+        "message": "\n".join(filter(None, [*grade.notes, marks.message])) or None,
         **_counterexample(marks.counterexample),
         "groups": [asdict(group) for group in grade.groups],
         "tests": [asdict(test) for test in marks.tests],

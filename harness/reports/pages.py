@@ -25,7 +25,7 @@ class Row:
     verdict: Verdict | None
     score: float | None
     peaks: tuple[float, int] | None
-    reason: str
+    note: str
 
 
 @dataclass
@@ -37,8 +37,9 @@ class Overview:
     def add(self, grade: Grade, page: str) -> None:
         marks = grade.marks
         reason = (marks.message or "").partition("\n")[0] if grade.score is None else ""
+        note = " ".join(filter(None, [reason, grade.remark]))
         row = Row(
-            grade.student, page, marks.language, marks.verdict, grade.score, peaks(marks), reason
+            grade.student, page, marks.language, marks.verdict, grade.score, peaks(marks), note
         )
         self.rows.append(row)
         if marks.tests:

@@ -10,7 +10,7 @@ from harness.reports.text import one_line
 from harness.submissions.grades import Grade, Gradebook
 
 _FORMULA_STARTS = (*"=+-@", *"\uff1d\uff0b\uff0d\uff20")
-_LONGEST_REMARK = 300
+_LONGEST_MESSAGE = 300
 
 
 def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str]) -> None:
@@ -31,18 +31,18 @@ def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str])
         ]
         by_group = {group.name: group.score for group in grade.groups}
         scores = [grade.score, *map(by_group.get, groups)]
-        rest = [_remark(grade), page_of(number)]
+        rest = [" ".join(filter(None, [grade.remark, _message(grade)])), page_of(number)]
         writer.writerow([*map(_inert, who), *map(_number, scores), *map(_inert, rest)])
     text.detach()
 
 
-def _remark(grade: Grade) -> str:
+def _message(grade: Grade) -> str:
     marks = grade.marks
     if marks.counterexample and marks.counterexample.hint:
         return marks.counterexample.hint
     lines = (marks.message or marks.build_note or "").splitlines() or [""]
     errors = [line for line in lines if "error" in line.lower() and marks.verdict is Verdict.CE]
-    return (errors or lines)[0][:_LONGEST_REMARK]
+    return (errors or lines)[0][:_LONGEST_MESSAGE]
 
 
 def _number(score: float | None) -> float | str:

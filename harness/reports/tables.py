@@ -24,6 +24,16 @@ def peaks(marks: Marks) -> tuple[float, int] | None:
     )
 
 
+def flags(grade: Grade) -> list[str]:
+    """What deserves a teacher's look, whatever the verdict."""
+    raised = {
+        "late": grade.student.late,
+        "older dialect": grade.marks.build_note,
+        "zip not opened": grade.remark,
+    }
+    return [flag for flag, cause in raised.items() if cause]
+
+
 def grade_table(book: Gradebook) -> list[str]:
     rows = [["submission", "language", "verdict", "score", "time", "memory", ""]]
     verdicts: Counter[str] = Counter()
@@ -38,9 +48,7 @@ def grade_table(book: Gradebook) -> list[str]:
                 "-" if grade.score is None else f"{grade.score:g}",
                 f"{peak[0]:.2f} s" if peak else "-",
                 mebibytes(peak[1]) if peak else "-",
-                ", ".join(
-                    ["late"] * grade.student.late + ["older dialect"] * bool(marks.build_note)
-                ),
+                ", ".join(flags(grade)),
             ]
         )
     summary = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
@@ -51,7 +59,7 @@ def grade_table(book: Gradebook) -> list[str]:
 def grade_details(grade: Grade) -> list[str]:
     """Why it did not get full marks."""
     marks = grade.marks
-    lines = [marks.build_note] if marks.build_note else []
+    lines = list(map(one_line, grade.notes))
     if failed := next((test for test in marks.tests if test.verdict is not Verdict.AC), None):
         lines.append(f"The first test that it fails is {one_line(failed.name)}.")
     if marks.counterexample:

@@ -1,6 +1,6 @@
 """Results, and the scores that they earn."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -61,6 +61,13 @@ class Grade:
     groups: tuple[GroupResult, ...]
     score: float | None
     """From 0 to 100. None where a zero would be unjust."""
+    remark: str | None
+    """On files of this student's that were passed over."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What is worth knowing, whatever the verdict."""
+        return list(filter(None, [self.remark, self.marks.build_note]))
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,7 @@ class Gradebook:
 
     students: Sequence[Student]
     marks_of: Callable[[int], Marks]
+    remarks: Mapping[int, str | None]
     suite: Suite
     scoring: Scoring
     reused: int
@@ -76,12 +84,13 @@ class Gradebook:
 
     def __iter__(self) -> Iterator[Grade]:
         for number, student in enumerate(self.students):
-            marks = self.marks_of(number)
+            marks, remark = self.marks_of(number), self.remarks.get(number)
             if marks.verdict in (None, Verdict.JE):
-                yield Grade(student, marks, (), None)
+                yield Grade(student, marks, (), None, remark)
             else:
                 groups = tuple(self._group_results(marks))
-                yield Grade(student, marks, groups, round(sum(each.score for each in groups), 2))
+                score = round(sum(each.score for each in groups), 2)
+                yield Grade(student, marks, groups, score, remark)
 
     def _group_results(self, marks: Marks) -> Iterator[GroupResult]:
         groups, by_test = self.suite.groups, self.scoring is Scoring.BY_TEST

@@ -31,6 +31,7 @@ def grade(
     keys: list[str] = []
     unsaved: dict[str, Marks] = {}
     waiting: dict[str, int] = {}  # Identical programs are marked once.
+    remarks: dict[int, str | None] = {}
     reused = 0
 
     def tasks(key_of: Callable[[Source], str]) -> Iterator[Task]:
@@ -43,6 +44,7 @@ def grade(
                 unsaved[keys[-1]] = Marks(None, None, str(reason))
                 progress()
                 continue
+            remarks[number] = source.remark
             keys.append(key := key_of(source))
             if key in waiting:
                 waiting[key] += 1
@@ -67,7 +69,7 @@ def grade(
         return unsaved.get(keys[number]) or saved.get(keys[number])
 
     students = [submission.student for submission in submissions]
-    return Gradebook(students, marks_of, marking.exam.suite, scoring, reused)
+    return Gradebook(students, marks_of, remarks, marking.exam.suite, scoring, reused)
 
 
 def _mark(marking: Marking, task: Task) -> Marks:

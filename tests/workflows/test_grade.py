@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.classes import KINDS, LAYOUTS, verdicts_by_id, write_class, write_zip
-from tests.support.command import candycorn, write, write_all
+from tests.support.command import UNHURRIED_SHRINKING, candycorn, contents, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS, altered_c, text_of
 
 SMALL = text_of("#S#/E.#/###")
@@ -37,7 +37,8 @@ def test_a_group_stops_at_its_first_time_out():
 
 
 def test_the_table_follows_the_counterexample():
-    out = candycorn("grade", SOLUTIONS["swapped_hands"], SOLUTIONS["flat_grid"]).out
+    programs = SOLUTIONS["swapped_hands"], SOLUTIONS["flat_grid"]
+    out = candycorn("grade", *programs, *UNHURRIED_SHRINKING).out
     assert "Wrong answer on a 4×3 maze (the smallest possible)" in out
     heading, wrong, right = (line.split() for line in out.splitlines()[-5:-2])
     assert heading == ["submission", "language", "verdict", "score", "time", "memory"]
@@ -51,6 +52,16 @@ def test_a_program_in_several_files_and_in_a_zip_of_its_own():
     files["p/start.c"] = "int run(void);\nint main(void) { return run(); }"
     write("class/ann/work.zip", write_zip("work.zip", files).read_bytes())
     assert candycorn("grade", "class", "--json").rows["ann"]["verdict"] == "AC"
+
+
+def test_a_zip_that_is_passed_over_is_named_in_every_report_of_that_student_alone():
+    right = SOLUTIONS["flat_grid"].read_text()
+    write_all("class", {"ann/a.c": right, "ann/final.zip": "not a zip", "bob/a.c": right})
+    write("tests/a.in", SAMPLE)
+    result = candycorn("grade", "class", "--tests", "tests", "--report", "out")
+    assert (result.status, result.out.count("zip not opened")) == (0, 1)
+    naming = {name for name, data in contents("out").items() if b"final.zip cannot be" in data}
+    assert naming == {"grades.csv", "index.html", "results.json", "students/ann.html"}
 
 
 @pytest.mark.long
