@@ -18,6 +18,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "breaking": searching.time_to_break,
     "images": searching.share_of_images,
     "launch": grading.one_more_test,
+    "header": grading.with_the_header_precompiled,
     "class": grading.classes,
     "help": thrift.start_up,
     "memory": thrift.peak_memory,

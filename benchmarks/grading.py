@@ -4,11 +4,12 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
 
 from benchmarks import rivals
-from benchmarks.measuring import ACCEPTED_C, Word, compiled, in_turn, seconds
+from benchmarks.measuring import ACCEPTED_C, ACCEPTED_CPP, Word, compiled, in_turn, seconds
 from benchmarks.thrift import seconds_and_peak_mib
 from harness.execution.pool import available_cores
 from harness.problems.examples import SOLUTIONS
@@ -17,9 +18,9 @@ _MORE_TESTS = 300
 _INPUT, _ANSWER = "1\n3 3\n#S#\nE.#\n###\n", "3 3 3\n"
 
 
-def write_tests(count: int) -> Path:
-    (folder := Path(f"tests-{count}")).mkdir()
-    for number in range(count):
+def write_tests(tests: int) -> Path:
+    (folder := Path(f"tests-{tests}")).mkdir()
+    for number in range(tests):
         for extension, text in ("in", _INPUT), ("out", _ANSWER):
             (folder / f"{number}.{extension}").write_text(text)
     return folder
@@ -61,6 +62,20 @@ def one_more_test() -> Iterator[str]:
         yield f"{name}: {bare_runs} bare runs (target: at most 3); {ojs} of oj's (at most 0.33)"
 
 
+def with_the_header_precompiled() -> Iterator[str]:
+    """seconds to build and run a new C++ program that includes bits/stdc++.h"""
+    tests, numbers = write_tests(1), count()
+
+    def new_program(*first_lines: str) -> float:
+        lines = [*first_lines, "#include <bits/stdc++.h>", f"// {next(numbers)}"]
+        Path("sol.cpp").write_text("\n".join([*lines, ACCEPTED_CPP.read_text()]))
+        return seconds("candycorn", "diff", "sol.cpp", tests / "0.in")
+
+    yield f"the first four: {', '.join(f'{new_program():.1f}' for _ in range(4))}"
+    times = in_turn({"later": new_program, "plain": partial(new_program, "#define PLAIN")}, 5)
+    yield f"later ones: {times['later']}, which is {times['later'] / times['plain']} of a plain one"
+
+
 def classes() -> Iterator[str]:
     """a class of right and wrong programs, nothing cached, with a report"""
     small, large = _write_class(12), _write_class(120)
@@ -83,7 +98,7 @@ def classes() -> Iterator[str]:
 
 def _write_class(students: int) -> Path:
     programs = [ACCEPTED_C, SOLUTIONS / "wrong_answer/first_path_not_shortest.cpp"]
-    programs += [SOLUTIONS / "accepted/heading_vector.cpp"]
+    programs += [ACCEPTED_CPP]
     (folder := Path(f"class-{students}")).mkdir()
     for number in range(students):
         program = programs[number % len(programs)]

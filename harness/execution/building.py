@@ -7,6 +7,7 @@ import shutil
 import stat
 import struct
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -17,10 +18,11 @@ from harness.execution.dialects import java_main_class
 from harness.execution.languages import Language
 from harness.execution.launching import temporary_folder
 from harness.execution.limits import Limits
+from harness.execution.precompiling import HEADER, header_worth_having
 from harness.execution.programs import BuildOptions, Program
 from harness.execution.sources import Source
 from harness.execution.toolchains import Toolchain, toolchain_of
-from harness.files import cache_folder
+from harness.files import MIB, cache_folder
 from harness.version import __version__
 
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -78,11 +80,20 @@ def _build_into(place: Path, source: Source, toolchain: Toolchain, options: Buil
         if place.exists():
             return
         with temporary_folder() as work:
-            compiled = compile_source(source, toolchain, options, work)
+            compiled = _compiled(source, toolchain, options, work)
             partial = place.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             _keep(compiled, partial)
         partial.rename(place)
+
+
+def _compiled(source: Source, toolchain: Toolchain, options: BuildOptions, work: Path) -> Compiled:
+    if not options.sanitized and (header := header_worth_having(source)):
+        modern = BuildOptions(confined=options.confined, legacy=False)
+        with suppress(CompileError):  # Only a plain build may decide that a source is at fault.
+            precompiled = _cached_build(header, modern).folder / HEADER
+            return compile_source(source, toolchain, modern, work / "quick", precompiled)
+    return compile_source(source, toolchain, options, work)
 
 
 def _keep(compiled: Compiled, place: Path) -> None:
@@ -95,10 +106,9 @@ def _keep(compiled: Compiled, place: Path) -> None:
             if stat.S_ISREG(path.lstat().st_mode):
                 copy = program / path.relative_to(compiled.folder)
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                data = path.read_bytes()
-                copy.write_bytes(data)
+                shutil.copyfile(path, copy)
                 copy.chmod(0o500)
-                static_bytes = max(static_bytes, _static_bytes(data))
+                static_bytes = max(static_bytes, _static_bytes(copy))
     source = compiled.source
     main = java_main_class(source, program) if source.language.dialect == "java" else ""
     facts = {
@@ -110,8 +120,10 @@ def _keep(compiled: Compiled, place: Path) -> None:
     (place / "facts.json").write_text(json.dumps(facts))
 
 
-def _static_bytes(image: bytes) -> int:
+def _static_bytes(path: Path) -> int:
     """The size in memory of the segments of a 64-bit ELF file. See elf(5)."""
+    with path.open("rb") as file:
+        image = file.read(MIB)
     if not image.startswith(b"\x7fELF\x02\x01"):
         return 0
     try:

@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,9 +41,16 @@ class Compiled:
 
 
 def compile_source(
-    source: Source, toolchain: Toolchain, options: BuildOptions, work: Path
+    source: Source,
+    toolchain: Toolchain,
+    options: BuildOptions,
+    work: Path,
+    header: Path | None = None,
 ) -> Compiled:
-    """Build under `work`: as modern code, and failing that in each of the older ways."""
+    """Build under `work`: as modern code, and failing that in each of the older ways.
+
+    `header` is a precompiled one, to be included first.
+    """
     language = source.language
     if source.text.startswith(UTF16_MARKS):
         raise CompileError(f"{source.entry} is saved as UTF-16; save it as UTF-8.")
@@ -55,9 +63,11 @@ def compile_source(
         for name, data in staged.files:
             (sources / name).parent.mkdir(parents=True, exist_ok=True)
             (sources / name).write_bytes(data)
-        run = (
-            _run_compiler(template, staged, toolchain, options, sources, out) if template else None
-        )
+        run = None
+        if template:
+            command = _command(template, staged, toolchain, options, out, header)
+            limits = Limits(language.build_seconds, _MEMORY_BYTES)
+            run = run_command(command, b"", limits, folder=sources)
         if not run or (run.status == 0 and not run.stop):
             note = _legacy_note(language.title, template) if attempt else None
             return Compiled(staged, sources if "{entry}" in language.run else out, note)
@@ -65,13 +75,18 @@ def compile_source(
         if run.stop:
             break
     if shutil.disk_usage(work).free < _LOW_DISK_BYTES:
-        raise JudgeError(f"the disk that holds {work.parent.parent} is too full to build on")
+        raise JudgeError(f"the disk that holds {tempfile.gettempdir()} is too full to build on")
     raise CompileError(failures[0])
 
 
-def _run_compiler(
-    template: str, source: Source, tools: Toolchain, options: BuildOptions, sources: Path, out: Path
-) -> Run:
+def _command(
+    template: str,
+    source: Source,
+    tools: Toolchain,
+    options: BuildOptions,
+    out: Path,
+    header: Path | None,
+) -> Command:
     language = source.language
     # A name such as -o.cpp or @list.cpp must not be read as an option.
     names = [f"./{name}" if name[0] in "-@" else name for name in source.units()]
@@ -89,9 +104,9 @@ def _run_compiler(
     allowed = UNCONFINED
     if options.confined:
         allowed = confinement(tools.build_reads(), forks=True, writes=writes)
-    limits = Limits(language.build_seconds, _MEMORY_BYTES)
-    command = Command(argv, tools.environment(values), allowed, forks=True)
-    return run_command(command, b"", limits, folder=sources)
+    if header:
+        argv, allowed = (*argv, "-include", str(header)), allowed.also_reading(header.parent)
+    return Command(argv, tools.environment(values), allowed, forks=True)
 
 
 def _message(run: Run, sources: Path) -> str:

@@ -4,7 +4,7 @@ import glob
 import os
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -24,6 +24,10 @@ class Confinement:
     reads: tuple[str, ...]
     lists: tuple[str, ...]
     writes: tuple[str, ...]
+
+    def also_reading(self, build: Path) -> "Confinement":
+        """With one folder of the cache, which is otherwise hidden."""
+        return replace(self, reads=(*self.reads, str(build)))
 
 
 UNCONFINED = Confinement(0, b"", (), (), ())

@@ -90,5 +90,4 @@ class Program:
         reads = self.toolchain.run_reads() + (["/bin", "/usr/bin"] if forks else [])
         if self.options.sanitized:
             reads.append("/proc/self")
-        allowed = confinement(reads, forks=forks, packages=self._packages)
-        return replace(allowed, reads=(*allowed.reads, str(self.folder)))
+        return confinement(reads, forks=forks, packages=self._packages).also_reading(self.folder)

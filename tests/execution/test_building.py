@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from harness.execution.building import build
-from harness.execution.compiling import CompileError
+from harness.execution.compiling import CompileError, compile_source
+from harness.execution.precompiling import header_worth_having
 from harness.execution.programs import BuildOptions
+from harness.execution.toolchains import toolchain_of
 from harness.judging.verdicts import Verdict
 from tests.support.command import candycorn, write
 from tests.support.mazes import SAMPLE, SOLUTIONS
@@ -111,6 +113,25 @@ def test_a_build_is_made_once_even_when_asked_for_in_parallel():
     made = programs[0].stat()
     assert set(programs) == {built("sol.c", text).folder / "program"}
     assert programs[0].stat().st_mtime_ns == made.st_mtime_ns
+
+
+def test_the_header_of_everything_is_precompiled_once_it_is_often_used(tmp_path, monkeypatch):
+    monkeypatch.setenv("CANDYCORN_CACHE", str(tmp_path))
+    everything = "#include <bits/stdc++.h>\n"
+    main = 'int main() { std::printf("%d", 42); }'
+    assert judged("sol.cpp", everything + main).verdict is Verdict.AC
+    assert not list(tmp_path.rglob("*.gch"))
+    write("builds/header-wanted", "...")
+    assert judged("sol.cpp", f"// Mine.\n{everything * 2}{main}").verdict is Verdict.AC
+    [header] = tmp_path.rglob("*.gch")
+    bare = source("sol.cpp", main)
+    tools, work = toolchain_of(bare.language), tmp_path / "work"
+    assert compile_source(bare, tools, BuildOptions(legacy=False), work, header.with_suffix(""))
+
+    assert not header_worth_having(source("sol.cpp", f"#define NDEBUG\n{everything}{main}"))
+    header.chmod(0o600)
+    header.write_bytes(b"damaged")
+    assert judged("sol.cpp", f"{everything}\n{main}").verdict is Verdict.AC
 
 
 def test_a_header_beside_ones_own_solution_is_used_and_watched_but_not_seen_by_grade():
