@@ -2,22 +2,26 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test test-long lint bench pictures
+.PHONY: demo test test-long lint bench pictures compiled
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
+# As pip does for an installed copy. Python itself may be told never to keep its bytecode.
+compiled: $(READY)
+	$(BIN)/python -m compileall -q harness generators
+
 # Status 1 says that the solution is wrong, which is what the demo is to show.
 demo: $(READY)
 	$(BIN)/candycorn stress solutions/wrong_answer/swapped_hands.py; test $$? -eq 1
 
-test: $(READY)
+test: compiled
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 	[ "$$(id -u)" -ne 0 ] || tools/test-as-nobody
 
-test-long: $(READY)
+test-long: compiled
 	$(BIN)/pytest -m long -rP -k 'not busy_machine' --numprocesses auto --dist worksteal
 	$(BIN)/pytest -m long -rP -k busy_machine
 
@@ -27,7 +31,7 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)
+bench: compiled
 	$(BIN)/python -m benchmarks $(ONLY)
 
 pictures: $(READY)

@@ -2,10 +2,11 @@
 
 import os
 import signal
+from contextlib import contextmanager
 
 import pytest
 
-from tests.support.command import candycorn, started, wait_until, write
+from tests.support.command import candycorn, started, wait_for_file, wait_until, write
 from tests.support.mazes import SAMPLE
 from tests.support.processes import processes_using
 from tests.support.programs import c
@@ -19,14 +20,15 @@ def scratch(tmp_path):
     return folder
 
 
+@contextmanager
 def asleep(scratch, *arguments):
     write(*ASLEEP)
     write("other.c", ASLEEP[1] + "\n")
     write("a.in", SAMPLE)
-    process = started(*arguments, "--time-limit", 100, env={"TMPDIR": str(scratch)})
-    wait_until(lambda: any("asleep" in names for _, _, names in os.walk(scratch)))
-    assert processes_using(scratch)
-    return process
+    with started(*arguments, "--time-limit", 100, env={"TMPDIR": str(scratch)}) as process:
+        wait_for_file(scratch, "asleep")
+        assert processes_using(scratch)
+        yield process
 
 
 def is_tidy(scratch):

@@ -2,9 +2,11 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,9 +54,10 @@ def found(solution, *options):
     return candycorn("stress", solution, *UNHURRIED, *options, "--json").json
 
 
+@contextmanager
 def started(*arguments, env=None):
-    """In a process group of its own, as in a terminal."""
-    return subprocess.Popen(
+    """In a process group of its own, as in a terminal. A test that fails does not wait for it."""
+    with subprocess.Popen(
         [COMMAND, *map(str, arguments)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -62,7 +65,14 @@ def started(*arguments, env=None):
         env=os.environ | (env or {}),
         text=True,
         start_new_session=True,
-    )
+        # A shell's background job ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            yield process
+        except BaseException:
+            process.kill()
+            raise
 
 
 def wait_until(condition, seconds=120):
@@ -71,6 +81,11 @@ def wait_until(condition, seconds=120):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return seen
+
+
+def wait_for_file(folder, name):
+    """Anywhere below a folder whose parts come and go, which would trip `rglob`."""
+    wait_until(lambda: any(name in names for _, _, names in os.walk(folder)))
 
 
 def write(name, content):

@@ -6,7 +6,14 @@ import pytest
 from generators import shapes
 from generators.tiny import tiny_mazes
 from harness.problems.maze.text import input_text
-from tests.support.command import UNHURRIED_SHRINKING, candycorn, found, started, wait_until, write
+from tests.support.command import (
+    UNHURRIED_SHRINKING,
+    candycorn,
+    found,
+    started,
+    wait_for_file,
+    write,
+)
 from tests.support.mazes import SOLUTIONS, altered_c, counterexample_mazes
 from tests.support.processes import processes_using
 
@@ -80,7 +87,7 @@ def test_ctrl_c_keeps_the_best_so_far(tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     arguments = "shrink", solution, write("big.in", large_mazes()), "--time-limit", 900
     with started(*arguments, "--shrink-seconds", 900, env={"TMPDIR": str(scratch)}) as process:
-        wait_until(lambda: list(scratch.rglob("asleep")))
+        wait_for_file(scratch, "asleep")
         os.killpg(process.pid, signal.SIGINT)
         out, _ = process.communicate(timeout=60)
     assert process.returncode == 130
