@@ -16,7 +16,7 @@ from harness.errors import JudgeError
 from harness.execution.compiling import Compiled, CompileError, compile_source
 from harness.execution.dialects import java_main_class
 from harness.execution.languages import Language
-from harness.execution.launching import temporary_folder
+from harness.execution.launching import temporary_folder, warm_up
 from harness.execution.limits import Limits
 from harness.execution.precompiling import HEADER, header_worth_having
 from harness.execution.programs import BuildOptions, Program
@@ -30,6 +30,7 @@ _KEPT_SECONDS = 30 * 24 * 3600
 
 def build(source: Source, options: BuildOptions) -> Program:
     """Raises CompileError if the source is at fault, and JudgeError if the machine is."""
+    warm_up()
     try:
         return _cached_build(source, options)
     except CompileError:

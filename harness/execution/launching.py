@@ -94,6 +94,12 @@ def borrowed_launcher() -> Iterator[Launcher]:
     _idle.append(launcher)
 
 
+def warm_up() -> None:
+    """Have a launcher start while this process does other work."""
+    with borrowed_launcher():
+        return
+
+
 @contextmanager
 def temporary_folder() -> Iterator[Path]:
     """A folder that goes away even if the harness is killed, as it lies in a launcher's care."""

@@ -1,8 +1,7 @@
 """A built program."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.execution.confinement import UNCONFINED, Confinement, confinement
@@ -41,6 +40,8 @@ class Program:
     """What the user should know about how it was built."""
     static_bytes: int
     """The memory that it asks for before it starts."""
+    _commands: dict[int, Command] = field(default_factory=dict, compare=False, repr=False)
+    """By the memory limit."""
 
     def run(
         self,
@@ -57,32 +58,31 @@ class Program:
         return replace(run, stderr=run.stderr.replace(bytes(self.folder) + b"/", b""))
 
     def command(self, limits: Limits, extra: Sequence[str] = ()) -> Command:
-        values = self._values | {
-            "memory_mib": str(limits.memory_bytes // MIB),
-            "stack_kib": str(min(limits.memory_bytes, 1024 * MIB) // 1024),
-        }
-        env = self.toolchain.environment(values) | (
-            _SANITIZER_ENV if self.options.sanitized else {}
-        )
-        argv = (*arguments(self.source.language.run, values), *extra)
-        return Command(argv, env, self._confinement, self.options.forks)
+        if not (plain := self._commands.get(limits.memory_bytes)):
+            plain = self._commands[limits.memory_bytes] = self._command(limits.memory_bytes)
+        return replace(plain, argv=(*plain.argv, *extra)) if extra else plain
 
-    @property
-    def _packages(self) -> tuple[str, ...]:
-        return self.toolchain.packages if self.source.own else ()
-
-    @cached_property
-    def _values(self) -> dict[str, str]:
-        return {
+    def _command(self, memory_bytes: int) -> Command:
+        values = {
             "tool": self.toolchain.tool,
             "home": self.toolchain.home,
             "packages": ":".join(self._packages),
             "program": str(self.folder),
             "entry": self.entry,
             "main": self.main,
+            "memory_mib": str(memory_bytes // MIB),
+            "stack_kib": str(min(memory_bytes, 1024 * MIB) // 1024),
         }
+        env = self.toolchain.environment(values) | (
+            _SANITIZER_ENV if self.options.sanitized else {}
+        )
+        argv = arguments(self.source.language.run, values)
+        return Command(argv, env, self._confinement(), self.options.forks)
 
-    @cached_property
+    @property
+    def _packages(self) -> tuple[str, ...]:
+        return self.toolchain.packages if self.source.own else ()
+
     def _confinement(self) -> Confinement:
         if not self.options.confined:
             return UNCONFINED

@@ -7,7 +7,6 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -105,14 +104,9 @@ def arguments(
     """A language's command. It is split before it is filled in, so no name needs quoting."""
     return tuple(
         argument
-        for word in _words(template)
+        for word in shlex.split(template)
         for argument in (sources if word == "{sources}" else [filled(word, values)])
     )
-
-
-@cache
-def _words(template: str) -> list[str]:
-    return shlex.split(template)
 
 
 def _nameless_file() -> BinaryIO:

@@ -16,41 +16,53 @@ if TYPE_CHECKING:
 _OPEN_FILES = 256
 _STACK_MARGIN = 16 * 2**20  # So that endless recursion meets the memory limit, not a crash.
 _SELF = "/proc/self"
+_RUNS_A_RULESET = 32
 
 _filters: dict[bytes, kernel.Filter] = {}
 
 
-def start(request: Request, folder: str, streams: tuple[int, int, int]) -> tuple[int, str]:
-    """Give the child's id and, if it could not become the program, the reason."""
-    rules = _rules(request, folder) if request["landlock"] else None
-    # Each page that either side touches between the fork and the exec must be copied. So the
-    # child's calls are prepared here, and the parent only waits.
-    calls = _calls(request, folder, streams, rules)
-    errors, errors_end = os.pipe()
-    if not (pid := kernel.fork()):
-        try:
-            for function, arguments in calls:
-                if function(*arguments) == -1:
-                    raise kernel.last_error()
-        except BaseException as error:
-            os.write(
-                errors_end, f"cannot start {request['argv'][0]}: {error}".encode(errors="replace")
-            )
-        finally:
-            os._exit(127)
-    os.close(errors_end)
-    reason = os.read(errors, 4096)
-    os.close(errors)
-    if rules:
-        rules.close()
-    return pid, reason.decode(errors="replace")
+class Plan:
+    """How to start a program in a folder, worked out once for many runs.
+
+    After a fork, each page that either side touches must be copied. So the child's calls are
+    prepared beforehand, and the parent does as little as it can.
+    """
+
+    def __init__(self, request: Request, folder: str) -> None:
+        self.request, self.folder = request, folder
+        self._rules = _rules(request) if request["landlock"] else None
+        self._calls = _calls(request, folder, self._rules)
+        self._runs = 0
+
+    def fits(self, request: Request) -> bool:
+        """Each run leaves a rule for a folder that is gone: harmless, but it slows the next."""
+        return self._runs < _RUNS_A_RULESET and request == self.request
+
+    def start(self, streams: tuple[int, int, int]) -> tuple[int, str]:
+        """Give the child's id and, if it could not become the program, the reason."""
+        self._runs += 1
+        if self._rules:
+            self._rules.allow(self.folder, _write_access(self.request))
+        calls = [(os.dup2, each) for each in zip(streams, range(3), strict=True)] + self._calls
+        errors, errors_end = os.pipe()
+        if not (pid := kernel.fork()):
+            try:
+                for function, arguments in calls:
+                    if function(*arguments) == -1:
+                        raise kernel.last_error()
+            except BaseException as error:
+                reason = f"cannot start {self.request['argv'][0]}: {error}"
+                os.write(errors_end, reason.encode(errors="replace"))
+            finally:
+                os._exit(127)
+        os.close(errors_end)
+        said = os.read(errors, 4096)
+        os.close(errors)
+        return pid, said.decode(errors="replace")
 
 
-def _calls(
-    request: Request, folder: str, streams: tuple[int, int, int], rules: kernel.Ruleset | None
-) -> list[kernel.Call]:
+def _calls(request: Request, folder: str, rules: kernel.Ruleset | None) -> list[kernel.Call]:
     calls: list[kernel.Call] = [(os.setpgid, (0, 0)), (os.chdir, (os.fsencode(folder),))]
-    calls += [(os.dup2, (stream, number)) for number, stream in enumerate(streams)]
     calls += [
         (resource.setrlimit, (kind, (most, most))) for kind, most in _resource_limits(request)
     ]
@@ -61,8 +73,7 @@ def _calls(
             calls.append((rules.allow, (_SELF, kernel.READ)))
         calls += [rules.enforcement(), *_filter(request["seccomp"]).loading()]
     env = {**request["env"], "HOME": folder, "TMPDIR": folder}
-    argv = list(map(os.fsencode, request["argv"]))
-    return [*calls, (os.execve, (argv[0], argv, env))]
+    return [*calls, kernel.execution(request["argv"], env)]
 
 
 def _filter(program: bytes) -> kernel.Filter:
@@ -89,15 +100,18 @@ def _resource_limits(request: Request) -> list[tuple[int, int]]:
     ]
 
 
-def _rules(request: Request, folder: str) -> kernel.Ruleset:
+def _rules(request: Request) -> kernel.Ruleset:
     rules = kernel.Ruleset(request["landlock"])
     for path in request["reads"]:
         if path != _SELF:
             rules.allow(path, kernel.READ)
     for path in request["lists"]:
         rules.allow(path, kernel.LIST)
-    # A solution's scratch folder stays flat, so it is quick to measure and to remove.
-    access = kernel.WRITE_FOLDERS if request["forks"] else kernel.WRITE_FILES
-    for path in folder, "/dev/null", *request["writes"]:
-        rules.allow(path, access)
+    for path in "/dev/null", *request["writes"]:
+        rules.allow(path, _write_access(request))
     return rules
+
+
+def _write_access(request: Request) -> int:
+    """A solution's scratch folder stays flat, so it is quick to measure and to remove."""
+    return kernel.WRITE_FOLDERS if request["forks"] else kernel.WRITE_FILES

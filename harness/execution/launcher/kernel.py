@@ -69,7 +69,7 @@ class Ruleset:
     def enforcement(self) -> Call:
         return _libc.syscall, (_RESTRICT_SELF, self._fd, 0)
 
-    def close(self) -> None:
+    def __del__(self) -> None:
         os.close(self._fd)
 
 
@@ -110,6 +110,14 @@ class Filter:
 def fork() -> int:
     """Without os.fork's repairs to the interpreter, which a lone thread about to exec can spare."""
     return _checked(_libc.fork())
+
+
+def execution(argv: list[str], env: dict[str, str]) -> Call:
+    def strings(words: list[str]) -> ctypes.Array[ctypes.c_char_p]:
+        return (ctypes.c_char_p * (len(words) + 1))(*map(os.fsencode, words))
+
+    variables = [f"{name}={value}" for name, value in env.items()]
+    return _libc.execve, (os.fsencode(argv[0]), strings(argv), strings(variables))
 
 
 def last_error() -> OSError:

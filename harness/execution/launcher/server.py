@@ -6,23 +6,31 @@ import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enu
 import _socket
 import os
 
-from . import child, messages
+from . import messages
+from .child import Plan
 from .turns import Turns
 from .watch import Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .messages import Reply, Request
+    from .messages import Reply
+
+_KEPT_PLANS = 4  # A solution takes turns with its generator, validator and reference.
 
 
 def serve(root: str, lock: str) -> None:
     """Answer requests on standard input, which is a socket, until it closes."""
     try:
         channel, wakeups, turns = _socket.socket(fileno=0), _take_over_signals(), Turns(lock)
-        for number in range(2**63):
+        plans: list[Plan] = []
+        while True:
             request, (stdin, stdout) = messages.receive(channel)
+            plan = next((each for each in plans if each.fits(request)), None)
+            if not plan:
+                plan = Plan(request, request["folder"] or f"{root}/scratch")
+                plans = [plan, *plans[: _KEPT_PLANS - 1]]
             turns.take(request["turn"])
-            reply = _run(request, f"{root}/{number}", stdin, stdout, wakeups)
+            reply = _run(plan, stdin, stdout, wakeups)
             turns.release()
             messages.send(channel, reply)
     except (EOFError, ConnectionError):
@@ -32,14 +40,14 @@ def serve(root: str, lock: str) -> None:
         _remove(root)
 
 
-def _run(request: Request, scratch: str, stdin: int, stdout: int, wakeups: int) -> Reply:
-    folder = request["folder"] or scratch
+def _run(plan: Plan, stdin: int, stdout: int, wakeups: int) -> Reply:
+    request, folder = plan.request, plan.folder
     if not request["folder"]:
         os.mkdir(folder, 0o700)
     stderr, stderr_end = os.pipe()
     for descriptor in stdin, stdout:
         os.set_inheritable(descriptor, False)
-    pid, error = child.start(request, folder, (stdin, stdout, stderr_end))
+    pid, error = plan.start((stdin, stdout, stderr_end))
     for descriptor in stdin, stderr_end:
         os.close(descriptor)
     reply = Watch(request, pid, folder, stdout, stderr).finish(0, wakeups)
@@ -72,11 +80,14 @@ def _take_over_signals() -> int:
 
 def _remove(folder: str) -> None:
     """Remove a tree without following links, and without the weight of `shutil`."""
-    os.chmod(folder, 0o700)
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                _remove(entry.path)
-            else:
-                os.unlink(entry.path)
-    os.rmdir(folder)
+    try:
+        os.rmdir(folder)  # Most are empty.
+    except OSError:
+        os.chmod(folder, 0o700)
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    _remove(entry.path)
+                else:
+                    os.unlink(entry.path)
+        os.rmdir(folder)

@@ -25,8 +25,8 @@ class Screening:
         self.false_alarms = 0
         """Candidates that failed among others but not alone, as leftover state makes them."""
 
-    def first_failing(self, candidates: Iterable[Numbered]) -> Numbered | None:
-        for chunk in _growing_chunks(iter(candidates)):
+    def first_failing(self, candidates: Iterable[Numbered], at_first: int = 1) -> Numbered | None:
+        for chunk in _growing_chunks(iter(candidates), at_first):
             if found := self._search(chunk):
                 return found
             if self.false_alarms > _MOST_FALSE_ALARMS:
@@ -64,8 +64,7 @@ class Screening:
         return None
 
 
-def _growing_chunks(candidates: Iterator[Numbered]) -> Iterator[list[Numbered]]:
-    most = 1
+def _growing_chunks(candidates: Iterator[Numbered], most: int) -> Iterator[list[Numbered]]:
     while True:
         chunk, cells = [], 0
         for numbered in islice(candidates, most):

@@ -16,6 +16,7 @@ from harness.problems.maze.text import trusted_mazes
 from harness.problems.protocol import Trial
 from harness.problems.reduction import exhaust, halvings
 
+_TINY_AT_FIRST = 64
 _MOST_TO_RESHAPE = 4
 """A failure that needs more mazes than this is about their number, not about their shapes."""
 
@@ -66,7 +67,9 @@ class Shrinker:
         """Whether that leaves one maze, and no simpler one fails in the same way."""
         bound, screening = complexity(self._mazes), Screening(self._trial)
         simpler = takewhile(lambda one: complexity(one) < bound, zip(tiny_mazes()))
-        if found := screening.first_failing(enumerate(simpler)):
+        # Wrong answers point at their mazes. A crash or a hang among many must be bisected.
+        at_once = _TINY_AT_FIRST if self._trial.best.verdict is Verdict.WA else 1
+        if found := screening.first_failing(enumerate(simpler), at_once):
             self._mazes = found[1]
         is_tiny = len(self._mazes) == 1 and self._mazes[0].area <= TINY_AREA
         return is_tiny and not screening.false_alarms
