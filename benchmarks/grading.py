@@ -87,13 +87,13 @@ def classes() -> Iterator[str]:
     (short, little), (long, much) = (seconds_and_peak_mib(*grade(c, 2)) for c in (small, large))
     yield f"120 students take {long:.1f} s, {long / short:.1f} times as long as 12"
     yield f"and {much:.0f} MiB in the largest process, {much / little:.2f} times as much"
-    medium = _write_class(36)
 
-    def timed(cores: int) -> float:
-        return seconds(*grade(medium, cores), status=1)
+    def timed(folder: Path, cores: int) -> float:
+        return seconds(*grade(folder, cores), status=1)
 
-    times = in_turn({str(cores): partial(timed, cores) for cores in (1, 2)})
-    yield f"36 students on two cores against one: {times['1'] / times['2']} (target: at least 1.7)"
+    for students, folder in (36, _write_class(36)), (120, large):
+        one, two = in_turn({str(cores): partial(timed, folder, cores) for cores in (1, 2)}).values()
+        yield f"{students} students on two cores against one: {one / two} (target: at least 1.7)"
 
 
 def _write_class(students: int) -> Path:

@@ -11,7 +11,7 @@ LARGEST = (MAX_SIDE, MAX_SIDE)
 
 
 def record(name: str) -> Maze:
-    """A 40×40 maze that tools/anneal.cpp found."""
+    """A maze that a long search found: tools/anneal.cpp, or `stress` on a mutant."""
     return Maze.drawn((files("generators") / "records" / f"{name}.txt").read_text())
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from generators.dice import Dice
 from generators.edges import random_ground, random_size
-from generators.extremes import LARGEST
+from generators.extremes import LARGEST, record
 from generators.families import FAMILIES
 from generators.maze import Maze, Size
 from generators.sequences import small_pairs
@@ -67,15 +67,17 @@ def _mazes_by_test(dice: Dice) -> dict[str, list[Maze]]:
         return [random_ground(dice, size).random_maze(dice) for size in sizes]
 
     pairs = dice.shuffled(small_pairs())[: MOST_PER_INPUT // 2]
+    # Each breaks a search that takes a stray cell from its queue, while memory is still fresh.
+    before_queue, in_queue = record("stray-before-queue"), record("stray-in-queue")
     return {
         "sample/statement": SAMPLE,
         "small/1-every-smallest": [*every_maze((3, 3)), *every_maze((4, 3)), *every_maze((3, 4))],
         "small/2-tiny": tiny((4, 4), (5, 4), (4, 5), (5, 3), (3, 5)),
         "small/3-up-to-7": up_to(7),
         "small/4-up-to-12": up_to(12),
-        "textures/1-perfect": some(20, "corridors", "bushy", "uniform"),
+        "textures/1-perfect": [before_queue, *some(20, "corridors", "bushy", "uniform")],
         "textures/2-loops": some(20, "braids", "rooms", "pillars"),
-        "textures/3-open": some(25, "open", "caves"),
+        "textures/3-open": [in_queue, *some(25, "open", "caves")],
         "textures/4-noise": some(40, "noise", "pockets"),
         "edges/1-sizes-and-sides": some(27, "sizes") + some(32, "sides"),
         "edges/2-corners": one_round("corners", (9, 8)),

@@ -33,10 +33,10 @@ def mutants(text):
             yield place, f"{text[: token.start()]} {other} {text[token.end() :]}"
 
 
-def is_broken(text, cases, **options):
+def is_broken(text, cases):
     problem = MazeProblem()
     limits = replace(problem.limits, cpu_seconds=0.2)
-    build = BuildOptions(legacy=False, **options)
+    build = BuildOptions(legacy=False)
     judge = Judge.of(source("sol.c", text), build, problem.check, limits)
     return any(judge.once(case).failed for case in cases)
 
@@ -54,10 +54,7 @@ def test_the_suite_breaks_every_mutant_that_a_long_stress_breaks():
             continue
         if is_broken(text, suite):
             counts["broken by the suite"] += 1
-        elif is_broken(text, suite, sanitized=True):
-            # Whether a stray index changes an answer is up to the compiler's layout of memory.
-            counts[f"broken by the suite only under sanitizers: {place}"] += 1
-        elif candycorn("stress", write("sol.c", text), "--seed", 1, "--seconds", 15).status:
+        elif candycorn("stress", write("sol.c", text), "--seed", 1, "--seconds", 20).status:
             missed.append(place)
         else:
             counts["broken by neither the suite nor stress"] += 1
