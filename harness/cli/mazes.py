@@ -1,5 +1,6 @@
 """The commands about mazes themselves: gen, solve, show and validate."""
 
+import os
 import sys
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -16,6 +17,7 @@ from harness.errors import UnusableError
 from harness.problems.explanations import counted
 from harness.problems.maze import reference
 from harness.problems.maze.text import MAX_MAZES, InvalidInputError, answer_text, read_mazes
+from harness.problems.suites import test_files
 from harness.reports.text import one_line
 
 _AT_ONCE = 2048
@@ -85,13 +87,16 @@ def show(file: str, svg: Path | None) -> None:
         console.write_result(svg, pictures.SIGNATURE, pictures.picture(first))
 
 
-@click.command(epilog=cli.example("validate --strict tests/*.in"))
+@click.command(epilog=cli.example("validate --strict tests"))
 @click.argument("files", nargs=-1, metavar="FILE...")
 @click.option("--strict", is_flag=True, help="Demand a judge's exact form, to the last line end.")
 def validate(files: tuple[str, ...], strict: bool) -> int:
-    """Hold each input against the rules, and name the first place where it breaks one."""
+    """Hold each input against the rules, and name the first place where it breaks one.
+
+    A folder stands for all the .in files in it.
+    """
     status = cli.RIGHT
-    for file in files or [console.STANDARD_INPUT]:
+    for file in chain.from_iterable(map(_inputs_at, files or [console.STANDARD_INPUT])):
         try:
             with console.opened(file) as (stream, name):
                 count = sum(1 for _ in read_mazes(stream, name, strict=strict))
@@ -104,6 +109,12 @@ def validate(files: tuple[str, ...], strict: bool) -> int:
             continue
         console.show([one_line(result)])
     return status
+
+
+def _inputs_at(name: str) -> list[str]:
+    if name == console.STANDARD_INPUT or not os.path.isdir(name):
+        return [name]
+    return [str(given) for _, given, _ in test_files(Path(name))]
 
 
 def _in_chunks(file: str) -> Iterator[list[Maze]]:

@@ -43,7 +43,8 @@ _save = click.option(
 
 
 @click.command(
-    epilog=cli.example("stress sol.cpp", "stress sol.cpp --generator gen.py --reference brute.cpp")
+    epilog=cli.example("stress sol.cpp", "stress sol.cpp --generator gen.py --reference brute.cpp"),
+    context_settings={"allow_extra_args": True},
 )
 @click.argument("solution", type=options.PATH)
 @click.option(
@@ -72,6 +73,11 @@ def stress(
     **given: Any,
 ) -> int:
     """Search for an input on which SOLUTION fails, small ones first, and shrink it."""
+    if extra := click.get_current_context().args:
+        raise click.UsageError(
+            f"{extra[0]} is one file too many. Name one solution, and other programs with "
+            "--generator and --reference; to try an input of your own, use diff or shrink."
+        )
     choices = Choices(**given)
     problem = choices.problem()
     stream = choices.stream(problem, size)

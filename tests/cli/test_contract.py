@@ -46,6 +46,8 @@ def test_the_public_api_is_small():
         ("diff missing.cpp", "missing.cpp: No such file"),
         ("diff empty.in", "neither an executable nor a source file"),
         ("diff s.py empty.in", "the file is empty"),
+        ("stress s.py gen.py brute.py", "other programs with --generator and --reference"),
+        ("validate notepad", "2.in.txt would be passed over"),
         ("stress s.py --language cobol", "no language is called cobol"),
         ("stress s.py --time-limit nan", "not a number"),
         ("stress s.py --sanitize", "is for C and C++"),
@@ -71,8 +73,10 @@ def test_a_wrong_call_ends_with_status_2_and_the_cause(arguments, message):
     assert message in result.err
 
 
-def test_validate_reports_on_each_file():
-    result = candycorn("validate", write("a.in", SAMPLE), write("b.in", SAMPLE.replace("S.", "..")))
+@pytest.mark.parametrize("names", [["a.in", "b.in"], ["."]])
+def test_validate_reports_on_each_file(names):
+    write_all(".", {"a.in": SAMPLE, "a.ans": "", "b.in": SAMPLE.replace("S.", "..")})
+    result = candycorn("validate", *names)
     assert result.status == 1
     assert result.out == "a.in: valid, 2 mazes\nb.in:12:1: maze 2 has no S; it needs exactly one\n"
 

@@ -153,6 +153,16 @@ def test_scratch_files_work_and_are_gone_before_the_next_test(attempt):
     assert attempt("print(os.listdir())") == "[]\nallowed"
 
 
+def test_rules_that_serve_many_runs_open_nothing_more_to_a_later_one(tmp_path):
+    secret = write(tmp_path / "secret", "")
+    tries = f'"{secret}", "../beside", "mine"'
+    code = f"""const char *names[] = {{{tries}}};
+    for (int n = 0; n < 3; n++)
+        printf("%d", open(names[n], n ? O_CREAT | O_EXCL : O_RDONLY, 0600) >= 0)"""
+    program = built(*c(code))
+    assert {program.run(b"", Limits()).stdout for _ in range(70)} == {b"001"}
+
+
 def test_a_link_that_an_unconfined_solution_left_is_not_followed(attempt):
     assert attempt("os.symlink(folder, 'link')", confined=False) == "allowed"
     assert Path("secret").read_text() == "the answers"
