@@ -10,12 +10,13 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from harness.execution.launching import close_launchers
+from harness.execution.limits import Limits
 from harness.judging.verdicts import Case, Verdict
 from tests.judging.behaviours import AT_THE_LIMITS, IN_C, IN_OTHER_LANGUAGES
 from tests.support.command import candycorn, found, write
 from tests.support.mazes import SAMPLE, SOLUTIONS
 from tests.support.processes import processes_using
-from tests.support.programs import SUM, c, judge, judged
+from tests.support.programs import SUM, built, c, judge, judged
 
 BEHAVIOURS = IN_C | AT_THE_LIMITS | IN_OTHER_LANGUAGES
 
@@ -25,7 +26,8 @@ def busy_machine(loops, *, on=None):
     spin = [sys.executable, "-S", "-c", "import time\nwhile time.process_time() < 1800: pass"]
     with ExitStack() as stack:
         for _ in range(loops):
-            process = stack.enter_context(subprocess.Popen(spin))
+            # Linux may share time out by session, so loops in one session would count as one.
+            process = stack.enter_context(subprocess.Popen(spin, start_new_session=True))
             stack.callback(process.kill)
             if on:
                 os.sched_setaffinity(process.pid, on)
@@ -101,6 +103,21 @@ def test_waiting_for_a_processor_is_held_against_neither_a_solution_nor_its_comp
             preexec_fn=lambda: os.sched_setaffinity(0, core),
         )
     assert result.status == 0, result.out
+
+
+def test_the_waiting_of_a_compilers_passes_is_remembered_after_they_end():
+    one_pass = "if (!fork()) { while (clock() < 40000); return 0; } wait(0);"
+    program = built(
+        *c(f"for (int n = 0; n < 6; n++) {{ {one_pass} }}", "#include <sys/wait.h>"), forks=True
+    )
+    cores = os.sched_getaffinity(0)
+    with ExitStack() as stack:
+        stack.callback(close_launchers)
+        stack.callback(os.sched_setaffinity, 0, cores)
+        stack.enter_context(busy_machine(9, on={min(cores)}))
+        close_launchers()
+        os.sched_setaffinity(0, {min(cores)})
+        assert program.run(b"", Limits(cpu_seconds=0.6)).stop is None
 
 
 def test_a_crash_in_cpp_is_traced_to_its_line():

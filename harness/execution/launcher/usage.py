@@ -28,9 +28,9 @@ def cpu_memory_threads(pids: list[int]) -> tuple[float, int, int]:
     return ticks / _TICK, pages * _PAGE, threads
 
 
-def seconds_kept_waiting(pids: list[int]) -> float:
-    """The longest that any thread was ready to run while the processors were taken."""
-    waits = [_words(f"{task}/schedstat")[1:2] for pid in pids for task in _tasks(pid)]
+def seconds_kept_waiting(pid: int) -> float:
+    """The longest that any of its threads was ready to run while the processors were taken."""
+    waits = [_words(f"{task}/schedstat")[1:2] for task in _tasks(pid)]
     return max((int(wait[0]) for wait in waits if wait), default=0) / 1e9
 
 

@@ -25,7 +25,7 @@ class Watch:
         self._stdout, self._stderr = stdout, stderr
         self._began = time.monotonic()
         self._ended = False
-        self._kept_waiting = 0.0
+        self._kept_waiting: dict[int, float] = {}
         self._head = self._tail = b""
         self._stderr_size = 0
 
@@ -103,10 +103,13 @@ class Watch:
             return "disk"
         if cpu > request["cpu"]:
             return "cpu"
-        # Time spent queueing for a processor is the machine's doing, not the program's.
-        elapsed = time.monotonic() - self._began
-        if elapsed - self._kept_waiting > request["wall"]:
-            self._kept_waiting = usage.seconds_kept_waiting(pids)
-            if elapsed - self._kept_waiting > request["wall"]:
-                return "wall"
-        return None
+        return "wall" if self._is_overdue(pids) else None
+
+    def _is_overdue(self, pids: list[int]) -> bool:
+        """Time spent queueing for a processor is the machine's doing, not the program's."""
+        waits, overdue = self._kept_waiting, time.monotonic() - self._began - self._request["wall"]
+        # The passes of a compiler come and go, and each takes its record with it.
+        if len(pids) > 1 or overdue > sum(waits.values()):
+            for pid in pids:
+                waits[pid] = max(waits.get(pid, 0), usage.seconds_kept_waiting(pid))
+        return overdue > sum(waits.values())
