@@ -75,8 +75,8 @@ def stress(
     """Search for an input on which SOLUTION fails, small ones first, and shrink it."""
     if extra := click.get_current_context().args:
         raise click.UsageError(
-            f"{extra[0]} is one file too many. Name one solution, and other programs with "
-            "--generator and --reference; to try an input of your own, use diff or shrink."
+            f"{extra[0]} is one argument too many. Name one solution, a time with --seconds, and "
+            "other programs with --generator and --reference. To try an input, use diff or shrink."
         )
     choices = Choices(**given)
     problem = choices.problem()

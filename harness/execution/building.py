@@ -13,12 +13,12 @@ from functools import cache
 from pathlib import Path
 
 from harness.errors import JudgeError
+from harness.execution import precompiling
 from harness.execution.compiling import Compiled, CompileError, compile_source
 from harness.execution.dialects import java_main_class
 from harness.execution.languages import Language
 from harness.execution.launching import temporary_folder, warm_up
 from harness.execution.limits import Limits
-from harness.execution.precompiling import HEADER, header_worth_having
 from harness.execution.programs import BuildOptions, Program
 from harness.execution.sources import Source
 from harness.execution.toolchains import Toolchain, toolchain_of
@@ -84,17 +84,29 @@ def _build_into(place: Path, source: Source, toolchain: Toolchain, options: Buil
             compiled = _compiled(source, toolchain, options, work)
             partial = place.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
-            _keep(compiled, partial)
-        partial.rename(place)
+            try:
+                _keep(compiled, partial)
+                partial.rename(place)
+            finally:
+                shutil.rmtree(partial, ignore_errors=True)
 
 
 def _compiled(source: Source, toolchain: Toolchain, options: BuildOptions, work: Path) -> Compiled:
-    if not options.sanitized and (header := header_worth_having(source)):
-        modern = BuildOptions(confined=options.confined, legacy=False)
-        with suppress(CompileError):  # Only a plain build may decide that a source is at fault.
-            precompiled = _cached_build(header, modern).folder / HEADER
-            return compile_source(source, toolchain, modern, work / "quick", precompiled)
+    """Quickly if it can be. Only a plain build may decide that a source is at fault."""
+    modern = BuildOptions(confined=options.confined, legacy=False)
+    if not options.sanitized and (header := _precompiled_header(source, modern)):
+        with suppress(CompileError):
+            return compile_source(source, toolchain, modern, work / "quick", header)
     return compile_source(source, toolchain, options, work)
+
+
+def _precompiled_header(source: Source, options: BuildOptions) -> Path | None:
+    header = precompiling.header_worth_having(source)
+    try:
+        return _cached_build(header, options).folder / header.entry if header else None
+    except (CompileError, JudgeError):  # There may be no room for it.
+        precompiling.give_up()
+        return None
 
 
 def _keep(compiled: Compiled, place: Path) -> None:

@@ -4,7 +4,7 @@ import re
 import shlex
 import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.errors import JudgeError
@@ -105,7 +105,8 @@ def _command(
     if options.confined:
         allowed = confinement(tools.build_reads(), forks=True, writes=writes)
     if header:
-        argv, allowed = (*argv, "-include", str(header)), allowed.also_reading(header.parent)
+        argv += "-include", str(header)
+        allowed = replace(allowed, builds=(str(header.parent),))
     return Command(argv, tools.environment(values), allowed, forks=True)
 
 

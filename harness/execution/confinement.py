@@ -4,7 +4,7 @@ import glob
 import os
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -24,10 +24,8 @@ class Confinement:
     reads: tuple[str, ...]
     lists: tuple[str, ...]
     writes: tuple[str, ...]
-
-    def also_reading(self, build: Path) -> "Confinement":
-        """With one folder of the cache, which is otherwise hidden."""
-        return replace(self, reads=(*self.reads, str(build)))
+    builds: tuple[str, ...] = ()
+    """The folders of the cache that it may read. The rest of the cache is hidden."""
 
 
 UNCONFINED = Confinement(0, b"", (), (), ())

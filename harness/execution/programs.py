@@ -90,4 +90,5 @@ class Program:
         reads = self.toolchain.run_reads() + (["/bin", "/usr/bin"] if forks else [])
         if self.options.sanitized:
             reads.append("/proc/self")
-        return confinement(reads, forks=forks, packages=self._packages).also_reading(self.folder)
+        allowed = confinement(reads, forks=forks, packages=self._packages)
+        return replace(allowed, builds=(str(self.folder),))

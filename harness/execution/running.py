@@ -94,6 +94,7 @@ def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Tu
         "reads": confinement.reads,
         "lists": confinement.lists,
         "writes": confinement.writes,
+        "builds": confinement.builds,
         "seccomp": confinement.seccomp,
     }
 

@@ -10,7 +10,7 @@ import pytest
 
 from generators.families import FAMILIES
 from harness.execution.languages import languages
-from tests.support.command import ROOT, candycorn, write
+from tests.support.command import ROOT, UNHURRIED, candycorn, write
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -32,7 +32,8 @@ def test_the_commands_print_what_is_shown(transcript):
         if program == "cd":
             os.chdir(*arguments)
         elif program != "pip":  # test_installing.py does that.
-            result = candycorn(*arguments)
+            steady = ["--seed", 1, *UNHURRIED] if arguments[0] == "stress" else []
+            result = candycorn(arguments[0], *steady, *arguments[1:])
             assert result.status == (arguments[0] == "stress"), result.err
             assert re.match(".*".join(map(re.escape, shown.split("...\n"))), result.out, re.DOTALL)
 

@@ -1,4 +1,6 @@
 import os
+import resource
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -132,6 +134,28 @@ def test_the_header_of_everything_is_precompiled_once_it_is_often_used(tmp_path,
     header.chmod(0o600)
     header.write_bytes(b"damaged")
     assert judged("sol.cpp", f"{everything}\n{main}").verdict is Verdict.AC
+
+
+def test_a_header_that_cannot_be_precompiled_is_done_without(tmp_path):
+    write("builds/header-wanted", "...")
+    solution = write(
+        "sol.cpp", f"#include <bits/stdc++.h>\n{SOLUTIONS['heading_vector'].read_text()}"
+    )
+    result = candycorn(
+        *("diff", solution),
+        stdin=SAMPLE,
+        env={"CANDYCORN_CACHE": str(tmp_path)},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20 << 20,) * 2),
+    )
+    assert (result.status, result.err) == (0, "")
+    assert (tmp_path / "builds/header-failed").exists()
+
+
+def test_a_build_that_is_removed_and_made_again_still_runs():
+    text = f"print(42)  # {os.getpid()}"
+    for _ in range(5):
+        assert judged("sol.py", text).verdict is Verdict.AC
+        shutil.rmtree(built("sol.py", text).folder.parent)
 
 
 def test_a_header_beside_ones_own_solution_is_used_and_watched_but_not_seen_by_grade():

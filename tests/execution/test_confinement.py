@@ -223,8 +223,8 @@ def test_a_denied_call_does_no_harm():
 def test_a_few_threads_are_allowed_but_not_many():
     def threads(count):
         start = f"for (int n = 0; n < {count}; n++) pthread_create(&id, 0, nap, 0)"
-        nap = "void *nap(void *none) { sleep(1); return none; }"
-        return judged(*c(f'pthread_t id; {start}; usleep(300000); puts("42")', nap))
+        nap = "void *nap(void *none) { sleep(9); return none; }"
+        return judged(*c(f'pthread_t id; {start}; sleep(1); puts("42")', nap))
 
     assert threads(8).verdict is Verdict.AC
     assert threads(300).message == "It started more than 128 threads."

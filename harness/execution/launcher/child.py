@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import resource
 import sys
+import time
 
 from . import kernel
 from .messages import OWN_PID
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _OPEN_FILES = 256
 _STACK_MARGIN = 16 * 2**20  # So that endless recursion meets the memory limit, not a crash.
 _SELF = "/proc/self"
-_RUNS_A_RULESET = 32
+_PLAN_SECONDS = 0.25
 
 _filters: dict[bytes, kernel.Filter] = {}
 
@@ -32,16 +33,17 @@ class Plan:
         self.request, self.folder = request, folder
         self._rules = _rules(request) if request["landlock"] else None
         self._calls = _calls(request, folder, self._rules)
-        self._runs = 0
+        self._expires = time.monotonic() + _PLAN_SECONDS
 
     def fits(self, request: Request) -> bool:
-        """Each run leaves a rule for a folder that is gone: harmless, but it slows the next."""
-        return self._runs < _RUNS_A_RULESET and request == self.request
+        """Not for long: a rule holds a file, not its name, and each run adds one."""
+        return time.monotonic() < self._expires and request == self.request
 
     def start(self, streams: tuple[int, int, int]) -> tuple[int, str]:
         """Give the child's id and, if it could not become the program, the reason."""
-        self._runs += 1
-        if self._rules:
+        if self._rules:  # These folders may have been made anew since the last run.
+            for build in self.request["builds"]:
+                self._rules.allow(build, kernel.READ)
             self._rules.allow(self.folder, _write_access(self.request))
         calls = [(os.dup2, each) for each in zip(streams, range(3), strict=True)] + self._calls
         errors, errors_end = os.pipe()

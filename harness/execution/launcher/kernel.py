@@ -46,6 +46,8 @@ def landlock_version() -> int:
 class Ruleset:
     """Landlock rules, under which all that is not allowed is denied."""
 
+    _fd = -1
+
     def __init__(self, version: int) -> None:
         self._known = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
         tcp = 3 if version >= 4 else 0
@@ -70,7 +72,8 @@ class Ruleset:
         return _libc.syscall, (_RESTRICT_SELF, self._fd, 0)
 
     def __del__(self) -> None:
-        os.close(self._fd)
+        if self._fd >= 0:
+            os.close(self._fd)
 
 
 def give_up_privileges() -> None:

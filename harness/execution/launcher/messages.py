@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         reads: tuple[str, ...]
         lists: tuple[str, ...]
         writes: tuple[str, ...]
+        builds: tuple[str, ...]
         seccomp: bytes
 
     class Reply(TypedDict):

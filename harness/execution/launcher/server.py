@@ -25,11 +25,11 @@ def serve(root: str, lock: str) -> None:
         plans: list[Plan] = []
         while True:
             request, (stdin, stdout) = messages.receive(channel)
+            turns.take(request["turn"])
             plan = next((each for each in plans if each.fits(request)), None)
             if not plan:
                 plan = Plan(request, request["folder"] or f"{root}/scratch")
                 plans = [plan, *plans[: _KEPT_PLANS - 1]]
-            turns.take(request["turn"])
             reply = _run(plan, stdin, stdout, wakeups)
             turns.release()
             messages.send(channel, reply)

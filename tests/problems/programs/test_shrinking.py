@@ -55,7 +55,7 @@ def test_more_draws_than_hypothesis_holds_are_shrunk_to_what_the_generator_could
     write("gen.py", "import random\nprint(*(random.randint(1, 9) for _ in range(9000)))")
     write("ref.py", "print(0)")
     write("sol.py", "print(1)")
-    arguments = "sol.py", "--generator", "gen.py", "--reference", "ref.py", "--shrink-seconds", 8
+    arguments = "sol.py", "--generator", "gen.py", "--reference", "ref.py", "--seed", 1
     example = found(*arguments)["counterexample"]
     assert "random draws" in example["method"]
     assert example["input"].split() == ["1"] * 9000
