@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from harness.errors import JudgeError
+from harness.execution import clock
 from harness.execution.confinement import Confinement
 from harness.execution.languages import filled
 from harness.execution.launching import borrowed_launcher
@@ -64,6 +65,7 @@ def run_command(
         with borrowed_launcher() as launcher:
             launcher.start(request, input_file.fileno(), output_file.fileno())
             reply = launcher.wait()
+        clock.leave_out(reply["queued"])
         if reply["error"]:
             raise JudgeError(reply["error"])
         output_file.seek(0)

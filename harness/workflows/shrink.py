@@ -1,9 +1,9 @@
 """From a failure to a counterexample: small, confirmed and explained."""
 
 import math
-import time
 from dataclasses import replace
 
+from harness.execution import clock
 from harness.judging.diagnosis import diagnose
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Judgement, Verdict
@@ -22,7 +22,7 @@ def shrink_failure(
     try:
         flaky = not _repeats(trial, 1)
         if seconds and not flaky:
-            trial.deadline = time.monotonic() + seconds
+            trial.deadline = clock.now() + seconds
             finished = _shrink(problem, judge, trial)
             trial.deadline = math.inf
             if not finished:

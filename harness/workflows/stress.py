@@ -1,13 +1,13 @@
 """The search for a counterexample."""
 
 import math
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 
+from harness.execution import clock
 from harness.execution.pool import Workers, local_pool
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Judgement, Verdict
@@ -25,6 +25,8 @@ class Findings:
     checked: int = 0
     failure: Judgement | None = None
     note: str | None = None
+    out_of_time: bool = False
+    """By the clock of the worker, which alone knows how long it was kept waiting."""
 
 
 @dataclass
@@ -41,6 +43,7 @@ class Tally:
             part, found = future.result(), self.found
             found.checked += part.checked
             found.note = part.note or found.note
+            found.out_of_time |= part.out_of_time
             if part.failure:
                 self.failed_in, found.failure = number, part.failure
 
@@ -66,10 +69,10 @@ class Search:
             self._run(batch, found)
             if found.failure or self.is_over():
                 break
-        return found
+        return replace(found, out_of_time=self.is_over())
 
     def is_over(self) -> bool:
-        return time.monotonic() > self.deadline
+        return clock.now() > self.deadline
 
     def _run(self, batch: Batch, found: Findings) -> None:
         most, pace = self.problem.most_per_input, self.pace
@@ -115,13 +118,13 @@ def stress(
     shrink_seconds: float,
     progress: Callable[[Findings], None],
 ) -> Outcome:
-    search = Search(problem, stream, judge, seed, time.monotonic() + seconds, Pace(judge.cpu_limit))
+    search = Search(problem, stream, judge, seed, clock.now() + seconds, Pace(judge.cpu_limit))
     found, schedule = Findings(), stream.schedule()
     tally = Tally(found)
     try:
         # Most mistakes show sooner than workers can start, and those then start warm.
         _search(search, _opening(schedule), partial(local_pool, 1), tally, progress)
-        if not tally.is_settled and not search.is_over():
+        if not tally.is_settled and not found.out_of_time:
             _search(search, schedule, workers, tally, progress)
     except KeyboardInterrupt:
         outcome = Outcome(None, found.checked)
@@ -136,8 +139,8 @@ def stress(
 
 def _opening(schedule: Iterator[int]) -> Iterator[int]:
     yield next(schedule)
-    until = time.monotonic() + _OPENING_SECONDS
-    while time.monotonic() < until:
+    until = clock.now() + _OPENING_SECONDS
+    while clock.now() < until:
         yield next(schedule)
 
 
@@ -149,7 +152,7 @@ def _search(
     progress: Callable[[Findings], None],
 ) -> None:
     def is_wanted(number: int) -> bool:
-        return number < tally.failed_in and (number == 0 or not search.is_over())
+        return number < tally.failed_in and not tally.found.out_of_time
 
     with workers(search) as pool:
         for number, future in pool.results(Search.stretch, takewhile(is_wanted, numbers)):

@@ -1,8 +1,8 @@
 """Running a failed solution again and again, within a budget."""
 
 import math
-import time
 
+from harness.execution import clock
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Case, Judgement, Verdict
 
@@ -32,7 +32,7 @@ class Retrial:
         return self._judge.once(case, self.time_factor)
 
     def check_budget(self) -> None:
-        if time.monotonic() > self.deadline:
+        if clock.now() > self.deadline:
             raise OutOfTime
 
     def keep(self, judgement: Judgement) -> bool:

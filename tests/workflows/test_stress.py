@@ -1,3 +1,5 @@
+import fcntl
+import json
 import shlex
 import time
 from functools import partial
@@ -11,7 +13,7 @@ from harness.judging.verdicts import Case
 from harness.problems.package.problem import FixedProblem
 from harness.problems.protocol import Single
 from harness.workflows.stress import stress
-from tests.support.command import UNHURRIED, candycorn, contents, found, write
+from tests.support.command import UNHURRIED, candycorn, contents, found, started, write
 from tests.support.mazes import SOLUTIONS, altered_c, counterexample_mazes
 from tests.support.programs import c, judge
 
@@ -62,6 +64,20 @@ def test_a_failure_in_an_earlier_stretch_wins_though_it_is_run_later():
     problem = Unshrinkable(echo.limits, {None: (echo.check,)})
     outcome = stress(problem, OutOfOrder(), echo, partial(local_pool, 1), **budgets)
     assert outcome.case.input == b"1\n"
+
+
+def test_waiting_for_a_turn_at_the_machine_uses_up_no_budget(monkeypatch, tmp_path):
+    monkeypatch.setenv("CANDYCORN_CACHE", str(tmp_path))
+    solution = SOLUTIONS["swapped_hands"]
+    assert candycorn("stress", solution, "--seconds", 0).status == 0
+    [lock] = tmp_path.glob("machine-*.lock")
+    with lock.open() as machine:
+        fcntl.flock(machine, fcntl.LOCK_EX)
+        with started("stress", solution, "--seconds", 5, "--json") as process:
+            assert "Seed" in process.stderr.readline()
+            time.sleep(6)
+            fcntl.flock(machine, fcntl.LOCK_UN)
+            assert json.load(process.stdout)["verdict"] == "WA"
 
 
 def passes_with_the_note(solution, note):

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
         cpu: float
         memory: int
         stderr: bytes
+        queued: float  # The seconds for which it waited for its turn.
 
 
 OWN_PID = 0x7ACECA4D

@@ -25,12 +25,13 @@ def serve(root: str, lock: str) -> None:
         plans: list[Plan] = []
         while True:
             request, (stdin, stdout) = messages.receive(channel)
-            turns.take(request["turn"])
+            queued = turns.take(request["turn"])
             plan = next((each for each in plans if each.fits(request)), None)
             if not plan:
                 plan = Plan(request, request["folder"] or f"{root}/scratch")
                 plans = [plan, *plans[: _KEPT_PLANS - 1]]
             reply = _run(plan, stdin, stdout, wakeups)
+            reply["queued"] = queued
             turns.release()
             messages.send(channel, reply)
     except (EOFError, ConnectionError):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fcntl
 import os
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,12 +18,15 @@ class Turns:
         self._machine = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
         self._gate = os.open(path + ".gate", os.O_RDWR | os.O_CREAT, 0o600)
 
-    def take(self, turn: Turn) -> None:
+    def take(self, turn: Turn) -> float:
+        """Give the seconds that it took."""
+        began = time.monotonic()
         if turn != "none":
             # Waiting inside the gate keeps newcomers from starving a run that must be alone.
             fcntl.flock(self._gate, fcntl.LOCK_EX)
             fcntl.flock(self._machine, fcntl.LOCK_EX if turn == "alone" else fcntl.LOCK_SH)
             fcntl.flock(self._gate, fcntl.LOCK_UN)
+        return time.monotonic() - began
 
     def release(self) -> None:
         fcntl.flock(self._machine, fcntl.LOCK_UN)

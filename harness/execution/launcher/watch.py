@@ -40,6 +40,7 @@ class Watch:
         skipped = b"\n...\n" if self._stderr_size > 2 * _STDERR_KEPT else b""
         return {
             "error": None,
+            "queued": 0,
             "status": os.waitstatus_to_exitcode(self._status),
             "stop": stop,
             "cpu": self._used.ru_utime + self._used.ru_stime,
