@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test test-long lint bench pictures compiled
+.PHONY: demo test test-deps test-long lint bench pictures compiled
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -16,6 +17,13 @@ compiled: $(READY)
 # Status 1 says that the solution is wrong, which is what the demo is to show.
 demo: $(READY)
 	$(BIN)/candycorn stress solutions/wrong_answer/swapped_hands.py; test $$? -eq 1
+
+# On Debian or Ubuntu. Without these, `make test` skips the tests that need them.
+test-deps:
+	$(SUDO) apt-get update -qq
+	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+	    git openssl python3-venv libseccomp2 chromium \
+	    g++ pypy3 default-jdk-headless rustc nodejs golang-go >/dev/null
 
 test: compiled
 	$(BIN)/pytest --numprocesses auto --dist worksteal

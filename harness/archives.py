@@ -23,7 +23,9 @@ MAX_UNPACKED_BYTES = 4096 * MIB
 REPORT_MARK = ".candycorn"
 
 _CLUTTER = re.compile(
-    r"\.(?!timelimit$).*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|.*~", re.IGNORECASE
+    r"\.(?:[_#].*|DS_Store|git|hg|svn|idea|vs|vscode|venv|metadata|ipynb_checkpoints|\w+_cache)"
+    r"|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini",
+    re.IGNORECASE,
 )
 _NAME_IS_UTF8 = 0x800
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -43,6 +45,11 @@ class Member:
     @property
     def is_zip(self) -> bool:
         return self.read is not None and self.name.lower().endswith(".zip")
+
+    @property
+    def is_hidden(self) -> bool:
+        """Or an editor's backup."""
+        return any(part.startswith(".") or part.endswith("~") for part in self.parts)
 
     def below(self, depth: int = 1) -> "Member":
         """As seen from inside its top folder."""

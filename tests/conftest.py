@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,23 @@ pytest.register_assert_rewrite("tests.support")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    tools = [tool for mark in item.iter_markers("needs") for tool in mark.args]
+    missing = [tool for tool in tools if not shutil.which(os.environ.get(tool.upper(), tool))]
+    if missing:
+        pytest.skip(
+            f"{item.name} needs {' and '.join(missing)}; `make test-deps` installs the tools"
+        )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI allows no skip: {report.longrepr[2]}"
+    return report
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -17,9 +17,10 @@ from harness.execution.pool import Workers, available_cores, local_pool
 from harness.execution.programs import BuildOptions
 from harness.execution.sources import Source, own_source
 from harness.files import MIB
-from harness.judging.checkers import Checker
+from harness.judging.checkers import Style
 from harness.judging.comparison import Comparison
 from harness.judging.judge import Judge
+from harness.judging.probes import UnprobedChecker
 from harness.judging.tools import Tool
 from harness.judging.verdicts import Check, Verdict
 from harness.problems.protocol import Exam, Problem, Stream
@@ -45,6 +46,7 @@ class Choices:
     reference: Path | None = None
     validator: Path | None = None
     checker: Path | None = None
+    checker_style: Style | None = None
     tolerance: float | None = None
     case_sensitive: bool = False
 
@@ -98,10 +100,9 @@ class Choices:
             return MazeStream(size)
         if size:
             raise UnusableError("--size cannot go with --generator, which chooses its own sizes")
-        from harness.problems.programs.streams import DrawnStream, GeneratedStream
+        from harness.problems.programs.streams import GeneratedStream
 
-        stream = GeneratedStream(self._generator, problem)
-        return DrawnStream(stream) if self.reference and self._generator.is_python else stream
+        return GeneratedStream(self._generator, bool(self.reference and self._generator.is_python))
 
     def maze_exam(self, tests: Path | None) -> Exam:
         from harness.problems.maze.suite import built_in_suite, users_suite
@@ -147,9 +148,10 @@ class Choices:
 
     def _check(self) -> Check:
         if not self.checker:
+            self._refuse("without --checker", "checker_style")
             return Comparison(self.case_sensitive, False, self.tolerance, self.tolerance)
         self._refuse("beside --checker", "tolerance", "case_sensitive")
-        return Checker(self._tool("checker", self.checker))
+        return UnprobedChecker(self._tool("checker", self.checker), self.checker_style)
 
     @cached_property
     def _generator(self) -> "Generator | None":

@@ -14,6 +14,7 @@ from harness.cli import options
 from harness.cli.choices import Choices, exit_status, workers
 from harness.cli.console import demand_replaceable, note, progress, show, write_result
 from harness.errors import JudgeError
+from harness.execution.languages import languages
 from harness.execution.pool import available_cores
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
@@ -79,6 +80,7 @@ def grade(
     """Grade source files, a folder of them, a folder a student, or a Moodle or Canvas zip."""
     if tests and problem:
         raise click.UsageError("--tests is for the maze and --problem for any other; give one.")
+    languages()  # A mistake in the languages file must not look like one in every submission.
     choices = Choices(**given)
     build_options = choices.build_options_for_strangers(elsewhere=bool(scheduler))
     if gradescope:
@@ -88,7 +90,8 @@ def grade(
     exam = choices.package(problem).exam if problem else choices.maze_exam(tests)
     jobs = jobs or available_cores()
     spare_cores = 1 if scheduler else max(1, jobs // len(submissions))
-    marking = Marking(exam, build_options, shrink_seconds, threads=spare_cores)
+    every_test = scoring == Scoring.BY_TEST
+    marking = Marking(exam, build_options, shrink_seconds, spare_cores, every_test)
 
     with _folder(report).opened() if report else nullcontext() as folder:
         total, done = len(submissions), count(1)

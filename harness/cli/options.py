@@ -38,11 +38,13 @@ def _size(ctx: click.Context, param: click.Parameter, value: str | None) -> Size
     return int(found[1]), int(found[2])
 
 
-def chosen_seed(seed: int | None) -> int:
-    if seed is None:
-        seed = random.randint(1, 999_999)
-        note(f"Seed {seed}; --seed {seed} repeats it.")
-    return seed
+def chosen_seed(seed: int | None, is_repeatable: Callable[[int], bool] = lambda _: True) -> int:
+    used = random.randint(1, 999_999) if seed is None else seed
+    if not is_repeatable(used):
+        note("The seed does not decide what the generator prints, so a seed repeats nothing.")
+    elif seed is None:
+        note(f"Seed {used}; --seed {used} repeats it.")
+    return used
 
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -99,8 +101,11 @@ sanitize = click.option(
     "--sanitize", is_flag=True, help="Run C and C++ under AddressSanitizer and UBSan as well."
 )
 checking = together(
+    click.option("--checker", type=PATH, metavar="PROGRAM", help="Judges outputs."),
     click.option(
-        "--checker", type=PATH, metavar="PROGRAM", help="Judges outputs, ICPC or testlib style."
+        "--checker-style",
+        type=click.Choice(["icpc", "testlib", "cms"], case_sensitive=False),
+        help="How the checker is called; found by trying it.",
     ),
     click.option(
         "--tolerance",

@@ -9,7 +9,6 @@ from harness.cli.choices import Choices
 from harness.cli.console import note
 from harness.errors import UnusableError
 from harness.files import write_file
-from harness.judging.verdicts import Case
 
 
 @dataclass(frozen=True)
@@ -18,15 +17,12 @@ class Saving:
     solution: Path
     choices: Choices
 
-    def save(self, case: Case) -> Path | None:
+    def save(self, by_extension: dict[str, bytes]) -> Path | None:
         """Named by a hash, which grows until the name is free or already holds the same."""
-        digest = hashlib.sha256(case.input + b"\0" + case.answer).hexdigest()
+        digest = hashlib.sha256(b"\0".join(by_extension.values())).hexdigest()
         for length in range(4, len(digest)):
             stem = f"{self.solution.stem[:50]}-{digest[:length]}"
-            files = {
-                self.folder / f"{stem}.in": case.input,
-                self.folder / f"{stem}.ans": case.answer,
-            }
+            files = {self.folder / (stem + end): data for end, data in by_extension.items()}
             try:
                 if all(
                     not path.exists() or path.read_bytes() == data for path, data in files.items()

@@ -17,6 +17,7 @@ from harness.errors import JudgeError
 from harness.execution.compiling import CompileError
 from harness.execution.sources import own_source
 from harness.judging.judge import Judge
+from harness.judging.tools import ToolError
 from harness.judging.verdicts import Case, Verdict
 from harness.problems.explanations import counted
 from harness.problems.protocol import Problem, whole
@@ -83,7 +84,7 @@ def stress(
     stream = choices.stream(problem, size)
 
     def search(judge: Judge) -> Outcome:
-        used_seed, began = options.chosen_seed(seed), time.monotonic()
+        used_seed, began = options.chosen_seed(seed, stream.is_repeatable), time.monotonic()
         with progress("Searching", seconds) as update:
 
             def report(found: searching.Findings) -> None:
@@ -186,12 +187,18 @@ def _caught(work: Callable[[], Outcome]) -> Outcome:
         return work()
     except CompileError as error:
         return Outcome(Verdict.CE, message=str(error))
+    except ToolError as error:
+        return Outcome(Verdict.JE, message=error.with_input(), unusable_input=error.input)
     except JudgeError as error:
         return Outcome(Verdict.JE, message=str(error))
 
 
 def _report(outcome: Outcome, problem: Problem, as_json: bool, saving: Saving | None = None) -> int:
-    saved = saving.save(outcome.case) if saving and outcome.case else None
+    saved = None
+    if saving and outcome.case:
+        saved = saving.save({".in": outcome.case.input, ".ans": outcome.case.answer})
+    elif saving and outcome.unusable_input:
+        saved = saving.save({".in": outcome.unusable_input})
     for line in outcome.notes:
         note(line)
     if as_json:
@@ -199,7 +206,7 @@ def _report(outcome: Outcome, problem: Problem, as_json: bool, saving: Saving | 
 
         show([outcome_json(outcome, saved)])
     elif outcome.verdict is Verdict.JE:
-        note(f"Judge error: {outcome.message}")
+        note(f"Judge error: {outcome.message}" + (f"\nIt is saved as {saved}." if saved else ""))
     else:
         show(outcome_lines(outcome, problem.unit))
         if saving and saved:

@@ -7,6 +7,7 @@ import shutil
 import stat
 import struct
 import time
+import zlib
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -62,7 +63,7 @@ def _cached_build(source: Source, options: BuildOptions) -> Program:
     key = hashlib.sha256(repr((recipe, replace(options, forks=False))).encode()).hexdigest()[:32]
     try:
         place = cache_folder() / "builds" / key
-        if not place.exists():
+        if not _is_intact(place):
             _build_into(place, source, toolchain, options)
         os.utime(place)
         facts = json.loads((place / "facts.json").read_bytes())
@@ -78,8 +79,9 @@ def _build_into(place: Path, source: Source, toolchain: Toolchain, options: Buil
 
     _forget_old_builds(place.parent)
     with FileLock(place.with_suffix(".lock")):
-        if place.exists():
+        if _is_intact(place):
             return
+        shutil.rmtree(place, ignore_errors=True)
         with temporary_folder() as work:
             compiled = _compiled(source, toolchain, options, work)
             partial = place.with_suffix(".partial")
@@ -131,6 +133,25 @@ def _keep(compiled: Compiled, place: Path) -> None:
         "static_bytes": static_bytes,
     }
     (place / "facts.json").write_text(json.dumps(facts))
+    (place / "checksum").write_bytes(_checksum(place))
+
+
+def _is_intact(place: Path) -> bool:
+    try:
+        return (place / "checksum").read_bytes() == _checksum(place)
+    except OSError:
+        return False
+
+
+def _checksum(place: Path) -> bytes:
+    """Of every file's name, mode and contents. The compiler checks a precompiled header itself."""
+    checksum = 0
+    for path in [place / "facts.json", *sorted((place / "program").rglob("*"))]:
+        facts = f"{path.relative_to(place)} {path.stat().st_mode}"
+        checksum = zlib.crc32(os.fsencode(facts), checksum)
+        if path.is_file() and path.suffix != ".gch":
+            checksum = zlib.crc32(path.read_bytes(), checksum)
+    return b"%08x" % checksum
 
 
 def _static_bytes(path: Path) -> int:

@@ -1,22 +1,22 @@
-"""Small repairs that let source build as people really wrote and named it."""
+"""Small repairs that let source build as people really wrote and named it, and run confined."""
 
 import posixpath
 import re
+from dataclasses import replace
 from pathlib import Path
 
-from harness.execution.sources import Source, with_files
+from harness.execution.sources import Source, bare_code
 
-_JAVA_NOISE = re.compile(
-    r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'', re.DOTALL
-)
 _JAVA_OUTLINE = re.compile(
-    r"[{}]|\bpublic\s+(?:\w+\s+)*?(?:class|interface|enum|record)\s+([\w$]+)"
+    rb"[{}]|\bpublic\s+(?:\w+\s+){0,4}?(?:class|interface|enum|record)\s+([\w$\x80-\xff]+)"
 )
 _JAVA_MAIN = (b"\x00\x04main", b"([Ljava/lang/String;)V")
 # In GBK and Shift JIS a character may end in the byte of a backslash, which at the end of a
 # comment would swallow the next line.
-_FALSE_BACKSLASH = re.compile(rb"(//[^\n]*[\x81-\xfe]\\)(?=[ \t\r]*\n)")
+_FALSE_BACKSLASH = re.compile(rb"(?m)^((?>[^\n]*?//)[^\n]*[\x81-\xfe]\\)(?=[ \t\r]*\n)")
 _SYSTEM_HEADER = re.compile(rb"(?m)^[ \t]*#[ \t]*include[ \t]*<[^>\n]+>")
+_PYTHON_CODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=]")
+_SHIMS = Path(__file__).with_name("shims")
 
 
 def repaired(source: Source, *, legacy: bool) -> Source:
@@ -28,15 +28,23 @@ def repaired(source: Source, *, legacy: bool) -> Source:
                 if legacy:
                     data = _SYSTEM_HEADER.sub(lambda include: include[0].lower(), data)
             case "java":
-                text = data.decode("utf-8-sig", "replace")
-                name, data = _java_name(name, text), text.encode()
+                data = _utf8(data)
+                name = _java_name(name, data)
             case "go":
                 name = re.sub(r"[^A-Za-z0-9]", "", posixpath.splitext(name)[0]) + ".go"
-                name = name if name != ".go" else "main.go"
+                name, data = name if name != ".go" else "main.go", _utf8(data)
+            case "javascript" if name == source.entry:
+                stem, extension = posixpath.splitext(name)
+                name = stem + (extension.lower() if extension.lower().endswith("js") else ".js")
+            case "python" if not _PYTHON_CODING.match(data):
+                data = _utf8(data)
+            case "rust":
+                data = _utf8(data)
         while name in files:
             name = posixpath.join("again", name)
         files[name] = data
-    return with_files(source, files)
+    entry = dict(zip(dict(source.files), files, strict=True))[source.entry]
+    return replace(source, entry=entry, files=(*files.items(), *_shims(source, entry).items()))
 
 
 def java_main_class(source: Source, classes: Path) -> str:
@@ -51,12 +59,28 @@ def java_main_class(source: Source, classes: Path) -> str:
     return names[0] if names else own
 
 
-def _java_name(name: str, text: str) -> str:
+def _shims(source: Source, entry: str) -> dict[str, bytes]:
+    """Files that give a program what confinement denies, in a way that is safe."""
+    dialect = source.language.dialect
+    if dialect == "c" and source.mentions(b"tmpfile"):
+        return {f"candycorn_tmpfile{Path(entry).suffix}": (_SHIMS / "tmpfile.c").read_bytes()}
+    if dialect == "python" and source.mentions(b"mmap"):
+        prelude = posixpath.join(posixpath.dirname(entry), "candycorn_prelude.py")
+        return {prelude: (_SHIMS / "private_mmap.py").read_bytes()}
+    return {}
+
+
+def _utf8(data: bytes) -> bytes:
+    """Comments are often in GBK or Latin-1, which these compilers refuse."""
+    return data.decode("utf-8-sig", "replace").encode()
+
+
+def _java_name(name: str, data: bytes) -> str:
     """javac wants a file named after its public class."""
     folder, stem, depth = posixpath.dirname(name), Path(name).stem, 0
-    for token in _JAVA_OUTLINE.finditer(_JAVA_NOISE.sub(" ", text)):
-        depth += {"{": 1, "}": -1}.get(token[0], 0)
+    for token in _JAVA_OUTLINE.finditer(bare_code(data)):
+        depth += {b"{": 1, b"}": -1}.get(token[0], 0)
         if token[1] and depth == 0:
-            stem = token[1][:200]
+            stem = token[1][:200].decode(errors="ignore")
             break
     return posixpath.join(folder, f"{stem}.java")

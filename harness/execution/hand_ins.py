@@ -32,6 +32,7 @@ def read_hand_in(members: Sequence[Member]) -> HandIn:
     remark = None
     try:
         members = list(_unpacked(members, depth=0))
+        members = [member for member in members if not member.is_hidden] or members
     except UnusableError as error:
         if not any(language_of(member.name) for member in members):
             raise

@@ -13,6 +13,12 @@ import platformdirs
 from harness.errors import UnusableError
 from harness.files import read_toml
 
+_DIALECTS = ("c", "go", "java", "javascript", "python", "rust")
+_PLACEHOLDERS = (
+    *("tool", "home", "entry", "sources", "out", "shared", "program", "main", "packages"),
+    *("memory_mib", "heap_mib", "stack_kib"),
+)
+
 
 @dataclass(frozen=True)
 class Language:
@@ -96,6 +102,10 @@ def _languages(user_file: Path) -> dict[str, Language]:
         keys.pop("like", None)
         keys |= {key: tuple(value) for key, value in keys.items() if isinstance(value, list)}
         found[name] = Language(name, **keys)
+        if not found[name].extensions:
+            raise UnusableError(
+                f"{user_file}: [{name}] is no built-in language, so it needs extensions or like"
+            )
     return found
 
 
@@ -123,9 +133,16 @@ def _fault(key: str, value: Any) -> str | None:
         return None if fits else "must be a table of strings"
     if isinstance(default, tuple):
         fits = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        if fits and key == "extensions" and not all(re.fullmatch(r"\.[^A-Z]+", e) for e in value):
+            return 'must be lowercase and start with a dot, as in [".cpp"]'
         return None if fits else "must be a list of strings"
     if not isinstance(value, str):
         return "must be a string"
+    if key == "dialect" and value not in ("", *_DIALECTS):
+        return f"must be one of {', '.join(_DIALECTS)}"
+    for name in re.findall(r"\{([a-z_]+)\}", value) if key in ("build", "run") else ():
+        if name not in _PLACEHOLDERS:
+            return f"has {{{name}}}, which is none of {', '.join(_PLACEHOLDERS)}"
     try:
         if key in ("entry", "imports", "out_of_memory"):
             re.compile(value)

@@ -32,7 +32,7 @@ class Launcher:
 
     def __init__(self) -> None:
         lock = cache_folder() / f"machine-{socket.gethostname()}.lock"
-        self.root = Path(tempfile.mkdtemp(prefix="candycorn-"))
+        self.root = Path(tempfile.mkdtemp(prefix="candycorn-")).resolve()
         self._channel, theirs = socket.socketpair()
         paths = Path(__file__).parent, self.root, lock
         _live.add(self)

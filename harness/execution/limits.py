@@ -1,5 +1,7 @@
 """The limits of a run."""
 
+import resource
+import signal
 from dataclasses import dataclass, replace
 
 from harness.execution.languages import Language
@@ -25,3 +27,19 @@ class Limits:
     def with_allowances(self, language: Language) -> "Limits":
         limits = self.with_time_scaled(1 if self.same_time_for_all else language.time_factor)
         return replace(limits, memory_bytes=self.memory_bytes + language.extra_memory_mib * MIB)
+
+    def machine_fault(self, status: int, stderr: bytes) -> str | None:
+        """The `ulimit` of this machine that may have caused a crash within these limits."""
+        ceilings = [
+            ("-s", resource.RLIMIT_STACK, self.memory_bytes, status < 0 or b"setrlimit" in stderr),
+            ("-t", resource.RLIMIT_CPU, self.cpu_seconds, status == -signal.SIGKILL),
+            ("-f", resource.RLIMIT_FSIZE, self.output_bytes, True),
+            ("-v", resource.RLIMIT_AS, 2**46, True),  # Runtimes reserve far more than they use.
+            ("-d", resource.RLIMIT_DATA, 2**46, True),
+        ]
+        for flag, kind, needed, fits_the_crash in ceilings:
+            if fits_the_crash and 0 <= resource.getrlimit(kind)[1] < needed:
+                return (
+                    f"a hard `ulimit {flag}` on this machine may have stopped it; lift that limit"
+                )
+        return None

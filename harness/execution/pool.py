@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+_MOST_TRIES = 4  # Of a task whose workers keep dying.
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -33,17 +35,21 @@ class Pool:
         self, work: Callable[[Any, Task], Result], tasks: Iterable[Task]
     ) -> Iterator[tuple[Task, "Future[Result]"]]:
         """Each task as it ends. The next task is asked for only when there is room for it."""
-        running: dict[Future[Result], Task] = {}
+        running: dict[Future[Result], tuple[Task, int]] = {}
         waiting = iter(tasks)
         while True:
             for task in waiting:
-                running[self.submit(work, task)] = task
+                running[self.submit(work, task)] = task, 1
                 if len(running) >= self.window():
                     break
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future
+                task, tries = running.pop(future)
+                if isinstance(future.exception(), BrokenExecutor) and tries < _MOST_TRIES:
+                    running[self.submit(work, task)] = task, tries + 1
+                else:
+                    yield task, future
 
 
 Workers = Callable[[Any], AbstractContextManager[Pool]]
@@ -65,21 +71,44 @@ def local_pool(jobs: int, shared: Any) -> Iterator[Pool]:
             raise
         return
 
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    # A forked worker starts with the modules and the tests already in place.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(jobs, context, _become_worker, (shared, lifeline, held))
+    processes = _Processes(jobs, shared)
     try:
-        yield Pool(lambda work, task: executor.submit(_work, work, task), lambda: jobs + 1)
+        yield Pool(processes.submit, lambda: jobs + 1)
     except BrokenExecutor as error:
-        raise JudgeError("a worker process died; the machine may be out of memory") from error
+        raise JudgeError("worker processes keep dying; the machine may be out of memory") from error
     finally:
-        held.close()
-        executor.shutdown()
-        lifeline.close()
+        processes.close()
+
+
+class _Processes:
+    """Worker processes. When one dies, all are replaced."""
+
+    def __init__(self, jobs: int, shared: Any) -> None:
+        self._jobs, self._shared = jobs, shared
+        self._start()
+
+    def submit(self, work: Callable[[Any, Any], Any], task: Any) -> "Future[Any]":
+        try:
+            return self._executor.submit(_work, work, task)
+        except BrokenExecutor:
+            self.close()
+            self._start()
+            return self._executor.submit(_work, work, task)
+
+    def close(self) -> None:
+        self._held.close()
+        self._executor.shutdown()
+        self._lifeline.close()
+
+    def _start(self) -> None:
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
+        # A forked worker starts with the modules and the tests already in place.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self._lifeline, self._held = context.Pipe(duplex=False)
+        arguments = self._shared, self._lifeline, self._held
+        self._executor = ProcessPoolExecutor(self._jobs, context, _become_worker, arguments)
 
 
 def ahead(work: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -> Iterator[Result]:
@@ -120,8 +149,7 @@ def _become_worker(shared: Any, lifeline: "Connection", held: "Connection") -> N
     global _shared
     _shared = shared
     held.close()
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_the_harness() -> None:
         lifeline.poll(None)

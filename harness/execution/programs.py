@@ -11,6 +11,7 @@ from harness.execution.sources import Source
 from harness.execution.toolchains import Toolchain
 from harness.files import MIB
 
+_YOUNG_HEAP_MIB = 48  # So that one array in the old part of Java's heap may take all the memory.
 _SANITIZER_ENV = {
     "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1",
     "UBSAN_OPTIONS": "print_stacktrace=1",
@@ -71,13 +72,15 @@ class Program:
             "entry": self.entry,
             "main": self.main,
             "memory_mib": str(memory_bytes // MIB),
+            "heap_mib": str(memory_bytes // MIB + _YOUNG_HEAP_MIB),
             "stack_kib": str(min(memory_bytes, 1024 * MIB) // 1024),
         }
         env = self.toolchain.environment(values) | (
             _SANITIZER_ENV if self.options.sanitized else {}
         )
         argv = arguments(self.source.language.run, values)
-        return Command(argv, env, self._confinement(), self.options.forks)
+        piped = self.source.mentions(b"/dev/stdout", b"/dev/fd/1", b"/proc/self/fd/1")
+        return Command(argv, env, self._confinement(), self.options.forks, piped)
 
     @property
     def _packages(self) -> tuple[str, ...]:

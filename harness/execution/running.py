@@ -14,6 +14,7 @@ from harness.errors import JudgeError
 from harness.execution import clock
 from harness.execution.confinement import Confinement
 from harness.execution.languages import filled
+from harness.execution.launcher.kernel import memory_file
 from harness.execution.launching import borrowed_launcher
 from harness.execution.limits import Limits
 from harness.files import MIB
@@ -34,6 +35,8 @@ class Command:
     confinement: Confinement
     forks: bool = False
     """Whether it may start processes, as a compiler does."""
+    piped: bool = False
+    """Whether its output goes through a pipe, which opening /dev/stdout cannot truncate."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,7 @@ def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Tu
         "threads": MAX_THREADS * (8 if forks else 1),
         "stderr": _MAX_BUILD_MESSAGES if forks else math.inf,
         "forks": forks,
+        "piped": command.piped,
         "turn": turn,
         "landlock": confinement.landlock,
         "reads": confinement.reads,
@@ -115,5 +119,5 @@ def arguments(
 def _nameless_file() -> BinaryIO:
     """A file, not a pipe, so nothing blocks. Landlock lets /dev/stdin reopen one in memory."""
     if sys.platform == "linux":
-        return open(os.memfd_create("candycorn"), "w+b")
+        return open(memory_file(), "w+b")
     return tempfile.TemporaryFile()

@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
@@ -14,8 +14,12 @@ from harness.execution.languages import EXECUTABLE, Language, language_of, langu
 from harness.files import MIB, read_file
 
 MAX_PROGRAM_BYTES = 64 * MIB
-_MAX_COMPANIONS = 1000
-_PYTHON_IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:from ([\w.]+) +)?import +(\([^)]*|[^\n#;]+)")
+_MAX_COMPANIONS, _DEEPEST_PACKAGE = 1000, 20
+_PYTHON_IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:from ([\w.]+) +)?import +(\([^()]*|[^\n#;]+)")
+_COMMENTS_AND_STRINGS = re.compile(
+    rb'//[^\n]*|/\*.*?(?:\*/|\Z)|"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?|\'\\?.\'',
+    re.DOTALL,
+)
 _BINARY_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
@@ -27,6 +31,8 @@ class Source:
     files: tuple[tuple[str, bytes], ...]
     own: bool = False
     """Whether it is the user's own, and so may use the libraries that the user has installed."""
+    folder: str = ""
+    """Where its files lie among all that was handed in."""
     remark: str | None = None
     """What its author should know about how these files were picked."""
 
@@ -35,9 +41,16 @@ class Source:
         return dict(self.files)[self.entry]
 
     @property
+    def path(self) -> str:
+        return posixpath.join(self.folder, self.entry)
+
+    @property
     def is_script(self) -> bool:
         """An executable that hands the work to other programs, such as a shell script."""
         return self.language == EXECUTABLE and self.text.startswith(b"#!")
+
+    def mentions(self, *words: bytes) -> bool:
+        return any(word in data for _, data in self.files for word in words)
 
     def digest(self) -> str:
         digest = hashlib.sha256(repr((self.language, self.entry)).encode())
@@ -50,6 +63,11 @@ class Source:
         taken_in = {name for file in self.files for name in imported(self.language, *file)}
         others = [name for name, _ in self.files if name != self.entry and name not in taken_in]
         return [self.entry, *(name for name in others if language_of(name) == self.language)]
+
+
+def bare_code(data: bytes) -> bytes:
+    """Source with the syntax of C or Java, less its comments and strings."""
+    return _COMMENTS_AND_STRINGS.sub(b" ", data)
 
 
 def imported(language: Language, name: str, data: bytes) -> Iterator[str]:
@@ -74,7 +92,7 @@ def _python_modules(text: str, folder: str) -> Iterator[str]:
 
 
 def _with_packages(parts: list[str]) -> Iterator[str]:
-    for path in accumulate(parts, posixpath.join):
+    for path in accumulate(parts[:_DEEPEST_PACKAGE], posixpath.join):
         yield from (f"{path}.py", f"{path}/__init__.py")
 
 
@@ -112,9 +130,3 @@ def own_source(path: Path, language: Language | None = None) -> Source:
     root = os.path.commonpath([os.path.dirname(name) for name in found])
     files = tuple((os.path.relpath(name, root), data) for name, data in found.items())
     return Source(language, files[0][0], files, own=True)
-
-
-def with_files(source: Source, files: dict[str, bytes]) -> Source:
-    """The source with each file, in order, replaced by one of these."""
-    names = dict(zip(dict(source.files), files, strict=True))
-    return replace(source, entry=names[source.entry], files=tuple(files.items()))

@@ -26,13 +26,15 @@ _HARMLESS = """
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait rt_sigpending sigaltstack
     restart_syscall pause nanosleep clock_nanosleep alarm setitimer getitimer
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit setrlimit getrandom
-    getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
+    getpid gettid getppid getpgrp getpgid
+    getuid geteuid getgid getegid getresuid getresgid getgroups
     uname sysinfo getcpu sched_getaffinity sched_getparam sched_getscheduler
     sched_get_priority_min sched_get_priority_max
     execve exit exit_group wait4 waitid
+    sendto recvfrom shutdown getsockname getpeername getsockopt
 """
 _FOR_BUILDS = """
-    fork vfork fallocate flock link linkat recvfrom recvmsg shutdown getsockname
+    fork vfork fallocate flock link linkat recvmsg
 """
 
 _CLONE_THREAD = 0x10000
@@ -98,12 +100,13 @@ def _allowed(forks: bool) -> Iterator[tuple[str, *tuple[Condition, ...]]]:
     for request in *requests, termios.FIOCLEX, termios.FIONCLEX:
         yield "ioctl", (1, _ALL, request)
 
+    # asyncio wakes itself through a pair. Not datagrams, which can be sent to any named socket.
+    for kind in socket.SOCK_STREAM, socket.SOCK_SEQPACKET:
+        yield "socketpair", (0, _ALL, socket.AF_UNIX), (1, 0xF, kind)
+
     if forks:
         for call in _FOR_BUILDS.split():
             yield (call,)
         yield "clone", (0, _CLONE_NEW_NAMESPACES_OR_PARENT, 0)
-        # Not datagrams, which can be sent on to any named socket.
-        for kind in socket.SOCK_STREAM, socket.SOCK_SEQPACKET:
-            yield "socketpair", (0, _ALL, socket.AF_UNIX), (1, 0xF, kind)
     else:
         yield "clone", (0, _CLONE_NEW_NAMESPACES_OR_PARENT | _CLONE_THREAD, _CLONE_THREAD)

@@ -1,17 +1,22 @@
-"""Checking an output with a program, in ICPC's convention or in testlib's."""
+"""Checking an output with a program, in the style of ICPC, testlib or CMS."""
 
+import math
 import os
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from harness.execution.launching import temporary_folder
+from harness.execution.running import Run
 from harness.judging.tools import Tool, ToolError
 from harness.judging.verdicts import Case
 
-Convention = Literal["icpc", "testlib"]
+Style = Literal["icpc", "cms", "testlib"]
 
-_RIGHT_AND_WRONG = {"icpc": (42, {43}), "testlib": (0, {1, 2})}
+_TESTLIB_WRONG = (1, 2, 4, 8)
+_TESTLIB_POINTS = re.compile(rb"(?m)^(?:points |partially correct \()(\d+(?:\.\d+)?)")
+_CMS_SCORE = re.compile(rb"\s*(\d{1,9}(?:\.\d*)?(?:e-?\d\d?)?)\s*")
+_SAYS_WRONG = re.compile(rb"(?i)\s*(?:wa|wrong|incorrect)\b")
 # These runtimes end a crash with a status that testlib reads as a wrong answer.
 _CRASH = re.compile(
     rb'Traceback \(most recent call last\)|Exception in thread "|\ngoroutine \d+ \[|\nNode\.js v\d'
@@ -19,56 +24,73 @@ _CRASH = re.compile(
 _MESSAGE_BYTES = 2000
 
 
+class NotACheckerError(ToolError):
+    """The program runs, but its verdicts cannot be used."""
+
+
+class _Reply(NamedTuple):
+    points: float
+    """0 for a plain rejection, and infinite for a plain acceptance."""
+    message: str
+
+
 @dataclass(frozen=True)
 class Checker:
     tool: Tool
-    convention: Convention | None = None
-    """None finds it out, by the way in which the checker accepts a right answer."""
+    style: Style
     arguments: tuple[str, ...] = ()
 
     def __call__(self, case: Case, output: bytes) -> str | None:
-        return self._check(self.convention or self._found_convention(case), case, output)
+        points, message = self._reply(case, output)
+        if points == math.inf or (points and points >= self._full_points(case, output, points)):
+            return None
+        return message or (
+            f"The checker gives {points:g}." if points else "The checker rejects it."
+        )
 
-    def _found_convention(self, case: Case) -> Convention:
-        if self not in _conventions:
-            _conventions[self] = self._first_to_accept(case)
-        return _conventions[self]
+    def _full_points(self, case: Case, output: bytes, points: float) -> float:
+        """Checkers score out of 1, of 100 or of anything, so the right answer sets the scale."""
+        full = points if output == case.answer else self._reply(case, case.answer).points
+        return max(full, 1) if self.style == "cms" else full
 
-    def _first_to_accept(self, case: Case) -> Convention:
-        replies = []
-        conventions: list[Convention] = ["icpc", "testlib"]
-        for convention in conventions:
-            try:
-                complaint = self._check(convention, case, case.answer)
-            except ToolError as error:
-                complaint = str(error)
-            if complaint is None:
-                return convention
-            replies.append(f"Called as {convention} does: {complaint}")
-        raise ToolError("\n".join([f"{self.tool} does not accept the right answer.", *replies]))
+    def _reply(self, case: Case, output: bytes) -> _Reply:
+        run, feedback = self._run(case, output)
+        message = (feedback or run.stderr or run.stdout)[:_MESSAGE_BYTES]
+        points = self._points(run)
+        if points is None:
+            said = feedback[:_MESSAGE_BYTES].decode(errors="replace").strip()
+            raise self.tool.failure(run, case.input, said)
+        return _Reply(points, message.decode(errors="replace").strip())
 
-    def _check(self, convention: Convention, case: Case, output: bytes) -> str | None:
+    def _points(self, run: Run) -> float | None:
+        """None if the run is no verdict in this style."""
+        if self.style == "icpc":
+            return {42: math.inf, 43: 0}.get(run.status)
+        if self.style == "cms":
+            score = _CMS_SCORE.fullmatch(run.stdout.lstrip().partition(b"\n")[0])
+            return float(score[1]) if score and not run.status else None
+        if points := _TESTLIB_POINTS.search(run.stderr):  # Its status may be 0, or anything.
+            return float(points[1])
+        if not run.status and (_SAYS_WRONG.match(run.stdout) or _SAYS_WRONG.match(run.stderr)):
+            raise NotACheckerError(
+                f"{self.tool} says that an output is wrong, but exits with 0, which means right. "
+                "Make it exit with 1."
+            )
+        is_wrong = run.status in _TESTLIB_WRONG and not _CRASH.search(run.stderr)
+        return 0 if is_wrong else None if run.status else math.inf
+
+    def _run(self, case: Case, output: bytes) -> tuple[Run, bytes]:
         with temporary_folder() as folder:
             given, answer, got = (folder / name for name in ("input", "answer", "output"))
-            feedback = folder / "feedback"
-            feedback.mkdir()
+            (feedback := folder / "feedback").mkdir()
             given.write_bytes(case.input)
             answer.write_bytes(case.answer)
-            if convention == "icpc":
+            if self.style == "icpc":
                 names, stdin = [str(given), str(answer), f"{feedback}{os.sep}"], output
             else:
                 got.write_bytes(output)
-                names, stdin = [str(given), str(got), str(answer)], b""
-            run = self.tool.run(stdin, [*names, *self.arguments], folder)
+                paths = (given, got, answer) if self.style == "testlib" else (given, answer, got)
+                names, stdin = list(map(str, paths)), b""
+            run = self.tool.run(stdin, [*names, *self.arguments], folder, about=case.input)
             note = feedback / "judgemessage.txt"
-            said = note.read_bytes() if note.is_file() and not note.is_symlink() else b""
-        right, wrong = _RIGHT_AND_WRONG[convention]
-        if run.status == right:
-            return None
-        message = (said or run.stderr)[:_MESSAGE_BYTES].decode(errors="replace").strip()
-        if run.status not in wrong or (convention == "testlib" and _CRASH.search(run.stderr)):
-            raise ToolError(f"{self.tool.failure(run)}\n{message if said else ''}".strip())
-        return message or "The checker rejects the output."
-
-
-_conventions: dict[Checker, Convention] = {}
+            return run, note.read_bytes() if note.is_file() and not note.is_symlink() else b""

@@ -5,6 +5,7 @@ import re
 import signal
 from dataclasses import dataclass, replace
 
+from harness.errors import JudgeError
 from harness.execution.building import build, self_test
 from harness.execution.limits import Limits
 from harness.execution.programs import BuildOptions, Program
@@ -41,7 +42,10 @@ class Judge:
     def confirmed(self, first: Judgement) -> Judgement:
         """A verdict that counts: a run near the limit is repeated with the machine to itself."""
         near = not first.failed and first.run.cpu_seconds > NEAR_THE_LIMIT * self.cpu_limit
-        return self.once(first.case, alone=True) if near or first.verdict is Verdict.TLE else first
+        # A machine that is short of memory kills with the same signal as a program can itself.
+        killed = first.run.status == -signal.SIGKILL and not first.run.stop
+        in_doubt = near or killed or first.verdict is Verdict.TLE
+        return self.once(first.case, alone=True) if in_doubt else first
 
     def once(self, case: Case, time_factor: float = 1, *, alone: bool = False) -> Judgement:
         output_bytes = max(self.limits.output_bytes, 2 * len(case.answer))
@@ -50,6 +54,12 @@ class Judge:
             return crash
         run = self.program.run(case.input, limits, alone=alone)
         if fault := fault_of(self.program, run, limits):
+            if (
+                run.status
+                and not run.stop
+                and (cause := limits.machine_fault(run.status, run.stderr))
+            ):
+                raise JudgeError(f"{fault[1]} That does not count: {cause}.")
             if fault[0] is Verdict.RTE:
                 self_test(self.program.source.language, self.program.options.confined)
             return Judgement(fault[0], case, run, fault[1])

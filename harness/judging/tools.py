@@ -22,6 +22,16 @@ _SHOWN_STDERR, _SHOWN_INPUT = 2000, 400
 class ToolError(JudgeError):
     """A tool crashed, hung or did not build."""
 
+    def __init__(self, message: str, input: bytes = b"") -> None:
+        super().__init__(message)
+        self.input = input
+        """The problem's input on which it happened."""
+
+    def with_input(self) -> str:
+        text = self.input[:_SHOWN_INPUT].decode(errors="replace").rstrip()
+        cut = " ..." * (len(self.input) > _SHOWN_INPUT)
+        return f"{self}\nThe input:\n{text}{cut}" if self.input else str(self)
+
 
 @dataclass(frozen=True)
 class Tool:
@@ -38,11 +48,17 @@ class Tool:
     def program(self) -> Program:
         return _built(self)
 
-    def run(self, stdin: bytes, extra: Sequence[str] = (), folder: Path | None = None) -> Run:
+    def run(
+        self,
+        stdin: bytes,
+        extra: Sequence[str] = (),
+        folder: Path | None = None,
+        about: bytes = b"",
+    ) -> Run:
         """A run that ended by itself, with whatever exit status."""
         run = self.program.run(stdin, TOOL_LIMITS, extra, folder=folder)
         if run.stop or run.status < 0:
-            raise self.failure(run, stdin)
+            raise self.failure(run, about or stdin)
         return run
 
     def output(self, stdin: bytes, extra: Sequence[str] = ()) -> bytes:
@@ -51,16 +67,10 @@ class Tool:
             raise self.failure(run, stdin)
         return run.stdout
 
-    def failure(self, run: Run, stdin: bytes = b"") -> ToolError:
+    def failure(self, run: Run, input: bytes = b"", more: str = "") -> ToolError:
         _, how = fault_of(self.program, run, TOOL_LIMITS) or (None, "It ended with exit status 0.")
         said = run.stderr[-_SHOWN_STDERR:].decode(errors="replace").strip()
-        return ToolError("\n".join(filter(None, [f"{self} failed. {how}", said, excerpt(stdin)])))
-
-
-def excerpt(data: bytes) -> str:
-    """The input on which a tool failed, to end a message with."""
-    text = data[:_SHOWN_INPUT].decode(errors="replace").rstrip()
-    return f"The input:\n{text}{' ...' if len(data) > _SHOWN_INPUT else ''}" if data else ""
+        return ToolError("\n".join(filter(None, [f"{self} failed. {how}", said, more])), input)
 
 
 @cache

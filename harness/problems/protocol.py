@@ -1,10 +1,12 @@
 """The boundary between workflows and problems. A workflow sees an input as bytes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field
 from typing import Protocol
 
+from harness.errors import UnusableError
 from harness.execution.limits import Limits
+from harness.judging.tools import ToolError
 from harness.judging.verdicts import Case, Judgement
 from harness.problems.explanations import Explanation
 from harness.problems.suites import Suite
@@ -36,13 +38,54 @@ def whole(batch: Batch) -> Case:
     return batch.take(0, len(batch), float("inf"))
 
 
+Tape = dict[str, list[int]]
+"""Draws, in a track for each place in the generator that makes them."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make one input. Only a Python generator heeds more than the seed."""
+
+    seed: int
+    drawn: bool = False
+    """Whether `random` gives way to draws, which can be narrowed, recorded and replayed."""
+    spread: int = 0
+    """Draws stay below this, unless it is 0."""
+    tape: Tape = field(default_factory=dict)
+    """The first draws."""
+
+
+@dataclass(frozen=True)
+class Generated:
+    """An input that is yet to be validated and answered."""
+
+    text: bytes
+    tape: Tape
+    recipe: Recipe
+    maker: str
+
+
+def answered(problem: "Problem", made: Generated) -> Batch:
+    try:
+        return problem.read("its output", made.text)
+    except UnusableError as error:
+        what = f"With the seed {made.recipe.seed}, {made.maker} printed an invalid input."
+        raise ToolError(f"{what}\n{error}", made.text) from error
+
+
 class Stream(Protocol):
     """Endless inputs, in numbered stretches that any worker can make from the seed."""
 
     def schedule(self) -> Iterator[int]:
         """The order of work. Of two failures, the one in the lower number is to be reported."""
 
-    def stretch(self, seed: int, number: int) -> Iterator[Batch]: ...
+    def stretch(self, seed: int, number: int) -> Iterator[Batch | Generated]: ...
+
+    def shortfall(self, completed: Set[int]) -> str | None:
+        """What a search that completed only these stretches has left out."""
+
+    def is_repeatable(self, seed: int) -> bool:
+        """Whether the seed decides the inputs."""
 
 
 class Trial(Protocol):
@@ -50,6 +93,8 @@ class Trial(Protocol):
 
     best: Judgement
     """The simplest failure so far."""
+    recipe: Recipe | None
+    """How the first failure was generated."""
     method: str | None
     """How it was shrunk, or how small it is known to be, for the report."""
 

@@ -19,6 +19,7 @@ def outcome_json(outcome: Outcome, saved: Path | None = None) -> str:
             "verdict": outcome.verdict,
             "seed": outcome.seed,
             "checked": outcome.checked,
+            "distinct": outcome.distinct,
             "message": outcome.message,
             **_counterexample(outcome.counterexample),
             "saved": saved and str(saved),
@@ -55,6 +56,7 @@ def _grade(grade: Grade) -> dict[str, Any]:
     marks = grade.marks
     return {
         **asdict(grade.student),
+        "file": marks.file,
         "language": marks.language,
         "verdict": marks.verdict,
         "score": grade.score,

@@ -74,10 +74,10 @@ class ReportFolder:
     def _pages_written(self) -> list[str]:
         try:
             manifest = json.loads(self._manifest.read_bytes())
-        except (FileNotFoundError, ValueError):
+            demand_known_format(self._manifest, manifest["format_version"])
+            return list(map(str, manifest["pages"]))
+        except (FileNotFoundError, ValueError, TypeError, KeyError):
             return []
-        demand_known_format(self._manifest, manifest.get("format_version"))
-        return list(manifest["pages"])
 
     def _record(self, pages: list[str]) -> None:
         manifest = {"format_version": FORMAT_VERSION, "pages": pages}

@@ -35,7 +35,7 @@ def flags(grade: Grade) -> list[str]:
 
 
 def grade_table(book: Gradebook) -> list[str]:
-    rows = [["submission", "language", "verdict", "score", "time", "memory", ""]]
+    rows = [["submission", "language", "verdict", "score", "time", "memory", "file", ""]]
     verdicts: Counter[str] = Counter()
     for grade in book:
         marks, peak = grade.marks, peaks(grade.marks)
@@ -48,6 +48,7 @@ def grade_table(book: Gradebook) -> list[str]:
                 "-" if grade.score is None else f"{grade.score:g}",
                 f"{peak[0]:.2f} s" if peak else "-",
                 mebibytes(peak[1]) if peak else "-",
+                one_line(marks.file or "-"),
                 ", ".join(flags(grade)),
             ]
         )

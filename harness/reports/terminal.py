@@ -19,7 +19,8 @@ _TEXT_LINES, _STDERR_LINES, _COMPILER_LINES = 20, 8, 40
 
 
 def outcome_lines(outcome: Outcome, unit: str) -> list[str]:
-    checked = f"{counted(outcome.checked, unit)} checked"
+    count = outcome.checked if outcome.distinct is None else outcome.distinct
+    checked = f"{counted(count, unit if outcome.distinct is None else f'distinct {unit}')} checked"
     if outcome.counterexample:
         searched = outcome.seed is not None and outcome.checked
         return counterexample_lines(outcome.counterexample, checked if searched else None)

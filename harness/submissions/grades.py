@@ -41,8 +41,10 @@ class Marks:
     message: str | None = None
     build_note: str | None = None
     tests: tuple[TestResult, ...] = ()
-    """Those that were run: a group stops at its first TLE."""
+    """Those that were run: a group stops at its first TLE, unless each test earns points."""
     counterexample: Counterexample | None = None
+    file: str | None = None
+    """The entry point that ran."""
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from harness.archives import Member, file_member, folder_members, zip_members
 from harness.errors import UnusableError
-from harness.execution.choosing import choose_program, has_a_program, is_one_program
+from harness.execution.choosing import candidate_programs, has_a_program, is_one_program
+from harness.execution.hand_ins import is_source
 from harness.execution.languages import Language
 from harness.execution.sources import Source
+from harness.files import MIB
 from harness.problems.examples import FOLDER_RULES
 from harness.submissions.grades import Student
 
@@ -32,9 +34,9 @@ class Submission:
     language: Language | None = None
     """Overrides the extension."""
 
-    def source(self) -> Source:
+    def candidates(self) -> tuple[Source, ...]:
         """Raises NothingToRunError."""
-        return choose_program(self.members, self.language)
+        return candidate_programs(self.members, self.language)
 
 
 def gather(paths: Sequence[Path]) -> list[Submission]:
@@ -87,14 +89,21 @@ def as_one_submission(paths: Sequence[Path]) -> Submission:
 def members_at(path: Path) -> list[Member]:
     try:
         if path.is_dir():
-            return folder_members(path)
+            return list(filter(_may_be_work, folder_members(path)))
         if not path.is_file():
             raise UnusableError(f"{path}: no such file or folder")
         if path.suffix.lower() == ".zip" and not _owner(path.name, canvas=True):
-            return zip_members(path, str(path))
+            return list(filter(_may_be_work, zip_members(path, str(path))))
         return [file_member(path, path.name)]
     except OSError as error:
         raise UnusableError(f"{path}: {error.strerror}") from error
+
+
+def _may_be_work(member: Member) -> bool:
+    """A name such as .NET Ned or bob~ looks hidden, but is a student's if it holds work."""
+    top, *rest = member.parts
+    is_a_person = (rest and (" " in top or top.endswith("~"))) or _MOODLE.fullmatch(top)
+    return not member.is_hidden or member.is_zip or is_source(member.name) or bool(is_a_person)
 
 
 def _class_of(members: list[Member], named_by_user: bool = False) -> list[Submission]:
@@ -105,7 +114,31 @@ def _class_of(members: list[Member], named_by_user: bool = False) -> list[Submis
         files.setdefault((student.name, student.id), []).append(member)
         if student.late:
             late.add((student.name, student.id))
-    return [Submission(Student(*who, who in late), tuple(each)) for who, each in files.items()]
+    return [
+        Submission(Student(*who, who in late), tuple(_unnumbered(each) if canvas else each))
+        for who, each in files.items()
+    ]
+
+
+def _unnumbered(members: list[Member]) -> Iterator[Member]:
+    """Canvas numbers a file that is handed in again. A name that a source asks for is kept."""
+    names = Counter(_CANVAS_COPY.sub("", member.name) for member in members)
+    readable = (each.read for each in members if is_source(each.name) and each.size < MIB)
+    is_numbered = any(_CANVAS_COPY.search(member.name) for member in members)
+    try:
+        text = b"".join(read() for read in readable if read) if is_numbered else b""
+    except UnusableError:
+        text = b""  # The student's row will say why.
+    for member in members:
+        plain = _CANVAS_COPY.sub("", member.name)
+        is_asked_for = re.search(
+            rb'["\'/]%s[.\'"]' % re.escape(Path(member.name).stem.encode()), text
+        )
+        yield (
+            member
+            if is_asked_for or names[plain] > 1
+            else replace(member, parts=tuple(plain.split("/")))
+        )
 
 
 def _attributed(
@@ -132,19 +165,39 @@ def _owner(name: str, *, canvas: bool) -> tuple[Student, str] | None:
     for pattern in _CANVAS if canvas else ():
         if found := pattern.fullmatch(name):
             student = Student(found["name"], found["id"], bool(found["late"]))
-            return student, _CANVAS_COPY.sub("", found["file"])
+            return student, found["file"]
     return None
 
 
 def _is_canvas(members: list[Member]) -> bool:
-    """One name such as lab_2_3_final.cpp may fit Canvas's pattern by chance; half will not."""
-    names = [member.parts[0] for member in members if len(member.parts) == 1]
-    fitting = [name for name in names if _owner(name, canvas=True)]
-    # Canvas numbers each file, so hw_1_2024_ann.py beside hw_1_2024_bob.py is not its doing.
-    is_a_scheme = (
-        len(fitting) > 1 and len({re.sub(r"(_\d+_\d+)_.*", r"\1", name) for name in fitting}) == 1
-    )
-    return 0 < len(names) <= 2 * len(fitting) and not is_a_scheme
+    """A teacher's own scheme, such as cs101_2026_1001_ann.py, can fit Canvas's pattern too."""
+    loose = [member for member in members if len(member.parts) == 1]
+    by_owner: dict[tuple[str, str | None], list[Member]] = {}
+    numbers: Counter[str] = Counter()
+    for member in loose:
+        if owner := _owner(member.name, canvas=True):
+            student, file = owner
+            by_owner.setdefault((student.name, student.id), []).append(
+                replace(member, parts=(file,))
+            )
+            numbers[member.name.removesuffix(file).split("_")[-2]] += not _MOODLE.fullmatch(
+                member.name
+            )
+    # One name may fit by chance, but half will not. Canvas gives each file a number of its own.
+    if not 0 < len(loose) <= 2 * sum(map(len, by_owner.values())) or max(numbers.values()) > 1:
+        return False
+    ids = {id for _, id in by_owner}
+    are_years = all(re.fullmatch(r"20[0-4]\d", id or "") for id in ids)
+    is_in_doubt = len(by_owner) == 1 or len(ids) < len(by_owner) or (are_years and len(ids) < 4)
+    return not is_in_doubt or all(_is_one_hand_in(*each) for each in by_owner.items())
+
+
+def _is_one_hand_in(owner: tuple[str, str | None], members: list[Member]) -> bool:
+    """One program, with other files only if the owner's name looks like a person's."""
+    sources = list(_unnumbered([member for member in members if is_source(member.name)]))
+    if len(members) == 1 or (len(sources) < len(members) and not owner[0].isalpha()):
+        return len(members) == 1
+    return is_one_program(sources, lone_file=True)
 
 
 def _has_owners(members: list[Member]) -> bool:

@@ -1,10 +1,9 @@
 """Marks that outlive a run, a file for each program."""
 
 import json
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
-from types import UnionType
-from typing import Any, Protocol, get_args, get_origin
+from typing import Protocol
 
 from harness.errors import UnusableError
 from harness.files import write_file
@@ -50,7 +49,7 @@ class SavedOnDisk:
         """A damaged file counts as missing, and is made again."""
         try:
             self.get(key)
-        except (OSError, ValueError, TypeError, KeyError):
+        except (OSError, ValueError, TypeError, KeyError, ExceptionGroup):
             return False
         return True
 
@@ -58,11 +57,12 @@ class SavedOnDisk:
         return key not in self._new
 
     def get(self, key: str) -> Marks:
+        import cattrs  # Only here: it is slow to import.
+
         path = self._folder / f"{key}.json"
         stored = json.loads(path.read_bytes())
         demand_known_format(path, stored["format_version"])
-        marks: Marks = _rebuilt(Marks, stored["marks"])
-        return marks
+        return cattrs.structure(stored["marks"], Marks)
 
     def put(self, key: str, marks: Marks) -> None:
         stored = {"format_version": FORMAT_VERSION, "marks": asdict(marks)}
@@ -73,17 +73,3 @@ class SavedOnDisk:
 def demand_known_format(path: Path, version: object) -> None:
     if version != FORMAT_VERSION:
         raise UnusableError(f"{path} has format version {version}; it needs a newer candycorn")
-
-
-def _rebuilt(kind: Any, plain: Any) -> Any:
-    """The reverse of `asdict`, for dataclasses, tuples of one type, and optional values."""
-    if plain is None:
-        return None
-    if get_origin(kind) is UnionType:
-        return _rebuilt(get_args(kind)[0], plain)
-    if get_origin(kind) is tuple:
-        return tuple(_rebuilt(get_args(kind)[0], item) for item in plain)
-    if isinstance(plain, dict):
-        types = {field.name: field.type for field in fields(kind)}
-        return kind(**{name: _rebuilt(types[name], value) for name, value in plain.items()})
-    return kind(plain)

@@ -1,7 +1,10 @@
 """One input, one verdict."""
 
+from dataclasses import replace
+
 from harness.execution.running import Run
 from harness.judging.judge import Judge
+from harness.judging.probes import probed
 from harness.judging.verdicts import Case, Judgement, Verdict
 from harness.problems.protocol import Examinable
 from harness.workflows.outcomes import Outcome, failed_outcome
@@ -10,15 +13,17 @@ from harness.workflows.shrink import shrink_failure
 
 def diff(problem: Examinable, judge: Judge, case: Case, shrink_seconds: float = 0) -> Outcome:
     """Run the solution and, given time for it, shrink the input on which it fails."""
+    judge = replace(judge, check=probed(judge.check, [case]))
     judgement = judge.decide(case)
     if not judgement.failed:
-        return Outcome(Verdict.AC, case.count)
+        empty = () if case.answer.strip() else ("The reference printed nothing on this input.",)
+        return Outcome(Verdict.AC, case.count, notes=empty)
     return shrink_failure(problem, judge, judgement, shrink_seconds, judgement.compared)
 
 
 def diff_saved(problem: Examinable, case: Case, output: bytes) -> Outcome:
     """Compare output that was saved earlier. Nothing is run."""
-    complaint = problem.check(case, output)
+    complaint = probed(problem.check, [case])(case, output)
     if complaint is None:
         return Outcome(Verdict.AC, case.count)
     failure = Judgement(Verdict.WA, case, Run(0, None, 0, 0, output, b""), complaint)

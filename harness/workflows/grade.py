@@ -16,8 +16,8 @@ from harness.submissions.saving import Saved
 from harness.version import __version__
 from harness.workflows.marking import Marking
 
-Task = tuple[str, Source]
-"""The key under which the marks are saved, and the program."""
+Task = tuple[str, tuple[Source, ...]]
+"""The key under which the marks are saved, and the programs that may be the solution."""
 
 
 def grade(
@@ -34,30 +34,36 @@ def grade(
     remarks: dict[int, str | None] = {}
     reused = 0
 
-    def tasks(key_of: Callable[[Source], str]) -> Iterator[Task]:
+    def is_saved(key: str) -> bool:
+        if key not in saved:
+            return False
+        ran = len(saved.get(key).tests)
+        return not marking.every_test or ran in (0, len(list(marking.exam.suite.tests())))
+
+    def tasks(key_of: Callable[[Sequence[Source]], str]) -> Iterator[Task]:
         nonlocal reused
         for number, submission in enumerate(submissions):
             try:
-                source = submission.source()
+                sources = submission.candidates()
             except NothingToRunError as reason:
                 keys.append(f"nothing {number}")
                 unsaved[keys[-1]] = Marks(None, None, str(reason))
                 progress()
                 continue
-            remarks[number] = source.remark
-            keys.append(key := key_of(source))
+            remarks[number] = sources[0].remark
+            keys.append(key := key_of(sources))
             if key in waiting:
                 waiting[key] += 1
-            elif key in unsaved or key in saved:
+            elif key in unsaved or is_saved(key):
                 reused += saved.is_from_earlier(key)
                 progress()
             else:
                 waiting[key] = 1
-                yield key, source
+                yield key, sources
 
     with workers(marking) as pool:
-        for (key, source), future in pool.results(_mark, tasks(_key_maker(marking, pool))):
-            marks = _result(future, source)
+        for (key, sources), future in pool.results(_mark, tasks(_key_maker(marking, pool))):
+            marks = _result(future, sources[0])
             if marks.verdict is Verdict.JE:
                 unsaved[key] = marks  # To be tried again next time.
             else:
@@ -73,7 +79,7 @@ def grade(
 
 
 def _mark(marking: Marking, task: Task) -> Marks:
-    return marking.mark(task[1])
+    return marking.mark(*task[1])
 
 
 def _result(future: "Future[Marks]", source: Source) -> Marks:
@@ -83,7 +89,7 @@ def _result(future: "Future[Marks]", source: Source) -> Marks:
     return future.result()
 
 
-def _key_maker(marking: Marking, pool: Pool) -> Callable[[Source], str]:
+def _key_maker(marking: Marking, pool: Pool) -> Callable[[Sequence[Source]], str]:
     """A key changes with whatever could change the marks."""
     exam = marking.exam
     setting = (
@@ -96,10 +102,12 @@ def _key_maker(marking: Marking, pool: Pool) -> Callable[[Source], str]:
 
     @cache
     def toolchain(language: Language) -> str:
-        return str(pool.submit(Marking.toolchain, language).result())
+        [(_, future)] = pool.results(Marking.toolchain, [language])
+        return future.result()
 
-    def key_of(source: Source) -> str:
-        facts = (setting, marking.shrink_seconds, source.digest(), toolchain(source.language))
+    def key_of(sources: Sequence[Source]) -> str:
+        programs = [(each.path, each.digest(), toolchain(each.language)) for each in sources]
+        facts = (setting, marking.shrink_seconds, programs)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
     return key_of

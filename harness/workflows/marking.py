@@ -1,10 +1,11 @@
 """One program on one test set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
 from harness.errors import JudgeError
+from harness.execution.choosing import NothingToRunError, likeliest
 from harness.execution.compiling import CompileError
 from harness.execution.languages import Language
 from harness.execution.pool import ahead
@@ -32,19 +33,44 @@ class Marking:
     """None asks for verdicts alone, with no counterexample."""
     threads: int = 1
     """How many tests of one program may run at once."""
+    every_test: bool = False
+    """Whether a group goes on after a time-out, as it must when each test earns points."""
 
     def judge(self, source: Source) -> Judge:
         problem = self.exam.problem
         return Judge.of(source, self.options, problem.check, problem.limits)
 
-    def mark(self, source: Source) -> Marks:
-        language = source.language.name
+    def mark(self, *candidates: Source) -> Marks:
+        source = candidates[0]
         try:
-            return self._marks(self.judge(source))
+            source = self._entry_point(candidates) if candidates[1:] else source
+            marks = self._marks(self.judge(source))
+        except NothingToRunError as reason:
+            return Marks(None, None, str(reason))
         except CompileError as error:
-            return Marks(language, Verdict.CE, str(error))
+            marks = Marks(source.language.name, Verdict.CE, str(error))
         except (JudgeError, OSError) as error:
-            return Marks(language, Verdict.JE, str(error))
+            marks = Marks(source.language.name, Verdict.JE, str(error))
+        return replace(marks, file=source.path)
+
+    def _entry_point(self, candidates: Sequence[Source]) -> Source:
+        """By the samples alone, so that several programs do not earn the best of their scores."""
+        samples = self.exam.suite.samples()
+
+        def showing(source: Source) -> int:
+            """2 if it passes them, 1 if it tries, and 0 if it ends well without a word."""
+            try:
+                judgements = list(map(self.judge(source).decide, samples))
+            except CompileError:
+                return 1
+            if not any(each.failed for each in judgements):
+                return 2
+            return any(each.run.stdout.strip() or each.run.status for each in judgements)
+
+        showings = list(map(showing, candidates))
+        return likeliest(
+            [c for c, s in zip(candidates, showings, strict=True) if s == max(showings)]
+        )
 
     def toolchain(self, language: Language) -> str:
         """Names the compiler that would do the marking."""
@@ -87,7 +113,8 @@ class Marking:
             others = map(judge.confirmed, ahead(judge.once, cases, self.threads))
             for test, judgement in zip(group.tests, chain(alone, others), strict=True):
                 yield group, test, judgement
-                if timed_out := judgement.verdict is Verdict.TLE:
+                timed_out = judgement.verdict is Verdict.TLE
+                if timed_out and not self.every_test:
                     break
 
 

@@ -22,6 +22,9 @@ class Outcome:
     """The counterexample's exact bytes."""
     notes: tuple[str, ...] = ()
     interrupted: bool = False
+    distinct: int | None = None
+    unusable_input: bytes | None = None
+    """The input behind a `JE`: it is invalid, or a tool failed on it."""
 
 
 def failed_outcome(

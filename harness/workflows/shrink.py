@@ -7,7 +7,7 @@ from harness.execution import clock
 from harness.judging.diagnosis import diagnose
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Judgement, Verdict
-from harness.problems.protocol import Examinable
+from harness.problems.protocol import Examinable, Recipe
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.trial import SHORT, OutOfTime, Retrial
 
@@ -15,10 +15,15 @@ _REPEATS = 4
 
 
 def shrink_failure(
-    problem: Examinable, judge: Judge, failure: Judgement, seconds: float, checked: int
+    problem: Examinable,
+    judge: Judge,
+    failure: Judgement,
+    seconds: float,
+    checked: int,
+    recipe: Recipe | None = None,
 ) -> Outcome:
     """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far."""
-    trial = Retrial(judge, failure)
+    trial = Retrial(judge, failure, recipe)
     try:
         flaky = not _repeats(trial, 1)
         if seconds and not flaky:

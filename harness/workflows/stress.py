@@ -5,47 +5,68 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import takewhile
+from itertools import islice, takewhile
 
+from harness.errors import JudgeError
 from harness.execution import clock
 from harness.execution.pool import Workers, local_pool
 from harness.judging.judge import Judge
-from harness.judging.verdicts import Judgement, Verdict
+from harness.judging.probes import probed
+from harness.judging.verdicts import Case, Judgement, Verdict
 from harness.problems.explanations import counted
-from harness.problems.protocol import Batch, Problem, Stream
+from harness.problems.protocol import Batch, Generated, Problem, Recipe, Stream, answered, whole
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.pacing import Pace
 from harness.workflows.shrink import shrink_failure
 
 _OPENING_SECONDS = 0.15
+_FEW_INPUTS, _MOST_REMEMBERED = 50, 2**20
 
 
 @dataclass
 class Findings:
+    """What one chunk of the search showed, or all of them together."""
+
     checked: int = 0
+    inputs: set[int] = field(default_factory=set)
+    """The hashes of the generated inputs that were checked."""
+    repeats: int = 0
+    has_answers: bool = False
+    """Whether the reference printed anything."""
     failure: Judgement | None = None
+    recipe: Recipe | None = None
+    """How the failing input was generated."""
     note: str | None = None
+    is_complete: bool = True
     out_of_time: bool = False
     """By the clock of the worker, which alone knows how long it was kept waiting."""
 
 
 @dataclass
 class Tally:
-    """Keeps the failure in the lowest-numbered stretch, whichever worker is the quicker."""
+    """Keeps the failure in the lowest-numbered chunk, whichever worker is the quicker."""
 
     found: Findings = field(default_factory=Findings)
+    distinct: int = 0
     failed_in: float = math.inf
     ended: set[int] = field(default_factory=set)
+    completed: set[int] = field(default_factory=set)
 
     def add(self, number: int, future: "Future[Findings]") -> None:
         self.ended.add(number)
         if number < self.failed_in:
             part, found = future.result(), self.found
+            self.completed.update([number] * part.is_complete)
+            self.distinct += len(part.inputs - found.inputs)
+            if len(found.inputs) < _MOST_REMEMBERED:
+                found.inputs |= part.inputs
             found.checked += part.checked
+            found.repeats += part.repeats
+            found.has_answers |= part.has_answers
             found.note = part.note or found.note
             found.out_of_time |= part.out_of_time
             if part.failure:
-                self.failed_in, found.failure = number, part.failure
+                self.failed_in, found.failure, found.recipe = number, part.failure, part.recipe
 
     @property
     def is_settled(self) -> bool:
@@ -54,7 +75,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Search:
-    """Each worker has a copy, and so a pace of its own."""
+    """Each worker has a copy, and so its own pace and its own memory of inputs."""
 
     problem: Problem
     stream: Stream
@@ -62,17 +83,32 @@ class Search:
     seed: int
     deadline: float
     pace: Pace
+    passed: set[int] = field(default_factory=set)
 
     def stretch(self, number: int) -> Findings:
         found = Findings()
-        for batch in self.stream.stretch(self.seed, number):
-            self._run(batch, found)
+        for made in self.stream.stretch(self.seed, number):
+            if isinstance(made, Generated):
+                self._run_if_new(made, found)
+            else:
+                self._run(made, found)
             if found.failure or self.is_over():
                 break
         return replace(found, out_of_time=self.is_over())
 
     def is_over(self) -> bool:
         return clock.now() > self.deadline
+
+    def _run_if_new(self, made: Generated, found: Findings) -> None:
+        if (key := hash(made.text)) in self.passed:
+            found.repeats += 1
+            return
+        checked = found.checked
+        self._run(answered(self.problem, made), found)
+        found.inputs.update([key] * (found.checked > checked))
+        found.recipe = made.recipe
+        if not found.failure and len(self.passed) < _MOST_REMEMBERED:
+            self.passed.add(key)
 
     def _run(self, batch: Batch, found: Findings) -> None:
         most, pace = self.problem.most_per_input, self.pace
@@ -81,6 +117,7 @@ class Search:
             suspect = position < suspect_until
             count = min(int(pace.count), most) if suspect else int(pace.count)
             case = batch.take(position, count, pace.size)
+            found.has_answers |= bool(case.answer.strip())
             judgement = self.judge.once(case) if case.count > most else self.judge.decide(case)
             if not judgement.failed:
                 pace.passed(judgement)
@@ -97,6 +134,7 @@ class Search:
                 pace.lower_ceiling(max(most, case.count // 2))
                 found.note = self._too_many(judgement)
             if position >= suspect_until and self.is_over():
+                found.is_complete = position >= len(batch)
                 return
 
     def _too_many(self, failure: Judgement) -> str:
@@ -118,23 +156,62 @@ def stress(
     shrink_seconds: float,
     progress: Callable[[Findings], None],
 ) -> Outcome:
+    judge = replace(judge, check=probed(judge.check, _cases(problem, stream, seed)))
     search = Search(problem, stream, judge, seed, clock.now() + seconds, Pace(judge.cpu_limit))
-    found, schedule = Findings(), stream.schedule()
-    tally = Tally(found)
+    tally, schedule = Tally(), stream.schedule()
+    found = tally.found
     try:
         # Most mistakes show sooner than workers can start, and those then start warm.
         _search(search, _opening(schedule), partial(local_pool, 1), tally, progress)
         if not tally.is_settled and not found.out_of_time:
             _search(search, schedule, workers, tally, progress)
+        outcome = _concluded(search, tally, shrink_seconds)
     except KeyboardInterrupt:
         outcome = Outcome(None, found.checked)
         if found.failure:
             outcome = failed_outcome(problem, found.failure, found.checked, method="not shrunk")
-        return replace(outcome, seed=seed, interrupted=True)
-    if not found.failure:
-        return Outcome(Verdict.AC, found.checked, seed, notes=(found.note,) if found.note else ())
-    outcome = shrink_failure(problem, judge, found.failure, shrink_seconds, found.checked)
-    return replace(outcome, seed=seed)
+        outcome = replace(outcome, interrupted=True)
+    distinct = tally.distinct if problem.most_per_input == 1 else None
+    return replace(outcome, seed=seed, distinct=distinct)
+
+
+def _concluded(search: Search, tally: Tally, shrink_seconds: float) -> Outcome:
+    problem, found, failure = search.problem, tally.found, tally.found.failure
+    if not found.has_answers and (not failure or failure.verdict is Verdict.WA):
+        more = islice(_cases(problem, search.stream, search.seed), _FEW_INPUTS * bool(failure))
+        if not any(case.answer.strip() for case in more):
+            raise JudgeError(
+                "every output of the reference was empty, so no answers were compared. "
+                "It must print to standard output, and not to a file."
+            )
+    if failure:
+        return shrink_failure(
+            problem, search.judge, failure, shrink_seconds, found.checked, found.recipe
+        )
+    notes = [found.note, *_doubts(tally), search.stream.shortfall(tally.completed)]
+    return Outcome(Verdict.AC, found.checked, notes=tuple(filter(None, notes)))
+
+
+def _doubts(tally: Tally) -> Iterator[str]:
+    """Why a search that found nothing shows little."""
+    found, distinct = tally.found, counted(tally.distinct, "distinct input")
+    if found.repeats > 2 * tally.distinct:
+        yield (
+            f"The generator repeats itself: it made only {distinct} in "
+            f"{found.repeats + len(found.inputs):,} runs. Seed it from its argument, not from "
+            "the clock, or widen its ranges."
+        )
+    elif found.inputs and tally.distinct < _FEW_INPUTS:
+        yield (
+            f"Only {distinct} could be checked in the time. Give more --seconds, or make the "
+            "inputs smaller or the reference faster."
+        )
+
+
+def _cases(problem: Problem, stream: Stream, seed: int) -> Iterator[Case]:
+    for number in stream.schedule():
+        for made in stream.stretch(seed, number):
+            yield whole(answered(problem, made) if isinstance(made, Generated) else made)
 
 
 def _opening(schedule: Iterator[int]) -> Iterator[int]:

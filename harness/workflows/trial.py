@@ -5,6 +5,7 @@ import math
 from harness.execution import clock
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Case, Judgement, Verdict
+from harness.problems.protocol import Recipe
 
 # In multiples of the time limit. A hang shows under a short limit. What is merely slow must be
 # shrunk under a long one, with a margin, so that the result fails every time.
@@ -19,7 +20,8 @@ class OutOfTime(BaseException):
 class Retrial:
     """The Trial that a problem's shrinker is handed."""
 
-    def __init__(self, judge: Judge, failure: Judgement) -> None:
+    def __init__(self, judge: Judge, failure: Judgement, recipe: Recipe | None) -> None:
+        self.recipe = recipe
         self.best = self.confirmed = failure
         """A time-out under the short limit may be the best, and not yet confirmed."""
         self.method: str | None = None

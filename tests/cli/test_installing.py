@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.command import write
+from tests.support.command import ROOT, write
 from tests.support.mazes import SAMPLE, SOLUTIONS, folder_verdict
 
 
-def installed(requirement):
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "venv"], check=True)
+def installed(requirement, python=sys.executable):
+    subprocess.run([python, "-m", "venv", "--without-pip", "venv"], check=True)
     pip = [sys.executable, "-m", "pip", "--python", "venv/bin/python", "install", "--quiet"]
     subprocess.run([*pip, "--no-compile", requirement], check=True)
     env = os.environ | {"PATH": f"{Path('venv/bin').resolve()}:{os.environ['PATH']}"}
@@ -26,6 +26,7 @@ def installed(requirement):
     return run, solutions
 
 
+@pytest.mark.needs("git")
 def test_from_a_wheel(wheel):
     run, solutions = installed(wheel)
     assert {path.stem for path in solutions.glob("*/*.*")} == set(SOLUTIONS)
@@ -40,6 +41,28 @@ def test_from_a_wheel(wheel):
     write("tests/a.in", SAMPLE)
     rows = run("grade", "class", solutions / "accepted", "--tests", "tests")["submissions"]
     assert [row["verdict"] for row in rows] == ["RTE"] * 2 + ["AC"] * 4
+
+
+@pytest.mark.long
+@pytest.mark.needs("git", "micromamba")
+def test_in_a_conda_forge_python_which_lacks_parts_of_os(wheel, tmp_path):
+    create = ["micromamba", "create", "-y", "-q", "-p", tmp_path / "conda", "-c", "conda-forge"]
+    subprocess.run([*create, "python=3.13"], check=True)
+    run, solutions = installed(wheel, tmp_path / "conda/bin/python")
+    report = run("stress", solutions / "wrong_answer/swapped_hands.py")
+    assert report["counterexample"]["input"].startswith("1\n4 3\n")
+    example = ROOT / "examples/max-subarray"
+    tools = "--generator", example / "gen.py", "--reference", example / "brute.cpp"
+    assert run("stress", example / "sol.cpp", *tools)["counterexample"]["input"].startswith("3\n")
+    assert [row["verdict"] for row in run("grade", solutions / "accepted")["submissions"]] == [
+        "AC"
+    ] * 4
+
+
+def test_a_python_without_the_optional_parts_of_os_runs_programs():
+    start = "import os, harness.cli; vars(os).pop('memfd_create', 0); harness.cli.main()"
+    command = [sys.executable, "-c", start, "diff", SOLUTIONS["flat_grid"]]
+    assert subprocess.run(command, input=SAMPLE.encode()).returncode == 0
 
 
 @pytest.mark.long

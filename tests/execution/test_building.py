@@ -6,15 +6,19 @@ from dataclasses import replace
 
 import pytest
 
+from harness.archives import Member
 from harness.execution.building import build
+from harness.execution.choosing import candidate_programs
 from harness.execution.compiling import CompileError, compile_source
+from harness.execution.dialects import repaired
 from harness.execution.precompiling import header_worth_having
 from harness.execution.programs import BuildOptions
 from harness.execution.toolchains import toolchain_of
 from harness.judging.verdicts import Verdict
 from tests.support.command import candycorn, write
 from tests.support.mazes import SAMPLE, SOLUTIONS
-from tests.support.programs import built, judged, source
+from tests.support.programs import built, c, judged, source
+from tests.support.tools import needing
 
 OLD_CODE = {
     "gets.cpp": '#include <cstdio>\nint main() { char s[99]; gets(s); puts("42"); }',
@@ -62,7 +66,16 @@ def test_cpp_is_cpp20_and_online_judge_is_defined():
     [
         ("sol.c", '#include <stdio.h>\nint main() { COMMENT\nputs("42"); }'),
         ("sol.cpp", '#include <cstdio>\nint main() { COMMENT\nputs("42"); }'),
-        ("Main.java", f"public class Main {{ COMMENT\n{JAVA_MAIN} }}"),
+        ("sol.py", "'''COMMENT\n'''\nprint(42)  # COMMENT"),
+        *(
+            needing(name, name, text, id=name)
+            for name, text in {
+                "Main.java": f"public class Main {{ COMMENT\n{JAVA_MAIN} }}",
+                "sol.rs": 'fn main() { COMMENT\nprintln!("42"); }',
+                "sol.go": 'package main\nimport "fmt"\nfunc main() { COMMENT\nfmt.Println(42) }',
+                "sol.pypy": "print(42)  # COMMENT\n",
+            }.items()
+        ),
     ],
 )
 def test_comments_in_gbk_and_latin_1_do_no_harm(name, text):
@@ -76,10 +89,41 @@ def test_comments_in_gbk_and_latin_1_do_no_harm(name, text):
     [
         ("3083.java", f"// public class Old\npublic class CornMaze {{ {JAVA_MAIN} }}"),
         ("my maze.java", f"\ufeffpackage poj.p3083;\nclass A {{}}\nclass Poj {{ {JAVA_MAIN} }}"),
+        (
+            "a.java",
+            f'class A {{ String s = """\n }} /* "\n"""; }}\npublic class B {{ {JAVA_MAIN} }}',
+        ),
     ],
 )
+@pytest.mark.needs("javac")
 def test_java_may_name_its_class_file_and_package_as_it_likes(name, text):
     assert judged(name, text).verdict is Verdict.AC
+
+
+@pytest.mark.parametrize(
+    ("name", "filler"),
+    [
+        ("a.cpp", "\n"),
+        ("a.rs", " \n"),
+        ("a.java", "/*public "),
+        ("a.py", ";import ("),
+        ("a.c", "/"),
+    ],
+)
+def test_a_source_that_is_long_and_odd_is_read_in_one_pass(name, filler):
+    text = filler.encode() * 2_000_000
+    [odd] = candidate_programs([Member((name,), 1, lambda: text + b"x")])
+    assert len(repaired(odd, legacy=True).units()) == 1
+
+
+@pytest.mark.parametrize("damaged", ["program/program", "facts.json", "checksum"])
+def test_a_damaged_build_is_made_again(damaged):
+    program = c(f'puts("42"); /* {damaged} {os.getpid()} */')
+    path = built(*program).folder.parent / damaged
+    data = path.read_bytes()
+    path.unlink()
+    write(path, data.replace(b"42\0", b"41\0") if b"42\0" in data else data[:5]).chmod(0o500)
+    assert judged(*program).verdict is Verdict.AC
 
 
 def test_a_python_syntax_error_is_a_compile_error():

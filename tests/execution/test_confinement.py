@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,7 @@ from harness.execution.sources import own_source
 from harness.judging.verdicts import Verdict
 from tests.support.command import ROOT, candycorn, write
 from tests.support.programs import built, c, judge, judged
+from tests.support.tools import needing
 
 PROBE = """
 import ctypes, fcntl, mmap, os, resource, signal, socket, sys
@@ -56,19 +58,20 @@ ATTEMPTS = {
     "connect": "socket.create_connection(('127.0.0.1', port))",
     "send a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'', ('127.0.0.1', port))",
     "use a named socket": "os.chdir(folder); socket.socket(socket.AF_UNIX).connect('socket')",
-    "make a pair of sockets": "socket.socketpair()",
+    "make a pair of datagram sockets": "socket.socketpair(type=socket.SOCK_DGRAM)",
+    "pass a descriptor": "a, b = socket.socketpair(); socket.send_fds(a, [b'x'], [0])",
     "signal another": "os.kill(pid, signal.SIGCONT)",
     "signal another's group": "os.killpg(pid, signal.SIGCONT)",
     "have a file signal another": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
-    "get a handle on another": "os.pidfd_open(pid)",
+    "get a handle on another": "call(libc.syscall(434, pid, 0))",
     "limit another": "resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))",
     "slow another": "os.setpriority(os.PRIO_PROCESS, pid, 19)",
     "pin another": "os.sched_setaffinity(pid, os.sched_getaffinity(0))",
     "leave the group": "os.setpgid(0, os.getppid())",
     "fork": "os.fork() or os._exit(0)",
     "spawn": "os.posix_spawn(sys.executable, [sys.executable, '-S', '-c', ''], {})",
-    "hold shared memory": "mmap.mmap(-1, 4096)",
-    "hold a file in memory": "os.memfd_create('x')",
+    "hold shared memory": "call(libc.mmap(None, 4096, 3, mmap.MAP_SHARED | 0x20, -1, None))",
+    "hold a file in memory": "call(libc.memfd_create(b'x', 0))",
     "hold System V memory": "libc.shmctl(call(libc.shmget(0, 4096, 0o1600)), 0, None)",
     "reserve disk": "call(libc.fallocate(os.open('f', os.O_CREAT | os.O_WRONLY), 0, 0, 4096))",
 }
@@ -119,9 +122,9 @@ def test_the_filter_denies(name, attempt):
     assert attempt(code) == "-1 Function not implemented\nallowed"
 
 
-def test_a_build_may_fork_and_pair_sockets_and_no_more(attempt):
+def test_a_build_may_fork_and_reserve_disk_and_no_more(attempt):
     allowed = {name for name, code in ATTEMPTS.items() if attempt(code, forks=True) == "allowed"}
-    assert allowed == {"fork", "spawn", "make a pair of sockets", "reserve disk"}
+    assert allowed == {"fork", "spawn", "reserve disk"}
 
 
 def test_under_the_oldest_landlock_the_filter_denies_the_rest(attempt, monkeypatch):
@@ -206,7 +209,7 @@ def test_packages_inside_the_standard_librarys_folder_are_out_of_reach(tmp_path)
     [
         ("sol.cpp", '#include "PATH"\nint main() {}'),
         ("sol.c", '__asm__(".incbin \\"PATH\\"");\nint main(void) { return 0; }'),
-        ("sol.rs", 'compile_error!(include_str!("PATH"));\nfn main() {}'),
+        needing("sol.rs", "sol.rs", 'compile_error!(include_str!("PATH"));\nfn main() {}'),
     ],
 )
 def test_a_compiler_cannot_be_made_to_read_a_file(name, text, tmp_path):
@@ -214,6 +217,13 @@ def test_a_compiler_cannot_be_made_to_read_a_file(name, text, tmp_path):
     with pytest.raises(CompileError) as error:
         built(name, text.replace("PATH", str(secret)))
     assert "the_answers" not in str(error.value)
+
+
+def test_a_program_may_ask_for_its_group_as_glibc_does_on_arm():
+    assert (
+        judged(*c('printf("%d", 41 + (getpgid(0) == getpid()))', "int getpgid(int);")).verdict
+        == "AC"
+    )
 
 
 def test_a_denied_call_does_no_harm():
@@ -230,12 +240,24 @@ def test_a_few_threads_are_allowed_but_not_many():
     assert threads(300).message == "It started more than 128 threads."
 
 
-@pytest.mark.parametrize("after_opening", ["", "unlink(name)"])
-def test_the_disk_cannot_be_filled(after_opening):
+@pytest.fixture(params=["disk", "tmpfs"])
+def scratch_on(request, monkeypatch):
+    if request.param == "tmpfs":
+        monkeypatch.setattr(tempfile, "tempdir", "/dev/shm")
+    close_launchers()
+    yield
+    close_launchers()
+
+
+@pytest.mark.parametrize(
+    "after_writing", ["", "unlink(name)", "unlink(name); mmap(0, 1, 1, 2, file, 0); close(file)"]
+)
+def test_the_disk_cannot_be_filled(after_writing, scratch_on):
     fill = f"""static char block[1 << 20], name[9];
     for (int n = 0; n < 40; n++) {{
-        sprintf(name, "%d", n); int file = creat(name, 0600); {after_opening};
+        sprintf(name, "%d", n); int file = open(name, O_CREAT | O_RDWR, 0600);
         for (int m = 0; m < 5; m++) write(file, block, sizeof block);
+        {after_writing};
     }}
     sleep(2); puts("42")"""
     judgement = judged(*c(fill), cpu_seconds=5)

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.command import candycorn, write
 from tests.support.mazes import SAMPLE, SOLUTIONS
+from tests.support.tools import needing
 
 ACCEPTED = Path(__file__).with_name("accepted")
 BY_LANGUAGE = {
@@ -19,7 +20,10 @@ BY_LANGUAGE = {
 }
 
 
-@pytest.mark.parametrize("language", BY_LANGUAGE)
+@pytest.mark.parametrize(
+    "language",
+    [needing("a.pypy" if name == "pypy" else path, name) for name, path in BY_LANGUAGE.items()],
+)
 def test_an_accepted_solution_passes_confined(language):
     options = ["--language", "PyPy"] if language == "pypy" else []
     result = candycorn("grade", BY_LANGUAGE[language], "--json", *options)
@@ -28,6 +32,7 @@ def test_an_accepted_solution_passes_confined(language):
     assert result.err == ""
 
 
+@pytest.mark.needs("pypy3", "javac", "rustc", "node", "go")
 def test_the_doctor_tries_every_protection_and_language():
     answers = [line.split()[0] for line in candycorn("doctor").out.splitlines() if line[:1] == " "]
     assert answers == ["yes"] * 13
@@ -70,8 +75,12 @@ def test_a_broken_toolchain_is_never_the_solutions_fault(table, cause):
         ("[c]\nbuidl = ''", "[c] buidl is not a key"),
         ("[c]\ntime_factor = 'slow'", "[c] time_factor must be a number"),
         ("[d]\nlike = 'e'", "[d] is like e, which is no language"),
+        ("[pyhton]\ntime_factor = 5", "[pyhton] is no built-in language"),
+        ("[c]\nextensions = ['c']", "start with a dot"),
+        ("[c]\nbuild = '{tool} {sorces}'", "[c] build has {sorces}"),
     ],
 )
-def test_a_mistake_in_the_users_file_is_named(table, message):
-    result = with_languages(table, "diff", SOLUTIONS["flat_grid"])
+@pytest.mark.parametrize("command", ["diff", "grade"])
+def test_a_mistake_in_the_users_file_is_named(command, table, message):
+    result = with_languages(table, command, SOLUTIONS["flat_grid"])
     assert (result.status, message in result.err) == (2, True)

@@ -1,12 +1,13 @@
 """However a run ends, no process and no scratch file remains."""
 
+import json
 import os
 import signal
 from contextlib import contextmanager
 
 import pytest
 
-from tests.support.command import candycorn, started, wait_for_file, wait_until, write
+from tests.support.command import candycorn, started, wait_for_file, wait_until, write, write_all
 from tests.support.mazes import SAMPLE
 from tests.support.processes import processes_using
 from tests.support.programs import c
@@ -63,6 +64,20 @@ def test_after_ctrl_c(command, scratch):
 def test_after_the_death_of_the_harness(command, kill, scratch):
     with asleep(scratch, *command) as process:
         kill(process.pid, signal.SIGKILL)
+    assert wait_until(lambda: is_tidy(scratch), seconds=30)
+
+
+def test_a_worker_that_is_killed_is_replaced(scratch):
+    write_all("t", {"1.in": "1", "1.ans": "42"})
+    for name in "abc":
+        write(f"class/{name}.c", c(f'creat("asleep", 0600); sleep(1); puts("42") /* {name} */')[1])
+    arguments = "grade", "class", "--problem", "t", "--jobs", 2, "--json"
+    with started(*arguments, env={"TMPDIR": str(scratch)}) as process:
+        wait_for_file(scratch, "asleep")
+        mine = {pid for pid, words in processes_using(scratch).items() if " grade " in words}
+        os.kill(max(mine - {process.pid}), signal.SIGKILL)
+        out, _ = process.communicate(timeout=120)
+    assert [row["verdict"] for row in json.loads(out)["submissions"]] == ["AC"] * 3
     assert wait_until(lambda: is_tidy(scratch), seconds=30)
 
 

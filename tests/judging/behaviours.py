@@ -72,6 +72,42 @@ IN_OTHER_LANGUAGES = {
             "threading.Thread(target=lambda: print(42 + f(10**5))).start()",
         ),
     ),
+    "Python raises its stack limit": (
+        "AC",
+        ("s.py", "from resource import *\nsetrlimit(RLIMIT_STACK, (2**29, -1))\nprint(42)"),
+    ),
+    "asyncio": ("AC", ("s.py", "from asyncio import *\nprint(run(to_thread(lambda: 42)))")),
+    "anonymous mmap": ("AC", ("s.py", "import mmap\nprint(42 + mmap.mmap(-1, 9999)[0])")),
+    "anonymous mmap counts as memory": (
+        "MLE",
+        ("s.py", "from mmap import *\nm = mmap(-1, 1 << 28)\nm[::4096] = b'x' * 65536\nprint(42)"),
+    ),
+    "tmpfile in C": (
+        "AC",
+        c('FILE *f = tmpfile(); fputs("42", f); rewind(f); putchar(getc(f)); putchar(getc(f))'),
+    ),
+    "tmpfile in C++": (
+        "AC",
+        ("s.cpp", '#include <cstdio>\nint main() { printf("%d", std::tmpfile() ? 42 : 0); }'),
+    ),
+    "opens /dev/stdout twice": (
+        "AC",
+        ("s.py", "for digit in '42':\n    with open('/dev/stdout', 'w') as f: f.write(digit)"),
+    ),
+    "floods /dev/stdout": ("OLE", ("s.py", "while 1: open('/dev/stdout', 'w').write('x' * 9999)")),
+    "Node opens /dev/stdout twice": (
+        "AC",
+        ("s.js", "for (const d of '42') require('fs').writeFileSync('/dev/stdout', d)"),
+    ),
+    "capitals in Node's extension": ("AC", ("A.JS", "console.log(42)")),
+    "a Java array of nine tenths of the memory": (
+        "AC",
+        (
+            "M.java",
+            "class M { public static void main(String[] a) { int[] n = new int[30_000_000];"
+            "java.util.Arrays.fill(n, 42); System.out.println(n[9]); } }",
+        ),
+    ),
     "Java's heap": (
         "MLE",
         ("M.java", "class M { public static void main(String[] a) { a = new String[1 << 30]; } }"),

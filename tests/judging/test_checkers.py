@@ -2,7 +2,7 @@ import pytest
 
 from harness.errors import JudgeError
 from harness.execution.programs import BuildOptions
-from harness.judging.checkers import Checker
+from harness.judging.probes import UnprobedChecker, probed
 from harness.judging.tools import Tool
 from harness.judging.verdicts import Case
 from tests.support.programs import source
@@ -22,8 +22,61 @@ sys.exit(0 if output == "right" else int(output))
 """
 
 
-def checker(text):
-    return Checker(Tool("checker", source("check.py", text), BuildOptions()))
+READS = "import sys\ngot = open(sys.argv[%d]).read()\nright = got == open(sys.argv[%d]).read()\n"
+AS_TESTLIB, AS_CMS = READS % (2, 3), READS % (3, 2)
+NUMBER = Case(b"input\n", b"5\n")
+
+
+def checker(text, style=None, case=CASE):
+    tool = Tool("checker", source("check.py", text), BuildOptions())
+    return probed(UnprobedChecker(tool, style), [case])
+
+
+@pytest.mark.parametrize(
+    ("text", "style"),
+    [
+        (AS_CMS + "print(float(right))", "cms"),
+        (AS_CMS + "print(1.0 if right else 0.5)", "cms"),
+        (AS_CMS + "print(100 if right else 1)", "cms"),
+        (AS_TESTLIB + "print(1); exit(not right)", "testlib"),
+        (AS_TESTLIB + "sys.stderr.write('ok' if right else 'partially correct (0) no')", "testlib"),
+        (AS_TESTLIB + "sys.stderr.write(f'points {50 + 50 * right} x'); exit(7)", "testlib"),
+        (
+            AS_TESTLIB + "sys.stderr.write('points 3' * (not right)); exit(7 * (not right))",
+            "testlib",
+        ),
+        (AS_TESTLIB + "exit(int(got) != 5)", "testlib"),
+    ],
+)
+def test_less_than_full_marks_is_a_wrong_answer_in_every_style(text, style):
+    check = checker(text, case=NUMBER)
+    assert check.style == style
+    assert check(NUMBER, b"5\n") is None
+    assert check(NUMBER, b"6\n") is not None
+
+
+def test_the_style_can_be_named():
+    text = AS_TESTLIB + "print(int(right)); exit(0)"
+    assert checker(text, "cms")(CASE, b"no") is not None
+    with pytest.raises(JudgeError, match="accepts every wrong output"):
+        checker(text, "testlib")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("print('OK' if right else 'WA')", "exits with 0"),
+        ("print('same' if int(got) == 5 else 'different')", "accepts every wrong output"),
+        ("pass", "accepts every wrong output"),
+    ],
+)
+def test_a_checker_that_cannot_reject_is_a_judge_error(text, reason):
+    with pytest.raises(JudgeError, match=reason):
+        checker(AS_TESTLIB + text, case=NUMBER)
+
+
+def test_a_crash_on_a_probe_is_no_judge_error():
+    assert checker(AS_TESTLIB + "assert right", case=NUMBER)(NUMBER, b"5\n") is None
 
 
 @pytest.mark.parametrize(("text", "right", "wrong"), [(ICPC, 42, [43]), (TESTLIB, 0, [1, 2])])

@@ -26,6 +26,7 @@ from harness.problems.package.settings import default_validator
         ("float_tolerance 0.1", "1", "nan", False),
         ("float_tolerance 0.1", "10", "1_0", False),
         ("float_tolerance 0.1", "1", "1e99999999999999999999", False),
+        pytest.param("float_tolerance 0.1", "1", "1" * 10**6 + "x", False, id="a million digits"),
         ("float_tolerance 0.1", "word", "WORD", True),
     ],
 )

@@ -1,5 +1,6 @@
 import os
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from tests.support.command import candycorn, found, write
 from tests.support.mazes import SAMPLE, SOLUTIONS
 from tests.support.processes import processes_using
 from tests.support.programs import SUM, built, c, judge, judged
+from tests.support.tools import needing
 
 BEHAVIOURS = IN_C | AT_THE_LIMITS | IN_OTHER_LANGUAGES
 
@@ -34,10 +36,32 @@ def busy_machine(loops, *, on=None):
         yield
 
 
-@pytest.mark.parametrize("name", BEHAVIOURS)
+@pytest.mark.parametrize("name", [needing(each[1][0], name) for name, each in BEHAVIOURS.items()])
 def test_the_verdict_on(name):
     verdict, program = BEHAVIOURS[name]
     assert judged(*program, cpu_seconds=0.1 if verdict == "TLE" else 5).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("kind", "limit", "flag"),
+    [(resource.RLIMIT_STACK, 8 << 20, "-s"), (resource.RLIMIT_FSIZE, 900_000, "-f")],
+)
+def test_a_crash_under_the_machines_own_ulimit_is_a_judge_error_and_is_not_saved(kind, limit, flag):
+    write("t/1.in", "1\n")
+    write("t/1.ans", "42\n")
+    behaviour = "a stack of most of the memory" if flag == "-s" else "more than a pipe of output"
+    arguments = (
+        "grade",
+        write(*BEHAVIOURS[behaviour][1]),
+        "--problem",
+        "t",
+        "--report",
+        "out",
+        "--json",
+    )
+    limited = candycorn(*arguments, preexec_fn=lambda: resource.setrlimit(kind, (limit, limit)))
+    assert (limited.status, f"ulimit {flag}" in limited.rows["sol.c"]["message"]) == (3, True)
+    assert candycorn(*arguments).rows["sol.c"]["verdict"] == "AC"
 
 
 def test_peak_memory_is_the_solutions_own():

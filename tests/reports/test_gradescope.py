@@ -5,14 +5,16 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.support.command import ROOT, candycorn, write
 from tests.support.mazes import SOLUTIONS
 
 
+@pytest.mark.needs("git")
 def test_the_scripts_in_the_docs_grade_a_submission(wheel, tmp_path):
     setup, run = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/gradescope.md").read_text(), re.S)
-    # CI has installed these packages, and a test must not change the machine.
-    write("bin/apt-get", '#!/bin/sh\nshift; [ $# = 0 ] || { shift; dpkg -s "$@"; }\n').chmod(0o755)
+    write("bin/apt-get", "#!/bin/sh\n").chmod(0o755)  # A test must not change the machine.
     write("autograder/source/setup.sh", setup).chmod(0o755)
     write("autograder/run_autograder", run).chmod(0o755)
     write("autograder/submission/maze.py", SOLUTIONS["swapped_hands"].read_bytes())

@@ -40,7 +40,6 @@ def report(tmp_path_factory):
 def browser():
     with sync_playwright() as playwright:
         path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        assert path, "install chromium, or name it in CHROMIUM"
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
@@ -57,6 +56,7 @@ def page(browser):
     assert faults == []
 
 
+@pytest.mark.needs("chromium")
 def test_every_page_fits_a_phone_and_shows_markup_as_text(page, report):
     with_markup = 0
     for path in report.rglob("*.html"):
@@ -67,6 +67,7 @@ def test_every_page_fits_a_phone_and_shows_markup_as_text(page, report):
     assert with_markup == 3
 
 
+@pytest.mark.needs("chromium")
 def test_the_class_is_summed_up_and_sorts_by_keyboard(page, report):
     page.goto((report / "index.html").as_uri())
     assert "1 of 5 accepted" in page.inner_text(".lead")
@@ -79,6 +80,7 @@ def test_the_class_is_summed_up_and_sorts_by_keyboard(page, report):
     assert page.inner_text("h1") == "王 伟 (2)"
 
 
+@pytest.mark.needs("chromium")
 def test_a_slider_steps_a_walker_from_s_to_e(page, report):
     page.goto((report / "students/Ann-3.html").as_uri())
     rows = page.text_content("details pre").splitlines()[2:]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import UnusableError
-from harness.execution.choosing import NothingToRunError
+from harness.execution.choosing import NothingToRunError, likeliest
 from harness.submissions.grades import Student
 from harness.submissions.roster import gather
 from tests.support.classes import write_zip
@@ -19,7 +19,7 @@ def roster(*paths):
 
     def program(submission):
         try:
-            return sorted(dict(submission.source().files))
+            return sorted(dict(likeliest(submission.candidates()).files))
         except NothingToRunError as reason:
             return str(reason)
 
@@ -158,8 +158,36 @@ def test_a_readme_beside_the_class_folder_changes_nothing():
     assert list(roster(write_zip("a.zip", files))) == [Student("ann"), Student("bob")]
 
 
-def test_a_teachers_naming_scheme_is_not_taken_for_canvas():
-    files = {"hw_1_2024_ann.c": MAIN, "hw_1_2024_bob.c": MAIN + " "}
+def test_students_whose_names_look_hidden_are_kept():
+    files = {".NET Ned/a.c": MAIN, "bob~/a.c": MAIN, "cy/a.c": MAIN, "cy/.old/a.c": MAIN + " "}
+    clutter = {".git/hooks/a.py": "", ".gitignore": "", ".cache/x": "", "cy/a.c~": ""}
+    expected = {Student(name): ["a.c"] for name in (".NET Ned", "bob~", "cy")}
+    assert roster(write_all("class", files | clutter)) == expected
+    assert roster(write_zip("class.zip", files | clutter)) == expected
+
+
+def test_canvas_keeps_a_number_that_is_part_of_a_files_name():
+    files = {"doe_7_1_main-2.cpp": '#include "lab-3.h"\n' + MAIN, "doe_7_2_lab-3.h": ""}
+    assert roster(write_all("class", files)) == {Student("doe", "7"): ["lab-3.h", "main.cpp"]}
+
+
+def test_3000_python_files_from_one_student_are_each_read_once():
+    files = {f"ann/m{n}.py": f"import m{n + 1}\nprint({n})" for n in range(3000)}
+    assert len(roster(write_zip("class.zip", files | {"bob/a.c": MAIN}))[Student("ann")]) == 3000
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "hw_1_2024_ann.c hw_1_2024_bob.c",
+        "cs101_2026_1001_ann.c cs101_2026_1002_bob.c",
+        "math_101_1001_ann.c math_101_1002_bob.c",
+        "cs101_2026_1001_ann.c cs101_2026_1002_bob.c cs102_2026_1003_cy.c",
+        "cs101_2026_1001_ann.c cs101_2026_1002_bob.pdf",
+    ],
+)
+def test_a_teachers_naming_scheme_is_not_taken_for_canvas(names):
+    files = dict.fromkeys(names.split(), MAIN)
     assert list(roster(write_all("class", files))) == list(map(Student, files))
 
 

@@ -59,6 +59,15 @@ def test_only_what_is_new_or_changed_is_graded_again():
     assert newly_graded() == 3
 
 
+@pytest.mark.parametrize("text", ['{"format_version": 1, "marks": null}', "[]", "null"])
+def test_a_saved_result_that_is_damaged_is_made_again(text):
+    write_class("class.zip", 1)
+    candycorn(*GRADE)
+    for path in *saved(), Path("out/.candycorn/report.json"):
+        path.write_text(text)
+    assert candycorn(*GRADE).rows["Student 0"]["score"] == 100
+
+
 def test_a_judge_error_is_no_zero_and_is_tried_again():
     write_class("class.zip", 1)
     write("broken.toml", '[c]\ntools = ["no-such-compiler"]')
@@ -105,4 +114,6 @@ def test_marks_in_format_1_open_whole(tmp_path):
     marks = SavedOnDisk(stored.parent).get("format_1")
     assert marks.counterexample.explanation.figures[0].routes[0].label == "left hand"
     SavedOnDisk(tmp_path).put("again", marks)
-    assert json.loads(Path("again.json").read_text()) == json.loads(stored.read_text())
+    again, before = (json.loads(path.read_text())["marks"] for path in (Path("again.json"), stored))
+    assert again.pop("counterexample").items() >= before.pop("counterexample").items()
+    assert again.items() >= before.items()

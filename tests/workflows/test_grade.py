@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from tests.support.classes import KINDS, LAYOUTS, verdicts_by_id, write_class, write_zip
 from tests.support.command import UNHURRIED_SHRINKING, candycorn, contents, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS, altered_c, text_of
+from tests.support.tools import needing
 
 SMALL = text_of("#S#/E.#/###")
 
@@ -36,12 +39,83 @@ def test_a_group_stops_at_its_first_time_out():
     assert (verdicts, row["score"]) == ([("a/1", "AC"), ("a/2", "TLE"), ("b/1", "AC")], 50)
 
 
+def test_by_test_runs_every_test_even_of_a_result_that_was_saved_by_group():
+    write_all("tests", {f"{n}.in": SMALL if n else SAMPLE for n in range(10)})
+    solution = altered_c("if (width == 8) sleep(9);")
+    arguments = "--tests", "tests", "--time-limit", 0.1, "--shrink-seconds", 0, "--report", "out"
+    for scoring, score in ("by-group", 0), ("by-test", 90):
+        result = candycorn("grade", solution, *arguments, "--scoring", scoring, "--json")
+        assert result.rows["sol.c"]["score"] == score
+
+
+def test_tests_that_would_be_lost_are_refused():
+    def refusal():
+        result = candycorn("grade", SOLUTIONS["flat_grid"], "--tests", "tests")
+        assert result.status == 2
+        return result.err
+
+    write_all("tests", {"easy/1.in": SMALL, "weights.toml": "easy = 1\nhard = 9"})
+    assert "the group hard has a weight, but no tests" in refusal()
+    Path("tests/weights.toml").unlink()
+    for target, cause in ("gone", "tests/hard: No such file"), (".", "a link to a folder above"):
+        Path("tests/hard").symlink_to(target)
+        assert cause in refusal()
+        Path("tests/hard").unlink()
+
+
+DOUBLE = "def double(n): return %d * n\nif __name__ == '__main__': print(double(int(input())))"
+JAVA = "public class Main { public static void main(String[] a) { %s } }"
+READ = "new java.util.Scanner(System.in).nextInt()"
+
+
+@pytest.mark.parametrize(
+    ("files", "file", "verdict"),
+    [
+        ({"solution.py": DOUBLE % 2, "test.py": "import solution\nprint(1)"}, "solution.py", "AC"),
+        ({"solution.py": DOUBLE % 3, "test.py": "import solution\nprint(2)"}, "solution.py", "WA"),
+        ({"a.py": DOUBLE % 2, "visualize.py": "import a\nprint('#')"}, "a.py", "AC"),
+        ({"a.py": DOUBLE % 3, "visualize.py": "import a\nprint('#')"}, "a.py", "WA"),
+        ({"a.py": DOUBLE % 3, "gen.py": "print(2)"}, "a.py", "WA"),
+        (
+            {"src/go.py": "import a\na.run()", "src/a.py": "def run(): print(3 * int(input()))"},
+            "src/go.py",
+            "WA",
+        ),
+        ({"old.py": DOUBLE % 3, "new.py": DOUBLE % 2}, "new.py", "AC"),
+        ({"good.py": DOUBLE % 2, "lucky.py": "input(); print(2)"}, None, None),
+        needing(
+            "Main.java",
+            {
+                "Main.java": JAVA % f"System.out.println(2 * {READ});",
+                "TestMain.java": JAVA.replace("Main", "TestMain") % "org.junit.Missing.run();",
+            },
+            "Main.java",
+            "AC",
+        ),
+        needing(
+            "solution.js",
+            {
+                "solution.js": "console.log(2 * require('fs').readFileSync(0))",
+                "solution.test.js": "require('./solution'); test()",
+            },
+            "solution.js",
+            "AC",
+        ),
+    ],
+)
+def test_the_program_that_reads_the_input_is_graded_and_named(files, file, verdict):
+    write_all("t", {"1.in": "1", "1.ans": "2", "2.in": "21", "2.ans": "42"})
+    write_all("class/ann", files)
+    row = candycorn("grade", "class", "--problem", "t", "--json").rows["ann"]
+    assert (row["file"], row["verdict"]) == (file, verdict)
+
+
 def test_the_table_follows_the_counterexample():
     programs = SOLUTIONS["swapped_hands"], SOLUTIONS["flat_grid"]
     out = candycorn("grade", *programs, *UNHURRIED_SHRINKING).out
     assert "Wrong answer on a 4×3 maze (the smallest possible)" in out
     heading, wrong, right = (line.split() for line in out.splitlines()[-5:-2])
-    assert heading == ["submission", "language", "verdict", "score", "time", "memory"]
+    assert heading == ["submission", "language", "verdict", "score", "time", "memory", "file"]
     assert wrong[:4] == ["swapped_hands.py", "python", "WA", "0"]
     assert right[:4] == ["flat_grid.c", "c", "AC", "100"]
 

@@ -65,9 +65,7 @@ class Plan:
 
 def _calls(request: Request, folder: str, rules: kernel.Ruleset | None) -> list[kernel.Call]:
     calls: list[kernel.Call] = [(os.setpgid, (0, 0)), (os.chdir, (os.fsencode(folder),))]
-    calls += [
-        (resource.setrlimit, (kind, (most, most))) for kind, most in _resource_limits(request)
-    ]
+    calls += [(resource.setrlimit, each) for each in _resource_limits(request)]
     if sys.platform == "linux":
         calls.append(kernel.death_with_parent())
     if rules:
@@ -86,7 +84,7 @@ def _filter(program: bytes) -> kernel.Filter:
     return _filters[program]
 
 
-def _resource_limits(request: Request) -> list[tuple[int, int]]:
+def _resource_limits(request: Request) -> list[tuple[int, tuple[int, int]]]:
     """Backstops. The launcher's own watch is finer, and address space is not limited at all."""
     wanted = {
         resource.RLIMIT_CPU: int(min(request["cpu"], 10**6)) + 2,
@@ -94,12 +92,16 @@ def _resource_limits(request: Request) -> list[tuple[int, int]]:
         resource.RLIMIT_STACK: request["memory"] + _STACK_MARGIN,
         resource.RLIMIT_NOFILE: _OPEN_FILES,
         resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_AS: sys.maxsize,
+        resource.RLIMIT_DATA: sys.maxsize,
     }
-    ceilings = {kind: resource.getrlimit(kind)[1] for kind in wanted}
-    return [
-        (kind, limit if ceilings[kind] == resource.RLIM_INFINITY else min(limit, ceilings[kind]))
-        for kind, limit in wanted.items()
-    ]
+    limits = []
+    for kind, limit in wanted.items():
+        ceiling = resource.getrlimit(kind)[1]
+        soft = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
+        # Programs raise their own stack limit, which gains them nothing: a stack is memory.
+        limits.append((kind, (soft, ceiling if kind == resource.RLIMIT_STACK else soft)))
+    return limits
 
 
 def _rules(request: Request) -> kernel.Ruleset:

@@ -29,7 +29,7 @@ WRITE_FILES = _READ_FILE | _READ_DIR | _WRITE_FILE | _TRUNCATE | _MAKE_REGULAR |
 WRITE_FOLDERS = WRITE_FILES | _MAKE_DIR | _REMOVE_DIR | _REFER
 
 _SET_DEATH_SIGNAL, _SET_SECCOMP, _SET_NO_NEW_PRIVILEGES = 1, 22, 38
-_SECCOMP_FILTER, _SIGKILL = 2, 9
+_SECCOMP_FILTER, _SIGKILL, _CLOSE_ON_EXEC = 2, 9, 1
 _CAPABILITIES_V3, _READ_ANY_FILE = 0x20080522, 1 << 2
 
 _libc = ctypes.PyDLL(None, use_errno=True)
@@ -41,6 +41,11 @@ def landlock_version() -> int:
     if sys.platform != "linux":
         return 0
     return max(0, int(_libc.syscall(_CREATE_RULESET, None, _word(0), _ASK_VERSION)))
+
+
+def memory_file() -> int:
+    """Through the C library, since Pythons built for old systems have no `os.memfd_create`."""
+    return _checked(_libc.memfd_create(b"candycorn", _CLOSE_ON_EXEC))
 
 
 class Ruleset:

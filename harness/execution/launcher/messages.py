@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         threads: int
         stderr: float
         forks: bool
+        piped: bool  # Whether the program writes to a pipe, which the launcher copies to the file.
         turn: Turn
         landlock: int  # The version to use. 0 runs it unconfined.
         reads: tuple[str, ...]

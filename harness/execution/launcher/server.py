@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enum`.
 import _socket
+import fcntl
 import os
+import sys
 
 from . import messages
 from .child import Plan
 from .turns import Turns
-from .watch import Watch
+from .watch import PIPE_BYTES, Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,16 +50,28 @@ def _run(plan: Plan, stdin: int, stdout: int, wakeups: int) -> Reply:
     stderr, stderr_end = os.pipe()
     for descriptor in stdin, stdout:
         os.set_inheritable(descriptor, False)
-    pid, error = plan.start((stdin, stdout, stderr_end))
-    for descriptor in stdin, stderr_end:
+    pipe, output_end = _wide_pipe() if request["piped"] else (None, os.dup(stdout))
+    pid, error = plan.start((stdin, output_end, stderr_end))
+    for descriptor in stdin, output_end, stderr_end:
         os.close(descriptor)
-    reply = Watch(request, pid, folder, stdout, stderr).finish(0, wakeups)
+    reply = Watch(request, pid, folder, stdout, stderr, pipe).finish(0, wakeups)
     reply["error"] = error or None
-    for descriptor in stdout, stderr:
+    for descriptor in filter(None, (stdout, stderr, pipe)):
         os.close(descriptor)
     if not request["folder"]:
         _remove(folder)
     return reply
+
+
+def _wide_pipe() -> tuple[int, int]:
+    """Node drops what a pipe has no room for when `process.exit` is called."""
+    ends = os.pipe()
+    if sys.platform == "linux":
+        try:
+            fcntl.fcntl(ends[0], fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+        except PermissionError:
+            return ends  # This user has many pipes already.
+    return ends
 
 
 def _take_over_signals() -> int:

@@ -34,34 +34,51 @@ def seconds_kept_waiting(pid: int) -> float:
     return max((int(wait[0]) for wait in waits if wait), default=0) / 1e9
 
 
-def disk(pid: int, folder: str) -> int:
-    """Bytes in the folder's files or, since a deleted file can be kept open, written at all."""
-    stored = 0
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            try:
-                stored += max(_BYTES_A_FILE, 512 * entry.stat(follow_symlinks=False).st_blocks)
-            except FileNotFoundError:
-                continue
-    words = _words(f"/proc/{pid}/io")
-    counts = dict(zip(words[::2], map(int, words[1::2]), strict=True))
-    return max(stored, counts.get(b"write_bytes:", 0) - counts.get(b"cancelled_write_bytes:", 0))
+def disk(pid: int, folder: str, limit: int) -> int:
+    """Bytes in the folder's files, and in those that the process has deleted but still holds."""
+    sizes = {}
+    for path in [f"{folder}/{name}" for name in _names(folder)] + _open_files(pid, folder):
+        try:
+            facts = os.stat(path)
+        except OSError:
+            continue
+        sizes[facts.st_ino] = max(_BYTES_A_FILE, 512 * facts.st_blocks)
+    # Only root may ask the size of a file that is held by a mapping alone.
+    for line in _text(f"/proc/{pid}/maps", -1).splitlines():
+        if line.endswith(b"(deleted)") and os.fsencode(f" {folder}/") in line:
+            sizes.setdefault(int(line.split()[4]), limit // 2)
+    return sum(sizes.values())
+
+
+def _open_files(pid: int, folder: str) -> list[str]:
+    inside = []
+    for number in _names(f"/proc/{pid}/fd"):
+        try:
+            if os.readlink(path := f"/proc/{pid}/fd/{number}").startswith(f"{folder}/"):
+                inside.append(path)
+        except OSError:
+            continue
+    return inside
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
 
 
 def _tasks(pid: int) -> list[str]:
-    try:
-        return [f"/proc/{pid}/task/{task}" for task in os.listdir(f"/proc/{pid}/task")]
-    except OSError:
-        return []
+    return [f"/proc/{pid}/task/{task}" for task in _names(f"/proc/{pid}/task")]
 
 
 def _words(path: str) -> list[bytes]:
     return _text(path).split()
 
 
-def _text(path: str) -> bytes:
+def _text(path: str, size: int = 4096) -> bytes:
     try:
         with open(path, "rb", buffering=0) as file:
-            return file.read(4096)
+            return file.read(size)
     except OSError:  # The process has just ended.
         return b""

@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .messages import Reply, Request, Stop
 
+PIPE_BYTES = 2**20
 _SAMPLE_SECONDS = 0.01
 _STDERR_KEPT = 32 * 1024  # At each end: a compiler's news comes first, and a crash's last.
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
@@ -20,9 +21,12 @@ _SIGKILL = 9
 
 
 class Watch:
-    def __init__(self, request: Request, pid: int, folder: str, stdout: int, stderr: int) -> None:
+    def __init__(
+        self, request: Request, pid: int, folder: str, stdout: int, stderr: int, pipe: int | None
+    ) -> None:
         self._request, self._pid, self._folder = request, pid, folder
-        self._stdout, self._stderr = stdout, stderr
+        self._stdout = stdout
+        self._drains = {stderr: self._keep_stderr} | ({pipe: self._copy_output} if pipe else {})
         self._began = time.monotonic()
         self._ended = False
         self._kept_waiting: dict[int, float] = {}
@@ -35,8 +39,9 @@ class Watch:
             stop = self._wait(channel, wakeups)
         finally:
             self._kill()
-        while select.select([self._stderr], [], [], 0)[0] and self._drain():
-            pass
+        for pipe, drain in self._drains.items():
+            while select.select([pipe], [], [], 0)[0] and drain(pipe):
+                pass
         skipped = b"\n...\n" if self._stderr_size > 2 * _STDERR_KEPT else b""
         return {
             "error": None,
@@ -49,7 +54,7 @@ class Watch:
         }
 
     def _wait(self, channel: int, wakeups: int) -> Stop | None:
-        watched = [wakeups, self._stderr, channel]
+        watched = [wakeups, *self._drains, channel]
         next_sample = self._began + _SAMPLE_SECONDS
         while True:
             ready, _, _ = select.select(watched, [], [], max(0, next_sample - time.monotonic()))
@@ -59,8 +64,9 @@ class Watch:
                 os.read(wakeups, 4096)
                 if self._reap(os.WNOHANG):
                     return None
-            if self._stderr in ready and not self._drain():
-                watched.remove(self._stderr)
+            for pipe, drain in self._drains.items():
+                if pipe in ready and not drain(pipe):
+                    watched.remove(pipe)
             if time.monotonic() >= next_sample:
                 if stop := self._limit_passed():
                     return stop
@@ -80,8 +86,11 @@ class Watch:
         except (ProcessLookupError, PermissionError):
             return  # It left nothing behind.
 
-    def _drain(self) -> bool:
-        data = os.read(self._stderr, 2 * _STDERR_KEPT)
+    def _copy_output(self, pipe: int) -> bool:
+        return bool(os.write(self._stdout, os.read(pipe, PIPE_BYTES)))
+
+    def _keep_stderr(self, pipe: int) -> bool:
+        data = os.read(pipe, 2 * _STDERR_KEPT)
         self._stderr_size += len(data)
         room = _STDERR_KEPT - len(self._head)
         self._head += data[:room]
@@ -100,7 +109,7 @@ class Watch:
             return "output"
         if self._stderr_size > request["stderr"]:
             return "stderr"
-        if usage.disk(self._pid, self._folder) > request["disk"]:
+        if usage.disk(self._pid, self._folder, request["disk"]) > request["disk"]:
             return "disk"
         if cpu > request["cpu"]:
             return "cpu"

@@ -20,13 +20,13 @@ _MOST_FALSE_ALARMS = 24
 class Screening:
     """Candidates share launches, which grow. The winner must fail in a launch of its own."""
 
-    def __init__(self, trial: Trial) -> None:
-        self._trial = trial
+    def __init__(self, trial: Trial, *, shares: bool = True) -> None:
+        self._trial, self._shares = trial, shares
         self.false_alarms = 0
         """Candidates that failed among others but not alone, as leftover state makes them."""
 
     def first_failing(self, candidates: Iterable[Numbered], at_first: int = 1) -> Numbered | None:
-        for chunk in _growing_chunks(iter(candidates), at_first):
+        for chunk in _growing_chunks(iter(candidates), at_first, self._shares):
             if found := self._search(chunk):
                 return found
             if self.false_alarms > _MOST_FALSE_ALARMS:
@@ -64,10 +64,12 @@ class Screening:
         return None
 
 
-def _growing_chunks(candidates: Iterator[Numbered], most: int) -> Iterator[list[Numbered]]:
+def _growing_chunks(
+    candidates: Iterator[Numbered], most: int, shares: bool
+) -> Iterator[list[Numbered]]:
     while True:
         chunk, cells = [], 0
-        for numbered in islice(candidates, most):
+        for numbered in islice(candidates, most if shares else 1):
             chunk.append(numbered)
             cells += sum(maze.area for maze in numbered[1])
             if cells > _MOST_CELLS:

@@ -28,7 +28,7 @@ def complexity(mazes: Candidate) -> tuple[int, int, list[tuple[int, int, int, st
 
 class Shrinker:
     def __init__(self, trial: Trial) -> None:
-        self._trial = trial
+        self._trial, self._shares = trial, True
         self._mazes: Candidate = tuple(trusted_mazes(trial.best.case.input))
 
     def shrink(self) -> None:
@@ -38,6 +38,7 @@ class Shrinker:
             return
         if len(self._mazes) > 1:
             self._try(_tiny_pairs())
+        self._shares = self._fails_among_others()
         if self._try_every_tiny_maze():
             self._trial.method = "the smallest possible"
             return
@@ -63,9 +64,18 @@ class Shrinker:
             for start in reversed(range(0, len(self._mazes), stretch)):
                 keeps(self._mazes[:start] + self._mazes[start + stretch :])
 
+    def _fails_among_others(self) -> bool:
+        """A mistake that shows only in a file's first or last maze is missed in a shared launch."""
+        failure, around = self._trial.best, (next(tiny_mazes()),)
+        if len(self._mazes) > 1:
+            return True
+        result = Screening(self._trial).run(around + self._mazes + around)
+        wrong = Output(result.case, result.run.stdout).wrong_mazes()
+        return result.verdict is failure.verdict and (failure.verdict != "WA" or 1 in wrong)
+
     def _try_every_tiny_maze(self) -> bool:
         """Whether that leaves one maze, and no simpler one fails in the same way."""
-        bound, screening = complexity(self._mazes), Screening(self._trial)
+        bound, screening = complexity(self._mazes), Screening(self._trial, shares=self._shares)
         simpler = takewhile(lambda one: complexity(one) < bound, zip(tiny_mazes()))
         # Wrong answers point at their mazes. A crash or a hang among many must be bisected.
         at_once = _TINY_AT_FIRST if self._trial.best.verdict is Verdict.WA else 1
@@ -82,7 +92,7 @@ class Shrinker:
             for position, mazes in enumerate(candidates)
             if complexity(mazes) < bound and not any(map(first_breach, mazes))
         )
-        if found := Screening(self._trial).first_failing(usable):
+        if found := Screening(self._trial, shares=self._shares).first_failing(usable):
             position, self._mazes = found
             return position
         return None

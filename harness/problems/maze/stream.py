@@ -1,6 +1,6 @@
 """The mazes that `stress` tries: every tiny one, a tour of the families, then random ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from itertools import count
 
@@ -45,6 +45,16 @@ class MazeStream:
         else:
             batch = self._random(dice, later - 1)
         yield batch.spot_checked()
+
+    def shortfall(self, completed: Set[int]) -> str | None:
+        missed = [size for number, size in enumerate(self._tiny_sizes()) if number not in completed]
+        if missed:
+            size = "×".join(map(str, missed[0]))
+            return f"Only some of the tiny mazes were checked, not all {size}. Give more --seconds."
+        return None if completed else "Few mazes were checked. Give more --seconds."
+
+    def is_repeatable(self, seed: int) -> bool:
+        return True
 
     def _tiny_sizes(self) -> list[Size]:
         return [size for size in TINY_SIZES if self.size in (None, size)]

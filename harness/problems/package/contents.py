@@ -12,6 +12,7 @@ from harness.execution.sources import Source
 from harness.problems.examples import EVERY_VERDICT, FOLDER_RULES, Example, Rule, matches
 from harness.problems.package.settings import Settings, is_legacy
 
+_MAX_EXPANSION = 2000
 _LEGACY_RULES = FOLDER_RULES | {
     "time_limit_exceeded": Rule(("AC", "WA", "TLE"), ("TLE",)),
     "run_time_error": Rule(required=("RTE",)),
@@ -79,12 +80,17 @@ def _rule(section: Settings, default: Rule) -> Rule:
     return Rule(permitted or default.permitted, required or default.required, default.tests)
 
 
-def _without_braces(pattern: str) -> Iterator[str]:
-    if braces := re.search(r"\{([^{}]*)\}", pattern):
-        for choice in braces[1].split(","):
-            yield from _without_braces(pattern[: braces.start()] + choice + pattern[braces.end() :])
-    else:
-        yield pattern
+def _without_braces(pattern: str) -> set[str]:
+    done, pending = set(), [pattern]
+    for count, each in enumerate(pending):
+        if count + len(pattern) > _MAX_EXPANSION:
+            raise UnusableError(f"submissions.yaml: {pattern[:40]}... has too many choices")
+        if braces := re.search(r"\{([^{}]*)\}", each):
+            start, end = each[: braces.start()], each[braces.end() :]
+            pending += [start + choice + end for choice in braces[1].split(",")]
+        else:
+            done.add(each)
+    return done
 
 
 def _source(path: Path, problem: Settings) -> Source:

@@ -12,6 +12,7 @@ from harness.execution.limits import Limits
 from harness.execution.programs import BuildOptions
 from harness.files import MIB
 from harness.judging.checkers import Checker
+from harness.judging.probes import probed
 from harness.judging.tools import Tool
 from harness.judging.verdicts import Check
 from harness.problems.examples import Example
@@ -52,7 +53,7 @@ def unpacked(path: Path) -> Iterator[Path]:
                 folder.joinpath(*member.parts).write_bytes(member.read())
             elif member.parts[-1]:
                 raise UnusableError(f"{path}: {member.name} is a link; zip the file in its place")
-        inside = list(folder.iterdir())
+        inside = list(folder.glob("[!.]*"))
         try:
             yield inside[0] if len(inside) == 1 and inside[0].is_dir() else folder
         except UnusableError as error:
@@ -64,9 +65,9 @@ def is_package(root: Path) -> bool:
 
 
 def read_folder(root: Path, check: Check, limits: Limits) -> Exam:
-    return Exam(
-        FixedProblem(limits, {None: (check,)}), read_suite(root, stored_case), _named(check)
-    )
+    suite = read_suite(root, stored_case)
+    check = probed(check, (test.case for test in suite.tests()))
+    return Exam(FixedProblem(limits, {None: (check,)}), suite, _named(check))
 
 
 def read_package(
@@ -99,6 +100,8 @@ def read_package(
         notes.append(
             f"The package states no time limit; its accepted submissions give {cpu_seconds:g} s."
         )
+    if all(group.name == "sample" for group in suite.groups):
+        notes.append("Warning: the package has no tests in data/secret; only its samples are run.")
     if "scoring" in problem.words("type"):
         notes.append("A group's points are its weight; --scoring says how they are earned.")
     identity = " ".join(tool.source.digest() for tool in validators)
@@ -107,4 +110,4 @@ def read_package(
 
 
 def _named(check: Check) -> str:
-    return check.tool.source.digest() if isinstance(check, Checker) else repr(check)
+    return check.tool.source.digest() + check.style if isinstance(check, Checker) else repr(check)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -14,6 +15,7 @@ from harness.files import MIB, read_file
 from harness.judging.comparison import Comparison
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
+_MAX_VALUES = 100_000
 _UNSUPPORTED_TYPES = ("interactive", "multi-pass", "submit-answer")
 _UNSUPPORTED_FOLDERS = {
     "include": "code that is included with every submission (include/)",
@@ -36,7 +38,10 @@ class Settings:
             return cls(name, {})
         data = read_file(path, MIB)
         try:
-            values = yaml.safe_load(constants.substitute(data) if constants else data)
+            data = constants.substitute(data) if constants else data
+            if _size(yaml.compose(data, yaml.SafeLoader), {}) > _MAX_VALUES:
+                raise ValueError(f"its aliases stand for more than {_MAX_VALUES:,} values")
+            values = yaml.safe_load(data)
         except (yaml.YAMLError, RecursionError, ValueError) as error:
             raise UnusableError(f"{name}: {' '.join(str(error).split())}") from error
         return cls(name, {name: values}).section(name, label=name)
@@ -74,6 +79,16 @@ class Settings:
 
     def refuse(self, feature: str) -> NoReturn:
         raise UnusableError(f"{self.name}: candycorn does not support {feature}")
+
+
+def _size(node: yaml.Node | None, known: dict[int, int]) -> int:
+    """How many values a node holds once its aliases are expanded."""
+    if not isinstance(node, yaml.CollectionNode):
+        return 1
+    if id(node) not in known:
+        inside = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
+        known[id(node)] = 1 + sum(_size(each, known) for each in inside)
+    return known[id(node)]
 
 
 def parsed_number(text: str, what: str) -> float:

@@ -6,6 +6,7 @@ from harness.errors import UnusableError
 from harness.judging.tools import ToolError
 from harness.judging.verdicts import Case
 from harness.problems.protocol import Trial
+from harness.problems.suites import input_text
 
 
 def complexity(text: bytes) -> tuple[int, int, bytes]:
@@ -33,7 +34,7 @@ class Candidates:
     def improves(self, text: bytes, *, or_ties: bool = False) -> bool:
         """Whether it fails and is simpler or, if ties count, has no more tokens."""
         self.trial.check_budget()
-        new, old = complexity(text), complexity(self.best)
+        new, old = complexity(input_text("a candidate", text)), complexity(self.best)
         return (new < old or (or_ties and new[0] == old[0])) and self.fails(text)
 
     def first_improving(self, texts: Iterable[bytes]) -> int | None:

@@ -10,7 +10,8 @@ from harness.files import cache_folder
 from harness.judging.tools import ToolError
 from harness.problems.programs import tapes
 from harness.problems.programs.candidates import Candidates
-from harness.problems.programs.generator import Ask, Generated, Generator, Recipe, Tape
+from harness.problems.programs.generator import Ask, Generator
+from harness.problems.protocol import Generated, Recipe, Tape
 from harness.problems.reduction import exhaust
 
 _SPREADS = (4, 8, 16)

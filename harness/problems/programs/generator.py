@@ -5,40 +5,20 @@ import math
 import os
 import signal
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from harness.execution.launching import Launcher
 from harness.execution.running import Run, request_for
 from harness.judging.tools import TOOL_LIMITS, Tool, ToolError
+from harness.problems.protocol import Generated, Recipe, Tape
 
 _HOST = "candycorn_generator_host.py"
 _GUIDED_SECONDS = 3
 
-Tape = dict[str, list[int]]
-"""Draws, in a track for each place in the generator that makes them."""
 Ask = Callable[[int, bool], int]
 """Supplies a draw below a bound. The flag says whether a small draw makes for a small input."""
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to make one input. Only a Python generator heeds more than the seed."""
-
-    seed: int
-    drawn: bool = False
-    """Whether `random` gives way to draws, which can be narrowed, recorded and replayed."""
-    spread: int = 0
-    """Draws stay below this, unless it is 0."""
-    tape: Tape = field(default_factory=dict)
-    """The first draws."""
-
-
-@dataclass(frozen=True)
-class Generated:
-    text: bytes
-    tape: Tape
 
 
 @dataclass(frozen=True)
@@ -60,7 +40,7 @@ class Generator:
             raise ToolError(f"With the seed {recipe.seed}, {self.tool.failure(run)}")
         if not run.stdout.strip():
             raise ToolError(f"With the seed {recipe.seed}, {self.tool} printed nothing.")
-        return Generated(run.stdout, tape)
+        return Generated(run.stdout, tape, recipe, str(self.tool))
 
 
 class _Host:

@@ -10,10 +10,10 @@ from harness.judging.verdicts import Case, Check
 from harness.problems.explanations import explain_as_text
 from harness.problems.programs.candidates import Candidates
 from harness.problems.programs.draw_shrinking import DrawShrinker
-from harness.problems.programs.generator import Generator, Recipe
+from harness.problems.programs.generator import Generator
 from harness.problems.programs.text_shrinking import shrink_text
-from harness.problems.protocol import Single, Trial
-from harness.problems.suites import plain_text
+from harness.problems.protocol import Recipe, Single, Trial
+from harness.problems.suites import input_text
 
 _VALID = (0, 42)
 _MORE_SEEDS = 600
@@ -32,12 +32,11 @@ class ProgramsProblem:
     explain = staticmethod(explain_as_text)
 
     def read(self, name: str, data: bytes) -> Single:
-        text = plain_text(name, data)
+        text = input_text(name, data)
         if not text.strip():
             raise UnusableError(f"{name} is empty")
         if b"\0" in text:
             raise UnusableError(f"{name} is not plain text; save it as UTF-8 or ASCII")
-        text += b"" if text.endswith(b"\n") else b"\n"
         if self.validator and (run := self.validator.run(text)).status not in _VALID:
             said = (run.stderr or run.stdout)[-1000:].decode(errors="replace").strip()
             raise UnusableError(f"{name}: {self.validator} rejects it. {said}".strip())
@@ -45,9 +44,8 @@ class ProgramsProblem:
 
     def shrink(self, trial: Trial) -> None:
         candidates = Candidates(trial, lambda text: self.read("a candidate", text).case)
-        recipe = trial.best.case.note
-        if self.generator and isinstance(recipe, Recipe):
-            shrinker = DrawShrinker(self.generator, recipe, candidates)
+        if self.generator and trial.recipe and trial.recipe.drawn:
+            shrinker = DrawShrinker(self.generator, trial.recipe, candidates)
             if shrinker.can_replay():
                 trial.method = "shrunk through the generator's random draws"
                 shrinker.shrink()

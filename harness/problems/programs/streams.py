@@ -1,62 +1,50 @@
 """Inputs from a user's generator. Each has its own seed, counting up from the search's."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
 from itertools import count
 
-from harness.errors import UnusableError
-from harness.judging.tools import ToolError, excerpt
-from harness.problems.programs.generator import Generator, Recipe
-from harness.problems.protocol import Batch, Problem, Single, whole
+from harness.judging.tools import ToolError
+from harness.problems.programs.generator import Generator
+from harness.problems.protocol import Generated, Recipe
 
 _A_STRETCH = 12
-_FIRST_SPREADS = (2, 3, 4, 5, 6, 7, 9, 14, 22, 0)
+_FIRST_SPREADS = (2, 3, 4, 5, 6, 7, 9, 14, 22)
 _LATER_SPREADS = (0, 5, 0, 10, 0, 20, 0, 50)
+_FULL_RANGE_EVERY = 4
 
 
 @dataclass(frozen=True)
 class GeneratedStream:
-    """For any problem: just what the generator prints."""
+    """Small first, if `drawn`: draws begin narrow and widen, with some at full range throughout."""
 
     generator: Generator
-    problem: Problem
+    drawn: bool
 
     def schedule(self) -> Iterator[int]:
         return count()
 
-    def stretch(self, seed: int, number: int) -> Iterator[Batch]:
-        for each in seeds(seed, number):
-            yield self.batch(self.generator.generate(Recipe(each)).text, each)
-
-    def batch(self, text: bytes, seed: int) -> Batch:
-        try:
-            return self.problem.read("its output", text)
-        except UnusableError as error:
-            what = f"With the seed {seed}, {self.generator.tool} printed an invalid input."
-            raise ToolError(f"{what}\n{error}\n{excerpt(text)}") from error
-
-
-@dataclass(frozen=True)
-class DrawnStream:
-    """Small first: a Python generator's draws begin narrow, and widen. Half stay at full width."""
-
-    plain: GeneratedStream
-
-    def schedule(self) -> Iterator[int]:
-        return count()
-
-    def stretch(self, seed: int, number: int) -> Iterator[Batch]:
+    def stretch(self, seed: int, number: int) -> Iterator[Generated]:
         spreads = _FIRST_SPREADS if number < len(_FIRST_SPREADS) else _LATER_SPREADS
-        for each in seeds(seed, number):
-            recipe = Recipe(each, drawn=True, spread=spreads[number % len(spreads)])
+        for index in range(number * _A_STRETCH, (number + 1) * _A_STRETCH):
+            is_narrow = self.drawn and (index + 1) % _FULL_RANGE_EVERY
+            spread = spreads[number % len(spreads)] if is_narrow else 0
             try:
-                text = self.plain.generator.generate(recipe).text
+                yield self.generator.generate(Recipe(seed + index, self.drawn, spread))
             except ToolError:
+                if not spread:
+                    raise
                 # Draws so narrow may be too rare for its author to have met. A true fault recurs.
-                recipe = Recipe(each, drawn=True)
-                text = self.plain.generator.generate(recipe).text
-            yield Single(replace(whole(self.plain.batch(text, each)), note=recipe))
+                yield self.generator.generate(Recipe(seed + index, self.drawn))
 
+    def shortfall(self, completed: Set[int]) -> None:
+        return None
 
-def seeds(seed: int, number: int) -> range:
-    return range(seed + number * _A_STRETCH, seed + (number + 1) * _A_STRETCH)
+    def is_repeatable(self, seed: int) -> bool:
+        """Other seeds come between two runs of the same, so that a clock cannot pass for a seed."""
+
+        def text(step: int) -> bytes:
+            return self.generator.generate(Recipe(seed + step, self.drawn)).text
+
+        first = text(0)
+        return any(text(step) != first for step in range(1, 9)) and text(0) == first

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 
-from harness.problems.programs.generator import Generated, Tape
+from harness.problems.protocol import Generated, Tape
 from harness.problems.reduction import halvings, lower_values
 
 Replay = Callable[[Tape], Generated | None]

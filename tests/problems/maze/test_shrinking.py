@@ -43,6 +43,13 @@ def test_a_large_failure_shrinks_to_the_very_first_tiny_maze_that_fails(name):
     assert counterexample_mazes(found(SOLUTIONS[name])) == [first]
 
 
+def test_a_mistake_that_shows_only_in_the_first_maze_of_a_file_still_shrinks_to_the_smallest():
+    first_only = 'static int seen; if (!seen++ && width > 3) { puts("0 0 0"); continue; }'
+    report = shrunk(altered_c(first_only), input_text([shapes.far_corners((5, 5))]))
+    assert [maze.size for maze in counterexample_mazes(report)] == [(4, 3)]
+    assert report["counterexample"]["method"] == "the smallest possible"
+
+
 def test_a_crash_is_bisected_and_stays_a_crash_though_smaller_mazes_get_wrong_answers():
     solution = altered_c('if (width > 11 && height > 6) abort(); if (width < 6) printf("1");')
     report = shrunk(solution, large_mazes())

@@ -17,6 +17,10 @@ VALIDATOR = """import sys
 open(sys.argv[3] + "judgemessage.txt", "w").write("Too far, by " + sys.argv[4])
 sys.exit(42 if abs(float(input()) - float(open(sys.argv[2]).read())) < float(sys.argv[4]) else 43)
 """
+NESTED_ALIASES = "a0: &a0 {x: 1}\n" + "".join(
+    f"a{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}, *a{n}]}}\n" for n in range(40)
+)
+NESTED_BRACES = f"'{'{a,' * 40}b{'}' * 40}': {{}}"
 PACKAGES = {
     "legacy": {"problem.yaml": "validator_flags: float_tolerance 1e-3", ".timelimit": "1\n"},
     "legacy, timed by its submissions": {
@@ -67,6 +71,15 @@ def test_a_scoring_package_weighs_its_groups():
     assert graded(write_all("p", TESTS | groups))["far.py"] == ("WA", 30)
 
 
+def test_a_package_with_no_secret_tests_gets_a_warning():
+    samples = {name: text for name, text in TESTS.items() if "sample" in name}
+    package = write_all("p", samples | {"problem.yaml": MODERN})
+    assert (
+        "no tests in data/secret"
+        in candycorn("grade", write("s.py", "1"), "--problem", package).err
+    )
+
+
 def test_a_plain_folder_takes_a_tolerance():
     write_all("t", {"1.IN": "\ufeff1 3\r\n", "1.out": "0.3333333\r\n"})
     assert graded("t")["near.py"] == ("WA", 0)
@@ -93,6 +106,11 @@ def test_a_packages_limits_hold():
         ({"data/secret/test_group.yaml": "output_validator_args: [fuzzy]"}, "fuzzy"),
         ({"data/secret/2.in": ""}, "no .ans or .out"),
         ({"problem.yaml": "limits: ["}, "problem.yaml"),
+        ({"problem.yaml": NESTED_ALIASES}, "aliases stand for more than"),
+        (
+            {"submissions/accepted/a.py": "pass", "submissions/submissions.yaml": NESTED_BRACES},
+            "too many choices",
+        ),
     ],
 )
 def test_what_would_change_a_verdict_is_refused_by_name(files, named):

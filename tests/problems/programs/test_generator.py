@@ -8,7 +8,8 @@ import pytest
 from harness.execution.programs import BuildOptions
 from harness.execution.sources import own_source
 from harness.judging.tools import Tool, ToolError
-from harness.problems.programs.generator import Generator, Recipe
+from harness.problems.programs.generator import Generator
+from harness.problems.protocol import Recipe
 from tests.support.command import write
 
 SEEDED = "import os, random, sys\nrandom.seed(sys.argv[1])\nn = str(random.randint(1, 10**9))\n"

@@ -75,6 +75,14 @@ def test_with_a_validator_a_file_is_edited_and_its_count_mended(array):
     assert example["method"].startswith("shrunk by editing the text")
 
 
+def test_a_generator_that_ends_without_a_newline_does_not_stall_shrinking(array):
+    write("gen.c", GENERATOR_IN_C.replace("n ? ' ' : '\\n'", "' '").replace("%d%c", "%2$c%1$d"))
+    write("gen.py", "print('3\\n2 -1 2', end='')")
+    for generator in "gen.py", "gen.c":
+        arguments = "--generator", generator, "--validator", "valid.py", "--shrink-seconds", 60
+        assert "out of time" not in found(*ARRAY, *arguments)["counterexample"]["method"]
+
+
 def test_without_a_validator_a_file_is_left_as_it_is(array):
     example = candycorn("shrink", *ARRAY, stdin="3\n50 -1 50\n").json["counterexample"]
     assert example["input"] == "3\n50 -1 50\n"

@@ -1,0 +1,99 @@
+"""A user's checker is trusted only after it accepts a right answer and rejects a wrong one."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import get_args
+
+from harness.errors import JudgeError
+from harness.judging.checkers import Checker, NotACheckerError, Style
+from harness.judging.tools import Tool, ToolError
+from harness.judging.verdicts import Case, Check
+
+_MOST_CASES = 12
+_INTEGER = re.compile(rb"\b\d{1,30}")
+_OPPOSITES = {b"yes": b"NO", b"no": b"YES"}
+
+
+@dataclass(frozen=True)
+class UnprobedChecker:
+    tool: Tool
+    style: Style | None = None
+
+    def __call__(self, case: Case, output: bytes) -> str | None:
+        raise JudgeError(f"{self.tool} has not been probed")
+
+
+def probed(check: Check, cases: Iterable[Case]) -> Check:
+    """A checker that can be trusted, in the style that it answers to. Raises ToolError."""
+    if not isinstance(check, UnprobedChecker):
+        return check
+    checkers: list[Checker] = []
+    for case in islice(cases, _MOST_CASES):
+        checkers = checkers or _accepting(check, case)
+        for checker in checkers:
+            if any(
+                _accepts(checker, case, wrong) is False for wrong in _wrong_outputs(case.answer)
+            ):
+                return checker
+        # One that rejects by crashing, as with `assert`, gives JE and so never a false AC.
+        if all(_accepts(checkers[-1], case, each) is None for each in _altered(case.answer)):
+            return checkers[-1]
+    raise NotACheckerError(
+        f"{check.tool} accepts every wrong output that was tried, so it shows nothing. On a wrong "
+        "output it must exit with 1 (testlib) or 43 (ICPC), or print a lower score (CMS)."
+    )
+
+
+def _accepting(check: UnprobedChecker, case: Case) -> list[Checker]:
+    checkers, replies = [], []
+    for style in [check.style] if check.style else get_args(Style):
+        checker = Checker(check.tool, style)
+        try:
+            complaint = checker(case, case.answer)
+        except ToolError as error:
+            complaint = str(error)
+        if complaint is None:
+            checkers.append(checker)
+            if style == "icpc":
+                break
+        elif style != "cms" or check.style:  # CMS calls it much as testlib does.
+            replies.append(f"Called as {style} does: {complaint}")
+    if not checkers:
+        lines = [f"{check.tool} does not accept the right answer.", *replies]
+        raise NotACheckerError("\n".join(lines), case.input)
+    return checkers
+
+
+def _accepts(checker: Checker, case: Case, output: bytes) -> bool | None:
+    """None if it crashes."""
+    try:
+        return checker(case, output) is None
+    except NotACheckerError:
+        raise
+    except ToolError:
+        return None
+
+
+def _wrong_outputs(answer: bytes) -> list[bytes]:
+    half = b" ".join(answer.split()[: len(answer.split()) // 2])
+    return list(dict.fromkeys([*_altered(answer), b"", b"wrong\n", b"-1\n", half]))
+
+
+def _altered(answer: bytes) -> Iterator[bytes]:
+    """Outputs with the form of the answer and other values."""
+    changes: list[Callable[[int], int]] = [
+        lambda n: n + 1,
+        lambda n: 7 * n + 10**6,
+        lambda n: not n,
+    ]
+    for change in changes:
+        if (other := _with_numbers(answer, change)) != answer:
+            yield other
+    if not _INTEGER.search(answer):
+        yield re.sub(rb"\S+", lambda word: _OPPOSITES.get(word[0].lower(), b"z" + word[0]), answer)
+
+
+def _with_numbers(answer: bytes, change: Callable[[int], int]) -> bytes:
+    return _INTEGER.sub(lambda number: b"%d" % change(int(number[0])), answer)

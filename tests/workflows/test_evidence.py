@@ -1,0 +1,81 @@
+"""`stress` says Accepted only with evidence, and says how much it has."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import candycorn, write, write_all
+from tests.support.mazes import SOLUTIONS
+
+FILES = {
+    "gen.py": "import random\nprint(random.randint(1, 10**9))",
+    "ref.py": "print(input())",
+    "sol.py": "print(int(input()))",
+}
+
+
+def stressed(*options, seconds=1, **files):
+    write_all(".", FILES | {f"{name}.py": text for name, text in files.items()})
+    tools = "--generator", "gen.py", "--reference", "ref.py"
+    return candycorn("stress", "sol.py", *tools, "--seconds", seconds, *options, "--json")
+
+
+@pytest.mark.parametrize("solution", ["pass", "print(1)"])
+def test_a_reference_that_never_prints_is_a_judge_error(solution):
+    report = stressed(ref="pass", sol=solution).json
+    assert report["verdict"] == "JE"
+    assert "every output of the reference was empty" in report["message"]
+
+
+def test_an_answer_may_be_empty_on_some_inputs():
+    assert stressed(ref="print(*[7] * (int(input()) > 99))", sol="print(7)").json["verdict"] == "WA"
+
+
+@pytest.mark.parametrize("value", ["7", "int(time.time()) // 9999"])
+def test_a_generator_that_repeats_itself_is_noted_and_no_seed_is_promised(value):
+    result = stressed(gen=f"import time\nprint({value})")
+    assert (result.json["verdict"], result.json["distinct"]) == ("AC", 1)
+    assert result.json["checked"] <= 1
+    assert "repeats itself" in result.json["notes"][0]
+    assert "repeats it." not in result.err
+
+
+def test_a_seed_is_promised_only_where_it_decides_the_inputs():
+    assert "repeats it." in stressed(seconds=0).err
+    assert "repeats nothing" in stressed(seconds=0, gen="import os\nprint(os.urandom(6).hex())").err
+
+
+def test_few_inputs_and_few_tiny_mazes_are_noted():
+    assert "Only 1 distinct input could be checked" in stressed(seconds=0).json["notes"][0]
+    result = candycorn("stress", SOLUTIONS["flat_grid"], "--seconds", 0)
+    assert "Only some of the tiny mazes" in result.err
+
+
+def test_full_range_inputs_come_from_the_start():
+    report = stressed("--shrink-seconds", 0, seconds=300, sol="print(int(input()) % 2**20)").json
+    assert (report["verdict"], report["checked"] <= 8) == ("WA", True)
+
+
+def test_a_checker_that_cannot_reject_gives_no_verdict():
+    write("check.py", "print('looks fine')")
+    report = stressed("--checker", "check.py", sol="print(0)").json
+    assert (report["verdict"], "accepts every wrong output" in report["message"]) == ("JE", True)
+
+
+@pytest.mark.parametrize(
+    ("option", "text"),
+    [
+        ("--validator", "assert int(input()) < 99"),
+        ("--reference", "assert (n := int(input())) < 99\nprint(n)"),
+        (
+            "--checker",
+            "import sys\nn, got = (int(open(name).read()) for name in sys.argv[1:3])\n"
+            "assert n < 99\nexit(n != got)",
+        ),
+    ],
+)
+def test_an_input_that_a_tool_refuses_is_shown_and_saved(option, text):
+    report = stressed(option, write("tool.py", text), seconds=300).json
+    saved = Path(report["saved"]).read_text()
+    assert (report["verdict"], int(saved) >= 99) == ("JE", True)
+    assert report["message"].endswith(f"The input:\n{saved.strip()}")
