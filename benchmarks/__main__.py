@@ -6,8 +6,8 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 
-from benchmarks import grading, searching, thrift
-from harness.execution.pool import available_cores
+from benchmarks import grading, memory, searching
+from harness.execution.workers.pool import available_cores
 
 BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "peers": searching.beside_peers,
@@ -20,8 +20,8 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "launch": grading.one_more_test,
     "header": grading.with_the_header_precompiled,
     "class": grading.classes,
-    "help": thrift.start_up,
-    "memory": thrift.peak_memory,
+    "help": memory.start_up,
+    "memory": memory.peak_memory,
 }
 
 

@@ -10,9 +10,9 @@ from tempfile import mkdtemp
 
 from benchmarks import rivals
 from benchmarks.measuring import ACCEPTED_C, ACCEPTED_CPP, Word, compiled, in_turn, seconds
-from benchmarks.thrift import seconds_and_peak_mib
-from harness.execution.pool import available_cores
-from harness.problems.examples import SOLUTIONS
+from benchmarks.memory import seconds_and_peak_mib
+from harness.execution.workers.pool import available_cores
+from harness.problems.solutions import SOLUTIONS
 
 _MORE_TESTS = 300
 _INPUT, _ANSWER = "1\n3 3\n#S#\nE.#\n###\n", "3 3 3\n"

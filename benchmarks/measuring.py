@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from harness.problems.examples import SOLUTIONS
+from harness.problems.solutions import SOLUTIONS
 
 Word = str | int | float | Path
 

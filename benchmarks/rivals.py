@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks import peers
 from benchmarks.measuring import OTHER_CPP, Word, run, seconds
-from harness.execution.pool import available_cores
+from harness.execution.workers.pool import available_cores
 
 GENERATOR = Path(__file__).with_name("plain_generator.py")
 

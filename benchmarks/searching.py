@@ -21,11 +21,11 @@ from benchmarks.measuring import (
     stress_rate,
 )
 from generators.maze import Size
-from harness.problems.examples import SOLUTIONS
+from harness.inputs.parts import whole
 from harness.problems.maze.batches import MazeBatch
-from harness.problems.maze.stream import MazeStream
+from harness.problems.maze.generator import MazeStream
 from harness.problems.maze.text import trusted_mazes
-from harness.problems.protocol import whole
+from harness.problems.solutions import SOLUTIONS
 
 _EXAMPLE = SOLUTIONS.parent / "examples/max-subarray"
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import permutations, product
 
-from generators.dice import Dice
 from generators.doors import are_apart, door_places
 from generators.ground import Ground
 from generators.maze import MAX_SIDE, MIN_SIDE, Maze, Size
+from generators.rng import Dice
 from generators.shapes import horseshoe
 from generators.textures import TEXTURES
 

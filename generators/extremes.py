@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from importlib.resources import files
 
 from generators import shapes
-from generators.dice import Dice
 from generators.maze import MAX_SIDE, Maze, Size
+from generators.rng import Dice
 
 LARGEST = (MAX_SIDE, MAX_SIDE)
 

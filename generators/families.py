@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from generators import edges, extremes, sequences
-from generators.dice import Dice
 from generators.ground import Ground
 from generators.maze import Maze, Size
+from generators.rng import Dice
 from generators.textures import TEXTURES, Texture
 from generators.tiny import TINY_SIZES, every_maze, tiny_mazes
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from generators.dice import Dice
 from generators.doors import are_apart, door_places, doorstep
 from generators.maze import EXIT, FLOOR, START, WALL, Cell, Maze, Size
+from generators.rng import Dice
 
 _FLOOR_AS_ONES = str.maketrans(WALL + FLOOR, "01")
 

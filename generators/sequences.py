@@ -6,10 +6,10 @@ round a later one. Random pairs almost never put the telling cell in the right p
 
 from collections.abc import Iterator
 
-from generators.dice import Dice
 from generators.edges import random_ground, random_size
 from generators.ground import blank
 from generators.maze import EXIT, FLOOR, MAX_SIDE, START, Maze, Size
+from generators.rng import Dice
 from generators.shapes import far_corners, horseshoe
 
 Pair = tuple[Maze, Maze]

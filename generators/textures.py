@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from generators.dice import Dice
 from generators.ground import blank
 from generators.maze import FLOOR, WALL, Maze, Size
+from generators.rng import Dice
 from generators.trees import Passage, grown_tree, lattice, uniform_tree
 
 Texture = Callable[[Size, Dice], Maze]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from generators.dice import Dice
+from generators.rng import Dice
 
 Passage = tuple[int, int]
 """Two neighbouring junctions, which are numbered row by row."""

@@ -4,9 +4,9 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-from generators.dice import Dice
 from generators.families import FAMILIES
 from generators.maze import Maze
+from generators.rng import Dice
 from harness.problems.maze.explaining import figure
 from harness.reports.pictures import COLOURS, document, grid_svg, picture
 

@@ -4,7 +4,7 @@ import click
 
 from harness import cli
 from harness.cli.console import show
-from harness.execution.languages import user_languages_file
+from harness.execution.compile.languages import user_languages_file
 from harness.files import cache_folder
 from harness.reports.tables import checkup_lines
 from harness.reports.text import one_line

@@ -11,11 +11,11 @@ import click
 
 from harness import cli
 from harness.cli import options
-from harness.cli.choices import Choices, exit_status, workers
 from harness.cli.console import demand_replaceable, note, progress, show, write_result
+from harness.cli.run_options import Choices, exit_status, workers
 from harness.errors import JudgeError
-from harness.execution.languages import languages
-from harness.execution.pool import available_cores
+from harness.execution.compile.languages import languages
+from harness.execution.workers.pool import available_cores
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.reports import gradescope as gradescope_format
@@ -26,7 +26,7 @@ from harness.submissions.grades import Gradebook, Scoring
 from harness.submissions.roster import as_one_submission, gather
 from harness.submissions.saving import SavedInMemory
 from harness.workflows import grade as grading
-from harness.workflows.marking import Marking
+from harness.workflows.grader import Marking
 
 if TYPE_CHECKING:
     from harness.reports.folder import ReportFolder

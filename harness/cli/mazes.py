@@ -8,16 +8,16 @@ from pathlib import Path
 
 import click
 
-from generators.dice import Dice
 from generators.families import FAMILIES
 from generators.maze import Maze, Size
+from generators.rng import Dice
 from harness import cli
 from harness.cli import console, options
 from harness.errors import UnusableError
 from harness.problems.explanations import counted
 from harness.problems.maze import reference
 from harness.problems.maze.text import MAX_MAZES, InvalidInputError, answer_text, read_mazes
-from harness.problems.suites import test_files
+from harness.problems.test_files import test_files
 from harness.reports.text import one_line
 
 _AT_ONCE = 2048

@@ -5,8 +5,8 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.cli.choices import Choices
 from harness.cli.console import note
+from harness.cli.run_options import Choices
 from harness.errors import UnusableError
 from harness.files import write_file
 

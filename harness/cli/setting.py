@@ -9,18 +9,18 @@ import click
 
 from harness import cli
 from harness.cli import options
-from harness.cli.choices import Choices, workers
 from harness.cli.console import note, progress, show
+from harness.cli.run_options import Choices, workers
 from harness.errors import UnusableError
 from harness.files import demand_empty, write_new_folder
 from harness.judging.verdicts import Verdict
-from harness.problems.examples import shipped_examples
 from harness.problems.maze import coverage
 from harness.problems.maze.suite import DEFAULT_SEED, answered_by_reference, built_in_suite
+from harness.problems.solutions import shipped_examples
 from harness.reports.data import audit_json
 from harness.reports.tables import hunt_lines, verification_lines
 from harness.workflows import audit as auditing
-from harness.workflows.marking import Marking
+from harness.workflows.grader import Marking
 
 _new_folder = click.argument("folder", type=options.PATH, metavar="DIR")
 
@@ -101,8 +101,8 @@ def audit(
 )
 def export(folder: Path, version: str) -> None:
     """Write the maze problem into the new folder DIR, as an ICPC package."""
+    from harness.problems.loaders.icpc.writing import package_files
     from harness.problems.maze.publication import publication
-    from harness.problems.package.writing import package_files
 
     demand_empty(folder)
     write_new_folder(folder, package_files(publication(), legacy=version == "legacy"))

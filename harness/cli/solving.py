@@ -10,18 +10,18 @@ import click
 from generators.maze import Size
 from harness import cli
 from harness.cli import options
-from harness.cli.choices import Choices, exit_status, workers
 from harness.cli.console import STANDARD_INPUT, note, progress, read_whole, show
+from harness.cli.run_options import Choices, exit_status, workers
 from harness.cli.saving import Saving
 from harness.errors import JudgeError
-from harness.execution.compiling import CompileError
-from harness.execution.sources import own_source
+from harness.execution.compile.compiling import CompileError
+from harness.execution.compile.sources import own_source
+from harness.inputs.parts import Problem, whole
 from harness.judging.judge import Judge
 from harness.judging.tools import ToolError
 from harness.judging.verdicts import Case, Verdict
 from harness.problems.explanations import counted
-from harness.problems.protocol import Problem, whole
-from harness.problems.suites import MAX_INPUT_BYTES, plain_text
+from harness.problems.test_files import MAX_INPUT_BYTES, plain_text
 from harness.reports.terminal import outcome_lines
 from harness.reports.text import printable
 from harness.workflows import diff as comparing

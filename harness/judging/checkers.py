@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from harness.execution.launching import temporary_folder
-from harness.execution.running import Run
+from harness.execution.run.launching import temporary_folder
+from harness.execution.run.running import Run
 from harness.judging.tools import Tool, ToolError
 from harness.judging.verdicts import Case
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
-from harness.execution.building import build
-from harness.execution.compiling import CompileError
-from harness.execution.sources import Source
+from harness.execution.compile.building import build
+from harness.execution.compile.compiling import CompileError
+from harness.execution.compile.sources import Source
 from harness.judging.judge import Judge, sanitized_crash
 from harness.judging.verdicts import Judgement, Verdict
 

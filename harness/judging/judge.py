@@ -6,11 +6,11 @@ import signal
 from dataclasses import dataclass, replace
 
 from harness.errors import JudgeError
-from harness.execution.building import build, self_test
-from harness.execution.limits import Limits
-from harness.execution.programs import BuildOptions, Program
-from harness.execution.running import MAX_SCRATCH_BYTES, MAX_THREADS, Run
-from harness.execution.sources import Source
+from harness.execution.compile.building import build, self_test
+from harness.execution.compile.sources import Source
+from harness.execution.run.limits import Limits
+from harness.execution.run.programs import BuildOptions, Program
+from harness.execution.run.running import MAX_SCRATCH_BYTES, MAX_THREADS, Run
 from harness.files import MIB
 from harness.judging.verdicts import Case, Check, Judgement, Verdict
 

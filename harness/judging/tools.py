@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from harness.errors import JudgeError
-from harness.execution.building import build
-from harness.execution.compiling import CompileError
-from harness.execution.limits import Limits
-from harness.execution.programs import BuildOptions, Program
-from harness.execution.running import Run
-from harness.execution.sources import Source
+from harness.execution.compile.building import build
+from harness.execution.compile.compiling import CompileError
+from harness.execution.compile.sources import Source
+from harness.execution.run.limits import Limits
+from harness.execution.run.programs import BuildOptions, Program
+from harness.execution.run.running import Run
 from harness.files import MIB
 from harness.judging.judge import fault_of
 

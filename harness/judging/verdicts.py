@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # A command that runs nothing need not load the means to.
-    from harness.execution.running import Run
+    from harness.execution.run.running import Run
 
 
 class Verdict(StrEnum):

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from harness.judging.verdicts import Verdict
 from harness.problems.counterexamples import Counterexample
-from harness.problems.suites import Suite
+from harness.problems.test_files import Suite
 
 
 class Scoring(StrEnum):

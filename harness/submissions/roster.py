@@ -8,12 +8,12 @@ from pathlib import Path
 
 from harness.archives import Member, file_member, folder_members, zip_members
 from harness.errors import UnusableError
-from harness.execution.choosing import candidate_programs, has_a_program, is_one_program
-from harness.execution.hand_ins import is_source
-from harness.execution.languages import Language
-from harness.execution.sources import Source
+from harness.execution.compile.entry_point import candidate_programs, has_a_program, is_one_program
+from harness.execution.compile.files import is_source
+from harness.execution.compile.languages import Language
+from harness.execution.compile.sources import Source
 from harness.files import MIB
-from harness.problems.examples import FOLDER_RULES
+from harness.problems.solutions import FOLDER_RULES
 from harness.submissions.grades import Student
 
 _MOODLE = re.compile(

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 from harness.errors import JudgeError
-from harness.execution.compiling import CompileError
-from harness.execution.pool import Workers
+from harness.execution.compile.compiling import CompileError
+from harness.execution.workers.pool import Workers
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Verdict
-from harness.problems.examples import Example
-from harness.problems.suites import Test
-from harness.workflows.marking import Marking
+from harness.problems.solutions import Example
+from harness.problems.test_files import Test
+from harness.workflows.grader import Marking
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from harness.execution.running import Run
+from harness.execution.run.running import Run
+from harness.inputs.parts import Examinable
 from harness.judging.judge import Judge
 from harness.judging.probes import probed
 from harness.judging.verdicts import Case, Judgement, Verdict
-from harness.problems.protocol import Examinable
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.shrink import shrink_failure
 

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import cache
 
-from harness.execution.choosing import NothingToRunError
-from harness.execution.languages import Language
-from harness.execution.pool import Pool, Workers
-from harness.execution.sources import Source
+from harness.execution.compile.entry_point import NothingToRunError
+from harness.execution.compile.languages import Language
+from harness.execution.compile.sources import Source
+from harness.execution.workers.pool import Pool, Workers
 from harness.judging.verdicts import Verdict
 from harness.submissions.grades import Gradebook, Marks, Scoring
 from harness.submissions.roster import Submission
 from harness.submissions.saving import Saved
 from harness.version import __version__
-from harness.workflows.marking import Marking
+from harness.workflows.grader import Marking
 
 Task = tuple[str, tuple[Source, ...]]
 """The key under which the marks are saved, and the programs that may be the solution."""

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from harness.inputs.parts import Examinable
 from harness.judging.diagnosis import Diagnosis
 from harness.judging.verdicts import Case, Judgement, Verdict
 from harness.problems.counterexamples import Counterexample
-from harness.problems.protocol import Examinable
 
 _STDERR_BYTES = 2000
 

@@ -3,13 +3,13 @@
 import math
 from dataclasses import replace
 
-from harness.execution import clock
+from harness.execution.run import clock
+from harness.inputs.parts import Examinable, Recipe
 from harness.judging.diagnosis import diagnose
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Judgement, Verdict
-from harness.problems.protocol import Examinable, Recipe
+from harness.shrinking.state import SHORT, OutOfTime, Retrial
 from harness.workflows.outcomes import Outcome, failed_outcome
-from harness.workflows.trial import SHORT, OutOfTime, Retrial
 
 _REPEATS = 4
 

@@ -8,13 +8,13 @@ from functools import partial
 from itertools import islice, takewhile
 
 from harness.errors import JudgeError
-from harness.execution import clock
-from harness.execution.pool import Workers, local_pool
+from harness.execution.run import clock
+from harness.execution.workers.pool import Workers, local_pool
+from harness.inputs.parts import Batch, Generated, Problem, Recipe, Stream, answered, whole
 from harness.judging.judge import Judge
 from harness.judging.probes import probed
 from harness.judging.verdicts import Case, Judgement, Verdict
 from harness.problems.explanations import counted
-from harness.problems.protocol import Batch, Generated, Problem, Recipe, Stream, answered, whole
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.pacing import Pace
 from harness.workflows.shrink import shrink_failure

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from generators.families import FAMILIES
-from harness.execution.languages import languages
+from harness.execution.compile.languages import languages
 from tests.support.command import ROOT, UNHURRIED, candycorn, write
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -3,9 +3,9 @@ from itertools import islice, product
 
 import pytest
 
-from generators.dice import Dice
 from generators.doors import door_places
 from generators.families import FAMILIES
+from generators.rng import Dice
 from generators.textures import TEXTURES
 from harness import solve
 from harness.problems.maze.rules import first_breach

@@ -1,7 +1,7 @@
 import pytest
 
 from harness.errors import JudgeError
-from harness.execution.programs import BuildOptions
+from harness.execution.run.programs import BuildOptions
 from harness.judging.probes import UnprobedChecker, probed
 from harness.judging.tools import Tool
 from harness.judging.verdicts import Case

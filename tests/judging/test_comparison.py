@@ -1,7 +1,7 @@
 import pytest
 
 from harness.judging.verdicts import Case
-from harness.problems.package.settings import default_validator
+from harness.problems.loaders.icpc.settings import default_validator
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from harness.execution.launching import close_launchers
-from harness.execution.limits import Limits
+from harness.execution.run.launching import close_launchers
+from harness.execution.run.limits import Limits
 from harness.judging.verdicts import Case, Verdict
 from tests.judging.behaviours import AT_THE_LIMITS, IN_C, IN_OTHER_LANGUAGES
 from tests.support.command import candycorn, found, write

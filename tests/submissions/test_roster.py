@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import UnusableError
-from harness.execution.choosing import NothingToRunError, likeliest
+from harness.execution.compile.entry_point import NothingToRunError, likeliest
 from harness.submissions.grades import Student
 from harness.submissions.roster import gather
 from tests.support.classes import write_zip

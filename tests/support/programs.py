@@ -1,10 +1,10 @@
 """Small programs, built and judged in this process."""
 
-from harness.execution.building import build
-from harness.execution.languages import language_of
-from harness.execution.limits import Limits
-from harness.execution.programs import BuildOptions
-from harness.execution.sources import Source
+from harness.execution.compile.building import build
+from harness.execution.compile.languages import language_of
+from harness.execution.compile.sources import Source
+from harness.execution.run.limits import Limits
+from harness.execution.run.programs import BuildOptions
 from harness.judging.comparison import Comparison
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Case

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from harness.execution.pool import local_pool
+from harness.execution.workers.pool import local_pool
+from harness.inputs.parts import Single
 from harness.judging.verdicts import Case
-from harness.problems.package.problem import FixedProblem
-from harness.problems.protocol import Single
+from harness.problems.loaders.icpc.problem import FixedProblem
 from harness.workflows.stress import stress
 from tests.support.command import UNHURRIED, candycorn, contents, found, started, write
 from tests.support.mazes import SOLUTIONS, altered_c, counterexample_mazes

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from generators.dice import Dice
 from generators.ground import Ground
 from generators.maze import EXIT, START
+from generators.rng import Dice
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.lockstep import Grids, Numbers, grids_of, solve_grids
 

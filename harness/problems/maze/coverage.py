@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from itertools import islice, product
 
-from generators.dice import Dice
 from generators.doors import door_places
 from generators.edges import EXTREME_SIDES
 from generators.families import BUILT_FAMILIES, FAMILIES
 from generators.maze import Cell, Maze
+from generators.rng import Dice
 from harness.problems.maze.lockstep import solve_mazes
 from harness.problems.maze.problem import MOST_PER_INPUT
 from harness.problems.maze.suite import screened
 from harness.problems.maze.text import trusted_mazes
-from harness.problems.suites import Suite, Test
+from harness.problems.test_files import Suite, Test
 
 LONG_PATH, LONG_WALK = 900, 1900
 _SIDES = ("top", "right", "bottom", "left")

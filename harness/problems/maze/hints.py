@@ -6,17 +6,17 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from generators import shapes
-from generators.dice import Dice
 from generators.extremes import record
 from generators.ground import Ground
 from generators.maze import Maze
+from generators.rng import Dice
 from generators.textures import TEXTURES
+from harness.inputs.parts import Trial, whole
 from harness.judging.verdicts import Case, Judgement, Verdict
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.outputs import Output
 from harness.problems.maze.reference import Answer, walk
 from harness.problems.maze.text import trusted_mazes
-from harness.problems.protocol import Trial, whole
 
 _NAMES = Answer._fields
 

@@ -9,7 +9,7 @@ from generators.ground import Ground, blank
 from generators.maze import EXIT, FLOOR, MAX_SIDE, MIN_SIDE, START, WALL, Cell, Maze
 from harness.problems.maze.reference import routes
 from harness.problems.maze.rules import first_breach
-from harness.problems.reduction import halvings
+from harness.shrinking.loop import halvings
 
 Pass = Callable[[Maze], Iterator[Maze]]
 

@@ -3,13 +3,13 @@
 import io
 from dataclasses import dataclass
 
-from harness.execution.limits import Limits
+from harness.execution.run.limits import Limits
 from harness.files import MIB
+from harness.inputs.parts import Trial
 from harness.problems.maze import explaining, hints, outputs
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.shrinking import Shrinker
 from harness.problems.maze.text import InvalidInputError, read_mazes
-from harness.problems.protocol import Trial
 
 MOST_PER_INPUT = 100
 # Answers are short, so even a slow printer that never stops meets the output limit in time.

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from harness.execution.sources import own_source
-from harness.problems.examples import shipped_examples
+from harness.execution.compile.sources import own_source
+from harness.problems.loaders.icpc.writing import Publication
 from harness.problems.maze.problem import MazeProblem
 from harness.problems.maze.suite import answered_by_reference, built_in_suite
-from harness.problems.package.writing import Publication
+from harness.problems.solutions import shipped_examples
 
 _FILES = Path(__file__).with_name("exported")
 

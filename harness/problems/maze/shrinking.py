@@ -7,14 +7,14 @@ from itertools import product, takewhile
 from generators.maze import MIN_SIDE, Maze
 from generators.sequences import small_pairs
 from generators.tiny import TINY_AREA, every_maze, tiny_mazes
+from harness.inputs.parts import Trial
 from harness.judging.verdicts import Verdict
 from harness.problems.maze import passes
 from harness.problems.maze.outputs import Output
 from harness.problems.maze.rules import first_breach
-from harness.problems.maze.screening import Candidate, Screening
 from harness.problems.maze.text import trusted_mazes
-from harness.problems.protocol import Trial
-from harness.problems.reduction import exhaust, halvings
+from harness.shrinking.loop import exhaust, halvings
+from harness.shrinking.screening import Candidate, Screening
 
 _TINY_AT_FIRST = 64
 _MOST_TO_RESHAPE = 4

@@ -4,23 +4,30 @@ from collections.abc import Callable
 from itertools import chain, islice
 from pathlib import Path
 
-from generators.dice import Dice
 from generators.edges import random_ground, random_size
 from generators.extremes import LARGEST, record
 from generators.families import FAMILIES
 from generators.maze import Maze, Size
+from generators.rng import Dice
 from generators.sequences import small_pairs
 from generators.tiny import every_maze
 from harness.errors import UnusableError
 from harness.files import read_file
+from harness.inputs.parts import whole
 from harness.judging.verdicts import Case
 from harness.problems.maze import reference
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.outputs import check
 from harness.problems.maze.problem import MOST_PER_INPUT, MazeProblem
 from harness.problems.maze.text import answer_text, input_text
-from harness.problems.protocol import whole
-from harness.problems.suites import MAX_INPUT_BYTES, Group, Suite, Test, read_suite, read_text_file
+from harness.problems.test_files import (
+    MAX_INPUT_BYTES,
+    Group,
+    Suite,
+    Test,
+    read_suite,
+    read_text_file,
+)
 
 DEFAULT_SEED = 3083
 WEIGHTS = {"sample": 5, "small": 20, "textures": 25, "edges": 20, "sequences": 10, "extremes": 20}

@@ -7,10 +7,10 @@ from itertools import islice
 
 import pytest
 
-from generators.dice import Dice
 from generators.families import FAMILIES
-from harness.execution.compiling import CompileError
-from harness.execution.programs import BuildOptions
+from generators.rng import Dice
+from harness.execution.compile.compiling import CompileError
+from harness.execution.run.programs import BuildOptions
 from harness.judging.judge import Judge
 from harness.problems.maze.problem import MazeProblem
 from harness.problems.maze.suite import built_in_suite, screened

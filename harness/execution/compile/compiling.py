@@ -1,0 +1,123 @@
+"""Running the compiler."""
+
+import re
+import shlex
+import shutil
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.errors import JudgeError
+from harness.execution.compile.dialects import repaired
+from harness.execution.compile.sources import Source
+from harness.execution.compile.toolchains import Toolchain
+from harness.execution.run.limits import Limits
+from harness.execution.run.programs import BuildOptions
+from harness.execution.run.running import Command, Run, arguments, run_command
+from harness.execution.sandbox.confinement import UNCONFINED, confinement
+from harness.files import MIB, UTF16_MARKS, cache_folder
+
+_MEMORY_BYTES = 2048 * MIB
+_LOW_DISK_BYTES = 32 * MIB
+_STOPS = {
+    "cpu": "it took too long",
+    "wall": "it took too long",
+    "memory": "it used too much memory",
+    "stderr": "it printed too much",
+}
+
+
+class CompileError(Exception):
+    """The source does not build. The message is the compiler's."""
+
+
+@dataclass(frozen=True)
+class Compiled:
+    source: Source
+    """As it was repaired for the build."""
+    folder: Path
+    """All that is needed to run it."""
+    note: str | None
+
+
+def compile_source(
+    source: Source,
+    toolchain: Toolchain,
+    options: BuildOptions,
+    work: Path,
+    header: Path | None = None,
+) -> Compiled:
+    """Build under `work`: as modern code, and failing that in each of the older ways.
+
+    `header` is a precompiled one, to be included first.
+    """
+    language = source.language
+    if source.text.startswith(UTF16_MARKS):
+        raise CompileError(f"{source.entry} is saved as UTF-16; save it as UTF-8.")
+    templates = [language.build, *(language.legacy if options.legacy else ())]
+    failures = []
+    for attempt, template in enumerate(templates):
+        staged = repaired(source, legacy=attempt > 0)
+        sources, out = work / str(attempt) / "sources", work / str(attempt) / "out"
+        out.mkdir(parents=True)
+        for name, data in staged.files:
+            (sources / name).parent.mkdir(parents=True, exist_ok=True)
+            (sources / name).write_bytes(data)
+        run = None
+        if template:
+            command = _command(template, staged, toolchain, options, out, header)
+            limits = Limits(language.build_seconds, _MEMORY_BYTES)
+            run = run_command(command, b"", limits, folder=sources)
+        if not run or (run.status == 0 and not run.stop):
+            note = _legacy_note(language.title, template) if attempt else None
+            return Compiled(staged, sources if "{entry}" in language.run else out, note)
+        failures.append(_message(run, sources))
+        if run.stop:
+            break
+    if shutil.disk_usage(work).free < _LOW_DISK_BYTES:
+        raise JudgeError(f"the disk that holds {tempfile.gettempdir()} is too full to build on")
+    raise CompileError(failures[0])
+
+
+def _command(
+    template: str,
+    source: Source,
+    tools: Toolchain,
+    options: BuildOptions,
+    out: Path,
+    header: Path | None,
+) -> Command:
+    language = source.language
+    # A name such as -o.cpp or @list.cpp must not be read as an option.
+    names = [f"./{name}" if name[0] in "-@" else name for name in source.units()]
+    values = {"tool": tools.tool, "home": tools.home, "out": "../out", "entry": names[0]}
+    values |= {"memory_mib": str(_MEMORY_BYTES // MIB), "packages": ""}
+    writes = [str(out)]
+    if any("{shared}" in value for value in language.env.values()):
+        shared = cache_folder() / "shared" / language.name
+        shared.mkdir(parents=True, exist_ok=True)
+        values["shared"] = str(shared)
+        writes.append(str(shared))
+    argv = arguments(template, values, names)
+    if options.sanitized:
+        argv += tuple(shlex.split(language.sanitize))
+    allowed = UNCONFINED
+    if options.confined:
+        allowed = confinement(tools.build_reads(), forks=True, writes=writes)
+    if header:
+        argv += "-include", str(header)
+        allowed = replace(allowed, builds=(str(header.parent),))
+    return Command(argv, tools.environment(values), allowed, forks=True)
+
+
+def _message(run: Run, sources: Path) -> str:
+    said = (run.stdout[:MIB] + run.stderr).replace(bytes(sources) + b"/", b"")
+    text = said.decode(errors="replace").strip()
+    if run.stop:
+        return f"The compiler was stopped: {_STOPS.get(run.stop, 'it wrote too much')}.\n{text}"
+    return text or f"The compiler ended with status {run.status} and no message."
+
+
+def _legacy_note(title: str, template: str) -> str:
+    flags = " ".join(re.findall(r"-std=\S+|-include \S+", template)) or "older settings"
+    return f"It does not build as modern {title}, so it was built with {flags}."

@@ -1,0 +1,86 @@
+"""Small repairs that let source build as people really wrote and named it, and run confined."""
+
+import posixpath
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from harness.execution.compile.sources import Source, bare_code
+
+_JAVA_OUTLINE = re.compile(
+    rb"[{}]|\bpublic\s+(?:\w+\s+){0,4}?(?:class|interface|enum|record)\s+([\w$\x80-\xff]+)"
+)
+_JAVA_MAIN = (b"\x00\x04main", b"([Ljava/lang/String;)V")
+# In GBK and Shift JIS a character may end in the byte of a backslash, which at the end of a
+# comment would swallow the next line.
+_FALSE_BACKSLASH = re.compile(rb"(?m)^((?>[^\n]*?//)[^\n]*[\x81-\xfe]\\)(?=[ \t\r]*\n)")
+_SYSTEM_HEADER = re.compile(rb"(?m)^[ \t]*#[ \t]*include[ \t]*<[^>\n]+>")
+_PYTHON_CODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=]")
+_SHIMS = Path(__file__).with_name("shims")
+
+
+def repaired(source: Source, *, legacy: bool) -> Source:
+    files = {}
+    for name, data in source.files:
+        match source.language.dialect:
+            case "c":
+                data = _FALSE_BACKSLASH.sub(rb"\1.", data)
+                if legacy:
+                    data = _SYSTEM_HEADER.sub(lambda include: include[0].lower(), data)
+            case "java":
+                data = _utf8(data)
+                name = _java_name(name, data)
+            case "go":
+                name = re.sub(r"[^A-Za-z0-9]", "", posixpath.splitext(name)[0]) + ".go"
+                name, data = name if name != ".go" else "main.go", _utf8(data)
+            case "javascript" if name == source.entry:
+                stem, extension = posixpath.splitext(name)
+                name = stem + (extension.lower() if extension.lower().endswith("js") else ".js")
+            case "python" if not _PYTHON_CODING.match(data):
+                data = _utf8(data)
+            case "rust":
+                data = _utf8(data)
+        while name in files:
+            name = posixpath.join("again", name)
+        files[name] = data
+    entry = dict(zip(dict(source.files), files, strict=True))[source.entry]
+    return replace(source, entry=entry, files=(*files.items(), *_shims(source, entry).items()))
+
+
+def java_main_class(source: Source, classes: Path) -> str:
+    """The class to start: the one that has a main method, and by choice the file's own."""
+    names = [
+        ".".join(path.relative_to(classes).with_suffix("").parts)
+        for path in sorted(classes.rglob("*.class"))
+        if all(mark in path.read_bytes() for mark in _JAVA_MAIN)
+    ]
+    own = Path(source.entry).stem
+    names.sort(key=lambda name: (name.rpartition(".")[2] != own, not name.endswith("Main")))
+    return names[0] if names else own
+
+
+def _shims(source: Source, entry: str) -> dict[str, bytes]:
+    """Files that give a program what confinement denies, in a way that is safe."""
+    dialect = source.language.dialect
+    if dialect == "c" and source.mentions(b"tmpfile"):
+        return {f"candycorn_tmpfile{Path(entry).suffix}": (_SHIMS / "tmpfile.c").read_bytes()}
+    if dialect == "python" and source.mentions(b"mmap"):
+        prelude = posixpath.join(posixpath.dirname(entry), "candycorn_prelude.py")
+        return {prelude: (_SHIMS / "private_mmap.py").read_bytes()}
+    return {}
+
+
+def _utf8(data: bytes) -> bytes:
+    """Comments are often in GBK or Latin-1, which these compilers refuse."""
+    return data.decode("utf-8-sig", "replace").encode()
+
+
+def _java_name(name: str, data: bytes) -> str:
+    """javac wants a file named after its public class."""
+    folder, stem, depth = posixpath.dirname(name), Path(name).stem, 0
+    for token in _JAVA_OUTLINE.finditer(bare_code(data)):
+        depth += {b"{": 1, b"}": -1}.get(token[0], 0)
+        if token[1] and depth == 0:
+            stem = token[1][:200].decode(errors="ignore")
+            break
+    return posixpath.join(folder, f"{stem}.java")

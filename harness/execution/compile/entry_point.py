@@ -1,0 +1,207 @@
+"""Finding the entry point among the files that one person handed in."""
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from harness.archives import Member
+from harness.errors import UnusableError
+from harness.execution.compile.files import is_header, is_source, read_hand_in
+from harness.execution.compile.languages import Language, language_of
+from harness.execution.compile.sources import Source, bare_code, imported, recognise
+
+MAX_CANDIDATES = 8
+_TEST_NAME = re.compile(
+    r"(?:^|/)(?:(?i:tests?/|__tests__/|test(?:[_\d-]|s?\.|er\.))|Test[A-Z])"
+    r"|(?:[_.](?i:tests?|spec)|Test(?:s|er)?)\.\w+$"
+)
+_READS_INPUT = re.compile(
+    rb"\b(?:(?:raw_)?input\s*\(|[sS]tdin|fileinput|open\s*\(\s*0|read(?:File)?Sync\s*\(\s*0|cin\b"
+    rb"|scanf|getchar|f?gets|getline|fread|read\s*\(\s*0|System\s*\.\s*in\b|fmt\.Scan)"
+)
+_SCRIPT_COMMENT = re.compile(rb"(?m)^[ \t]*(?:#|//).*")
+_PYTHON_RUNS = re.compile(rb"(?m)^(?!def |async def |class |import |from |[\s@#)\"'])\S")
+_USUAL_NAMES = ("main", "solution", "sol", "solve")
+_NAMED_IN_A_MESSAGE = 5
+
+
+class NothingToRunError(Exception):
+    """The message says why, for the student's row."""
+
+
+def candidate_programs(
+    members: Sequence[Member], language: Language | None = None
+) -> tuple[Source, ...]:
+    """One program, or several if their sources do not say which is the solution."""
+    try:
+        hand_in = read_hand_in(members)
+    except UnusableError as error:
+        raise NothingToRunError(str(error)) from error
+    project = _Project(hand_in.files, language)
+    if not project.languages:
+        raise NothingToRunError(_why_no_source(hand_in.members))
+    entries = list({project.files[name]: name for name in reversed(project.entries())}.values())
+    if len(entries) > MAX_CANDIDATES:
+        raise unclear(entries)
+    if not any(data.strip() for data in project.files.values()):
+        raise NothingToRunError(f"{entries[0]} is empty.")
+    return tuple(project.program(name, hand_in.remark) for name in sorted(entries))
+
+
+def choose_program(members: Sequence[Member]) -> Source:
+    """Without running anything."""
+    return likeliest(candidate_programs(members))
+
+
+def likeliest(candidates: Sequence[Source]) -> Source:
+    """Of several entry points to one program, the most usual. Two programs are an error."""
+
+    def rank(source: Source) -> tuple[bool, int]:
+        stem = _stem(source.entry).lower()
+        place = _USUAL_NAMES.index(stem) if stem in _USUAL_NAMES else len(_USUAL_NAMES)
+        return stem != "main" and not _READS_INPUT.search(source.text), place
+
+    def uses(user: Source, used: Source) -> bool:
+        return any(data == used.text for _, data in user.files)
+
+    best, *others = sorted(candidates, key=rank)
+    for other in others:
+        if rank(other) == rank(best) or not (uses(best, other) or uses(other, best)):
+            raise unclear([source.path for source in candidates])
+    return best
+
+
+def unclear(names: list[str]) -> NothingToRunError:
+    listed = _listed(sorted(names))
+    return NothingToRunError(f"It is not clear which file is the program: {listed}. Keep one.")
+
+
+def has_a_program(members: Sequence[Member]) -> bool:
+    try:
+        choose_program(members)
+    except NothingToRunError:
+        return False
+    return True
+
+
+def is_one_program(members: Sequence[Member], *, lone_file: bool) -> bool:
+    """Whether a folder is one student's, not a class's: its sources all refer to each other."""
+    if any(len(member.parts) > 1 or member.is_zip for member in members):
+        return False
+    sources = [member for member in members if is_source(member.name)]
+    try:
+        project = _Project(read_hand_in(sources).files, None)
+    except UnusableError:
+        return False
+    mentioned = {other for name in project.files for other in project.mentioned_by(name)}
+    strangers = [name for name in project.files if name not in mentioned]
+    is_connected = len(strangers) <= 1 and (len(sources) > 1 or lone_file)
+    return is_connected and has_a_program(sources)
+
+
+class _Project:
+    """A person's source files, and which of them uses which."""
+
+    def __init__(self, files: dict[str, bytes], language: Language | None) -> None:
+        self.files = files
+        spoken = {n: language or recognise(n, files[n]) for n in files if not is_header(n)}
+        self.languages = {name: each for name, each in spoken.items() if each}
+        self._uses = {name: self._used_by(name) for name in self.languages}
+        self._used = {other for others in self._uses.values() for other in others}
+
+    def entries(self) -> list[str]:
+        """The files in which the solution may start."""
+        names = [name for name in self.languages if self._can_start(name)]
+        names = names or _preferring(list(self.languages), lambda name: name not in self._used)
+        names = _preferring(names, self._may_read)
+        if any(self._reads(name) and not _TEST_NAME.search(name) for name in names):
+            return [name for name in names if not _TEST_NAME.search(name)]
+        return _preferring(names, lambda name: self._reads(name) or not _TEST_NAME.search(name))
+
+    def program(self, entry: str, remark: str | None) -> Source:
+        """With all that it may need, and without other programs and tests."""
+        language, needed = self.languages[entry], self._closure(entry)
+
+        def is_part(name: str) -> bool:
+            if name in needed or name not in self.languages:
+                return True
+            is_apart = _TEST_NAME.search(name) or self._can_start(name)
+            return self.languages[name] == language and not is_apart
+
+        kept = [name for name in self.files if is_part(name)]
+        root = posixpath.commonpath([posixpath.dirname(name) for name in kept])
+        inside = tuple((name[len(root) :].lstrip("/"), self.files[name]) for name in kept)
+        return Source(language, entry[len(root) :].lstrip("/"), inside, folder=root, remark=remark)
+
+    def mentioned_by(self, name: str) -> set[str]:
+        words = set(re.findall(r"\w+(?:-\d+)?", self.files[name].decode(errors="replace")))
+        return {other for word in words for other in self._by_stem.get(word, ())} - {name}
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        by_stem: dict[str, list[str]] = {}
+        for name in self.files:
+            by_stem.setdefault(_stem(name), []).append(name)
+        return by_stem
+
+    def _used_by(self, name: str) -> set[str]:
+        language = self.languages[name]
+        if language.dialect == "java":  # A class uses another of its package without an import.
+            words = set(re.findall(r"\w+", bare_code(self.files[name]).decode(errors="replace")))
+            declared = set(re.findall(r"class (\w+)", self.files[name].decode(errors="replace")))
+            wanted = {other for word in words - declared for other in self._by_stem.get(word, ())}
+        else:
+            wanted = set(imported(language, name, self.files[name]))
+        return (wanted & self.files.keys()) - {name}
+
+    def _closure(self, name: str) -> set[str]:
+        found, queue = {name}, [name]
+        for each in queue:
+            queue += (new := self._uses.get(each, set()) - found)
+            found |= new
+        return found
+
+    def _can_start(self, name: str) -> bool:
+        """A file with a main function, or a script that is more than a module of another."""
+        language, data = self.languages[name], self.files[name]
+        if language.entry:
+            return re.search(language.entry.encode(), bare_code(data)) is not None
+        runs = _PYTHON_RUNS.search(data) if language.dialect == "python" else data.strip()
+        return bool(runs) and (name not in self._used or self._reads(name))
+
+    def _reads(self, name: str) -> bool:
+        return name in self._readers
+
+    @cached_property
+    def _readers(self) -> set[str]:
+        code = {name: _SCRIPT_COMMENT.sub(b"", data) for name, data in self.files.items()}
+        return {name for name in code if _READS_INPUT.search(code[name])}
+
+    def _may_read(self, name: str) -> bool:
+        """C reads in too many ways, through macros and other units, to rule a file out."""
+        language = self.languages[name]
+        is_opaque = language.dialect not in ("python", "javascript", "java")
+        return is_opaque or bool(self._closure(name) & self._readers)
+
+
+def _preferring(names: list[str], is_better: Callable[[str], bool]) -> list[str]:
+    return list(filter(is_better, names)) or names
+
+
+def _stem(name: str) -> str:
+    return posixpath.splitext(posixpath.basename(name))[0]
+
+
+def _why_no_source(members: Sequence[Member]) -> str:
+    names = [each.name + ("" if each.read else " (a link)") for each in members if each.parts[-1]]
+    if not names:
+        return "Nothing was handed in."
+    misnamed = any(name.lower().endswith(".txt") and language_of(name[:-4]) for name in names)
+    advice = " Remove the .txt from its name." * misnamed
+    return f"No source file is among: {_listed(names)}.{advice}"
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _NAMED_IN_A_MESSAGE
+    return ", ".join(names[:_NAMED_IN_A_MESSAGE]) + (f" and {more:,} more" if more > 0 else "")

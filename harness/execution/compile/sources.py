@@ -1,0 +1,132 @@
+"""A program's files, held as a value so that they can be hashed and sent to a worker."""
+
+import hashlib
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+from harness.errors import UnusableError
+from harness.execution.compile.languages import EXECUTABLE, Language, language_of, languages
+from harness.files import MIB, read_file
+
+MAX_PROGRAM_BYTES = 64 * MIB
+_MAX_COMPANIONS, _DEEPEST_PACKAGE = 1000, 20
+_PYTHON_IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:from ([\w.]+) +)?import +(\([^()]*|[^\n#;]+)")
+_COMMENTS_AND_STRINGS = re.compile(
+    rb'//[^\n]*|/\*.*?(?:\*/|\Z)|"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?|\'\\?.\'',
+    re.DOTALL,
+)
+_BINARY_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+
+@dataclass(frozen=True)
+class Source:
+    language: Language
+    entry: str
+    """The file in which the program starts."""
+    files: tuple[tuple[str, bytes], ...]
+    own: bool = False
+    """Whether it is the user's own, and so may use the libraries that the user has installed."""
+    folder: str = ""
+    """Where its files lie among all that was handed in."""
+    remark: str | None = None
+    """What its author should know about how these files were picked."""
+
+    @property
+    def text(self) -> bytes:
+        return dict(self.files)[self.entry]
+
+    @property
+    def path(self) -> str:
+        return posixpath.join(self.folder, self.entry)
+
+    @property
+    def is_script(self) -> bool:
+        """An executable that hands the work to other programs, such as a shell script."""
+        return self.language == EXECUTABLE and self.text.startswith(b"#!")
+
+    def mentions(self, *words: bytes) -> bool:
+        return any(word in data for _, data in self.files for word in words)
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(repr((self.language, self.entry)).encode())
+        for name, data in sorted(self.files):
+            digest.update(repr((name, len(data))).encode() + data)
+        return digest.hexdigest()
+
+    def units(self) -> list[str]:
+        """The files to name to the compiler: those that no other file takes in."""
+        taken_in = {name for file in self.files for name in imported(self.language, *file)}
+        others = [name for name, _ in self.files if name != self.entry and name not in taken_in]
+        return [self.entry, *(name for name in others if language_of(name) == self.language)]
+
+
+def bare_code(data: bytes) -> bytes:
+    """Source with the syntax of C or Java, less its comments and strings."""
+    return _COMMENTS_AND_STRINGS.sub(b" ", data)
+
+
+def imported(language: Language, name: str, data: bytes) -> Iterator[str]:
+    """The files beside it that this one may be asking for."""
+    text, folder = data.decode("utf-8-sig", "replace"), posixpath.dirname(name)
+    wanted = re.findall(language.imports, text) if language.imports else []
+    if language.dialect == "python":
+        wanted += _python_modules(text, folder)
+    for each in wanted:
+        path = posixpath.normpath(posixpath.join(folder, each))
+        yield from (path + extension for extension in ("", *language.extensions))
+
+
+def _python_modules(text: str, folder: str) -> Iterator[str]:
+    """Each module that it imports, and each package on the way there, as a path from `folder`."""
+    for package, names in _PYTHON_IMPORT.findall(text):
+        for name in re.findall(r"[\w.*]+", names):
+            parts = [part for part in f"{package}.{name}".split(".") if part]
+            if parts and parts[0] == posixpath.basename(folder):  # One of its own package.
+                yield from _with_packages(parts[1:])
+            yield from _with_packages(parts)
+
+
+def _with_packages(parts: list[str]) -> Iterator[str]:
+    for path in accumulate(parts[:_DEEPEST_PACKAGE], posixpath.join):
+        yield from (f"{path}.py", f"{path}/__init__.py")
+
+
+def recognise(name: str, data: bytes) -> Language | None:
+    """The language of a file: by its extension, or else by how it begins."""
+    if language := language_of(name):
+        return language
+    if data.startswith(b"#!"):
+        words = {os.path.basename(word) for word in os.fsdecode(data.split(b"\n")[0]).split()}
+        return next((each for each in languages().values() if words & {*each.tools}), EXECUTABLE)
+    return EXECUTABLE if data.startswith(_BINARY_MAGIC) else None
+
+
+def own_source(path: Path, language: Language | None = None) -> Source:
+    """The user's own program, with the headers or modules that it takes from beside it."""
+    data = read_file(path, MAX_PROGRAM_BYTES)
+    language = language or recognise(path.name, data)
+    if not language:
+        extensions = ", ".join(
+            ending for each in languages().values() for ending in each.extensions[:1]
+        )
+        raise UnusableError(
+            f"{path} is neither an executable nor a source file ({extensions}). "
+            "The solution comes before its input, and --language overrides an extension."
+        )
+    entry = os.path.abspath(path)
+    found, queue = {entry: data}, [entry]
+    for name in queue:
+        for wanted in imported(language, name, found[name]):
+            if wanted not in found and os.path.isfile(wanted):
+                found[wanted] = read_file(Path(wanted), MAX_PROGRAM_BYTES)
+                queue.append(wanted)
+        if len(found) > _MAX_COMPANIONS:
+            raise UnusableError(f"{path} takes in more than {_MAX_COMPANIONS} files")
+    root = os.path.commonpath([os.path.dirname(name) for name in found])
+    files = tuple((os.path.relpath(name, root), data) for name, data in found.items())
+    return Source(language, files[0][0], files, own=True)

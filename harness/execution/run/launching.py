@@ -1,0 +1,127 @@
+"""The harness's end of the launcher."""
+
+import atexit
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.errors import JudgeError
+from harness.execution.run.launcher import messages
+from harness.files import cache_folder
+
+if TYPE_CHECKING:
+    from harness.execution.run.launcher.messages import Reply, Request
+
+_BOOT = """
+import sys
+sys.path.append(sys.argv[1])
+from launcher.server import serve
+serve(*sys.argv[2:])
+"""
+
+
+class Launcher:
+    """One launcher process, which runs one program at a time."""
+
+    def __init__(self) -> None:
+        lock = cache_folder() / f"machine-{socket.gethostname()}.lock"
+        self.root = Path(tempfile.mkdtemp(prefix="candycorn-")).resolve()
+        self._channel, theirs = socket.socketpair()
+        paths = Path(__file__).parent, self.root, lock
+        _live.add(self)
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-c", _BOOT, *map(str, paths)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                start_new_session=True,  # It must outlive Ctrl-C to tidy up.
+            )
+
+    def start(self, request: "Request", stdin: int, stdout: int) -> None:
+        try:
+            messages.send(self._channel, request, (stdin, stdout))
+        except OSError as error:
+            raise self._death() from error
+
+    def wait(self) -> "Reply":
+        try:
+            reply: Reply = messages.receive(self._channel)[0]
+        except (EOFError, OSError) as error:
+            raise self._death() from error
+        return reply
+
+    def close(self) -> str:
+        """End it with whatever it runs, remove its files, and give its last words."""
+        try:
+            _live.remove(self)
+        except KeyError:
+            return ""
+        self._channel.close()
+        self._process.terminate()
+        _, last_words = self._process.communicate()
+        shutil.rmtree(self.root, ignore_errors=True)
+        return last_words.decode(errors="replace").strip().rpartition("\n")[2]
+
+    def _death(self) -> JudgeError:
+        cause = self.close() or f"it ended with status {self._process.returncode}"
+        return JudgeError(f"the launcher failed: {cause}")
+
+
+_live: set[Launcher] = set()
+_idle: list[Launcher] = []
+
+
+@contextmanager
+def borrowed_launcher() -> Iterator[Launcher]:
+    """An idle launcher. One that an exception interrupts may be in mid-run, and is closed."""
+    try:
+        launcher = _idle.pop()
+    except IndexError:
+        launcher = Launcher()
+    try:
+        yield launcher
+    except BaseException:
+        launcher.close()
+        raise
+    _idle.append(launcher)
+
+
+def warm_up() -> None:
+    """Have a launcher start while this process does other work."""
+    with borrowed_launcher():
+        return
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """A folder that goes away even if the harness is killed, as it lies in a launcher's care."""
+    with borrowed_launcher() as launcher:
+        root = launcher.root
+    with tempfile.TemporaryDirectory(dir=root, ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+@atexit.register
+def close_launchers() -> None:
+    _idle.clear()
+    for launcher in list(_live):
+        launcher.close()
+
+
+def _disown_launchers() -> None:
+    """A forked worker must neither use its parent's launchers nor keep their sockets open."""
+    for launcher in _live:
+        launcher._channel.close()
+    _live.clear()
+    _idle.clear()
+
+
+os.register_at_fork(after_in_child=_disown_launchers)

@@ -1,0 +1,45 @@
+"""The limits of a run."""
+
+import resource
+import signal
+from dataclasses import dataclass, replace
+
+from harness.execution.compile.languages import Language
+from harness.files import MIB
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float = 1.0
+    memory_bytes: int = 128 * MIB
+    output_bytes: int = 8 * MIB
+    same_time_for_all: bool = False
+    """Whether slower languages go without their allowance of time, as in an ICPC contest."""
+
+    @property
+    def wall_seconds(self) -> float:
+        """Not counting the time that a program waits for a free processor."""
+        return 2 * self.cpu_seconds + 0.2
+
+    def with_time_scaled(self, factor: float) -> "Limits":
+        return replace(self, cpu_seconds=self.cpu_seconds * factor)
+
+    def with_allowances(self, language: Language) -> "Limits":
+        limits = self.with_time_scaled(1 if self.same_time_for_all else language.time_factor)
+        return replace(limits, memory_bytes=self.memory_bytes + language.extra_memory_mib * MIB)
+
+    def machine_fault(self, status: int, stderr: bytes) -> str | None:
+        """The `ulimit` of this machine that may have caused a crash within these limits."""
+        ceilings = [
+            ("-s", resource.RLIMIT_STACK, self.memory_bytes, status < 0 or b"setrlimit" in stderr),
+            ("-t", resource.RLIMIT_CPU, self.cpu_seconds, status == -signal.SIGKILL),
+            ("-f", resource.RLIMIT_FSIZE, self.output_bytes, True),
+            ("-v", resource.RLIMIT_AS, 2**46, True),  # Runtimes reserve far more than they use.
+            ("-d", resource.RLIMIT_DATA, 2**46, True),
+        ]
+        for flag, kind, needed, fits_the_crash in ceilings:
+            if fits_the_crash and 0 <= resource.getrlimit(kind)[1] < needed:
+                return (
+                    f"a hard `ulimit {flag}` on this machine may have stopped it; lift that limit"
+                )
+        return None

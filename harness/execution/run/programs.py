@@ -1,0 +1,97 @@
+"""A built program."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from harness.execution.compile.sources import Source
+from harness.execution.compile.toolchains import Toolchain
+from harness.execution.run.limits import Limits
+from harness.execution.run.running import Command, Run, arguments, run_command
+from harness.execution.sandbox.confinement import UNCONFINED, Confinement, confinement
+from harness.files import MIB
+
+_YOUNG_HEAP_MIB = 48  # So that one array in the old part of Java's heap may take all the memory.
+_SANITIZER_ENV = {
+    "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1",
+    "UBSAN_OPTIONS": "print_stacktrace=1",
+}
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    confined: bool = True
+    legacy: bool = True
+    """Whether a failed build is tried again as older code."""
+    sanitized: bool = False
+    forks: bool = False
+    """Whether the program may start processes, as a user's generator may."""
+
+
+@dataclass(frozen=True)
+class Program:
+    source: Source
+    options: BuildOptions
+    toolchain: Toolchain
+    folder: Path
+    entry: str
+    main: str
+    """The class to start, in Java."""
+    note: str | None
+    """What the user should know about how it was built."""
+    static_bytes: int
+    """The memory that it asks for before it starts."""
+    _commands: dict[int, Command] = field(default_factory=dict, compare=False, repr=False)
+    """By the memory limit."""
+
+    def run(
+        self,
+        stdin: bytes,
+        limits: Limits,
+        extra: Sequence[str] = (),
+        *,
+        folder: Path | None = None,
+        alone: bool = False,
+    ) -> Run:
+        """Run under the limits and its language's allowances, with `extra` as its arguments."""
+        allowed = limits.with_allowances(self.source.language)
+        run = run_command(self.command(limits, extra), stdin, allowed, folder=folder, alone=alone)
+        return replace(run, stderr=run.stderr.replace(bytes(self.folder) + b"/", b""))
+
+    def command(self, limits: Limits, extra: Sequence[str] = ()) -> Command:
+        if not (plain := self._commands.get(limits.memory_bytes)):
+            plain = self._commands[limits.memory_bytes] = self._command(limits.memory_bytes)
+        return replace(plain, argv=(*plain.argv, *extra)) if extra else plain
+
+    def _command(self, memory_bytes: int) -> Command:
+        values = {
+            "tool": self.toolchain.tool,
+            "home": self.toolchain.home,
+            "packages": ":".join(self._packages),
+            "program": str(self.folder),
+            "entry": self.entry,
+            "main": self.main,
+            "memory_mib": str(memory_bytes // MIB),
+            "heap_mib": str(memory_bytes // MIB + _YOUNG_HEAP_MIB),
+            "stack_kib": str(min(memory_bytes, 1024 * MIB) // 1024),
+        }
+        env = self.toolchain.environment(values) | (
+            _SANITIZER_ENV if self.options.sanitized else {}
+        )
+        argv = arguments(self.source.language.run, values)
+        piped = self.source.mentions(b"/dev/stdout", b"/dev/fd/1", b"/proc/self/fd/1")
+        return Command(argv, env, self._confinement(), self.options.forks, piped)
+
+    @property
+    def _packages(self) -> tuple[str, ...]:
+        return self.toolchain.packages if self.source.own else ()
+
+    def _confinement(self) -> Confinement:
+        if not self.options.confined:
+            return UNCONFINED
+        forks = self.options.forks
+        reads = self.toolchain.run_reads() + (["/bin", "/usr/bin"] if forks else [])
+        if self.options.sanitized:
+            reads.append("/proc/self")
+        allowed = confinement(reads, forks=forks, packages=self._packages)
+        return replace(allowed, builds=(str(self.folder),))

@@ -1,0 +1,123 @@
+"""Running a program under limits. A run yields plain facts."""
+
+import math
+import os
+import shlex
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from harness.errors import JudgeError
+from harness.execution.compile.languages import filled
+from harness.execution.run import clock
+from harness.execution.run.launcher.kernel import memory_file
+from harness.execution.run.launching import borrowed_launcher
+from harness.execution.run.limits import Limits
+from harness.execution.sandbox.confinement import Confinement
+from harness.files import MIB
+
+if TYPE_CHECKING:
+    from harness.execution.run.launcher.messages import Request, Stop, Turn
+
+MAX_THREADS = 128
+MAX_SCRATCH_BYTES = 64 * MIB
+_MAX_BUILD_BYTES = 1024 * MIB
+_MAX_BUILD_MESSAGES = 16 * MIB
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: tuple[str, ...]
+    env: dict[str, str]
+    confinement: Confinement
+    forks: bool = False
+    """Whether it may start processes, as a compiler does."""
+    piped: bool = False
+    """Whether its output goes through a pipe, which opening /dev/stdout cannot truncate."""
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int
+    """The exit status, or minus the signal that ended it."""
+    stop: "Stop | None"
+    """The limit at which it was killed."""
+    cpu_seconds: float
+    memory_bytes: int
+    stdout: bytes
+    stderr: bytes
+    """Its beginning and its end, if it is long."""
+
+
+def run_command(
+    command: Command,
+    stdin: bytes,
+    limits: Limits,
+    *,
+    folder: Path | None = None,
+    alone: bool = False,
+) -> Run:
+    """Run in `folder`, or else in a fresh one. `alone` waits until no other run is under way."""
+    request = request_for(command, limits, folder, "alone" if alone else "shared")
+    with _nameless_file() as input_file, _nameless_file() as output_file:
+        input_file.write(stdin)
+        input_file.seek(0)
+        with borrowed_launcher() as launcher:
+            launcher.start(request, input_file.fileno(), output_file.fileno())
+            reply = launcher.wait()
+        clock.leave_out(reply["queued"])
+        if reply["error"]:
+            raise JudgeError(reply["error"])
+        output_file.seek(0)
+        stdout = output_file.read(
+            min(os.fstat(output_file.fileno()).st_size, limits.output_bytes + 1)
+        )
+    return Run(
+        reply["status"], reply["stop"], reply["cpu"], reply["memory"], stdout, reply["stderr"]
+    )
+
+
+def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Turn") -> "Request":
+    confinement, forks = command.confinement, command.forks
+    return {
+        "argv": list(command.argv),
+        "env": command.env,
+        "folder": str(folder) if folder else None,
+        "cpu": limits.cpu_seconds,
+        "wall": limits.wall_seconds,
+        "memory": limits.memory_bytes,
+        "output": limits.output_bytes,
+        "disk": _MAX_BUILD_BYTES if forks or folder else MAX_SCRATCH_BYTES,
+        "threads": MAX_THREADS * (8 if forks else 1),
+        "stderr": _MAX_BUILD_MESSAGES if forks else math.inf,
+        "forks": forks,
+        "piped": command.piped,
+        "turn": turn,
+        "landlock": confinement.landlock,
+        "reads": confinement.reads,
+        "lists": confinement.lists,
+        "writes": confinement.writes,
+        "builds": confinement.builds,
+        "seccomp": confinement.seccomp,
+    }
+
+
+def arguments(
+    template: str, values: dict[str, str], sources: Sequence[str] = ()
+) -> tuple[str, ...]:
+    """A language's command. It is split before it is filled in, so no name needs quoting."""
+    return tuple(
+        argument
+        for word in shlex.split(template)
+        for argument in (sources if word == "{sources}" else [filled(word, values)])
+    )
+
+
+def _nameless_file() -> BinaryIO:
+    """A file, not a pipe, so nothing blocks. Landlock lets /dev/stdin reopen one in memory."""
+    if sys.platform == "linux":
+        return open(memory_file(), "w+b")
+    return tempfile.TemporaryFile()

@@ -1,0 +1,1 @@
+"""What a confined program may read, write and call."""

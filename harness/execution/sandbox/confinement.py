@@ -1,0 +1,104 @@
+"""Whether this machine can confine a program, and which files the program may then reach."""
+
+import glob
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from harness.errors import JudgeError
+from harness.execution.run.launcher.kernel import landlock_version
+from harness.execution.sandbox.syscalls import compiled_filter
+from harness.files import cache_folder
+
+_INSTALLED_IN = Path(__file__).resolve().parents[3]
+_OWN_PACKAGES = ("harness", "solutions")
+
+
+@dataclass(frozen=True)
+class Confinement:
+    landlock: int
+    seccomp: bytes
+    reads: tuple[str, ...]
+    lists: tuple[str, ...]
+    writes: tuple[str, ...]
+    builds: tuple[str, ...] = ()
+    """The folders of the cache that it may read. The rest of the cache is hidden."""
+
+
+UNCONFINED = Confinement(0, b"", (), (), ())
+
+
+@cache
+def obstacle() -> str | None:
+    """Why this machine cannot confine programs, and what would help. None if it can."""
+    if sys.platform != "linux":
+        return "confinement needs Linux; use a Linux machine or a virtual one"
+    if not landlock_version():
+        return (
+            "this kernel offers no Landlock; it needs Linux 5.13 or later, "
+            "with landlock in the lsm= boot option and not blocked by a container"
+        )
+    try:
+        compiled_filter(forks=False)
+    except (ImportError, OSError, RuntimeError) as error:
+        return f"libseccomp cannot be used ({error}); install the package libseccomp2 or libseccomp"
+    return None
+
+
+def confinement(
+    reads: Iterable[str], *, forks: bool, packages: Iterable[str] = (), writes: Iterable[str] = ()
+) -> Confinement:
+    """Allow `reads`, which may be patterns, less any Python packages installed beneath them.
+
+    The folders of `packages` are allowed all the same, but never candycorn's own answers.
+    """
+    if reason := obstacle():
+        raise JudgeError(reason)
+    files, folders = _allowed(tuple(reads), tuple(packages), str(cache_folder()))
+    return Confinement(landlock_version(), compiled_filter(forks=forks), files, folders, (*writes,))
+
+
+@cache
+def _allowed(
+    patterns: tuple[str, ...], packages: tuple[str, ...], cache: str
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    roots = {_real(path) for pattern in patterns for path in glob.glob(pattern)}
+    hidden = {cache}
+    hidden |= {
+        _real(f"{site}/{own}") for site in (_INSTALLED_IN, *packages) for own in _OWN_PACKAGES
+    }
+    installed = {
+        _real(folder)
+        for root in roots
+        for pattern in ("*-packages", "py*/*-packages")
+        for folder in glob.glob(f"{glob.escape(root)}/{pattern}")
+    }
+    whole: list[str] = []
+    opened: list[str] = []
+    for root in sorted(roots):
+        _allow_around(root, hidden | installed, whole, opened)
+    for folder in packages:
+        _allow_around(_real(folder), hidden, whole, opened)
+    return tuple(dict.fromkeys(whole)), tuple(opened)
+
+
+def _allow_around(path: str, hidden: set[str], whole: list[str], opened: list[str]) -> None:
+    """Landlock can only allow, so a folder that holds something hidden is allowed by its parts."""
+    if path in opened or any(f"{path}/".startswith(f"{secret}/") for secret in hidden):
+        return
+    if not any(secret.startswith(path.rstrip("/") + "/") for secret in hidden):
+        whole.append(path)
+    elif os.path.isdir(path):
+        opened.append(path)
+        for entry in os.scandir(path):
+            target = _real(entry.path) if entry.is_symlink() else entry.path
+            if not (entry.is_symlink() and path.startswith(target)):  # Never climb by a link.
+                _allow_around(target, hidden, whole, opened)
+
+
+def _real(path: str) -> str:
+    # /proc/self is to mean the program, not the harness.
+    return path if path.startswith("/proc/") else os.path.realpath(path)

@@ -1,0 +1,1 @@
+"""Each loader turns one kind of source into a `Problem`."""

@@ -1,1 +1,0 @@
-"""A problem made of the user's own programs: a generator, a reference and perhaps more."""

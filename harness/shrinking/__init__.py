@@ -1,0 +1,1 @@
+"""The search for a smaller failure: one loop, its state, and passes."""

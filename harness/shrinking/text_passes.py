@@ -1,0 +1,110 @@
+"""Shrinking an input as lines of tokens. A validator must vouch for every candidate."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from harness.shrinking.candidates import Candidates
+from harness.shrinking.loop import exhaust, halvings, lower_values
+
+Lines = list[list[bytes]]
+
+_INTEGER = re.compile(rb"-?\d{1,30}")
+_HEADER_TOKENS = 4
+_MOST_LABELS = 200
+
+
+def shrink_text(candidates: Candidates) -> None:
+    def best() -> Lines:
+        return [line.split() for line in candidates.best.splitlines()]
+
+    def first_improving(edits: Iterable[Lines]) -> int | None:
+        texts = (b"".join(b" ".join(line) + b"\n" for line in lines) for lines in edits)
+        return candidates.first_improving(texts)
+
+    passes = [
+        without_lines,
+        without_tokens,
+        without_characters,
+        without_a_label,
+        with_lower_numbers,
+    ]
+    exhaust(passes, best, first_improving)
+
+
+def without_lines(lines: Lines) -> Iterator[Lines]:
+    for count in halvings(len(lines) - 1):
+        for first in range(1, len(lines) - count + 1, count if count > 3 else 1):
+            cut = lines[:first] + lines[first + count :]
+            yield from _mended(cut, first, count)
+            if 1 < count <= 3:  # These lines may be one case of several.
+                yield from _mended(cut, 1, 1)
+
+
+def without_tokens(lines: Lines) -> Iterator[Lines]:
+    """From one line, and from all the lines as long as it, which may describe the same things."""
+    for row, line in enumerate(lines):
+        alike = [other for other in range(row, len(lines)) if len(lines[other]) == len(line)]
+        for rows in [{row}, set(alike)][: 1 + (len(alike) > 1)]:
+            for count in halvings(len(line) - 1):
+                for first in range(0, len(line) - count + 1, count):
+                    cut = [
+                        each[:first] + each[first + count :] if number in rows else each
+                        for number, each in enumerate(lines)
+                    ]
+                    yield from _mended(cut, row + (first > 0), count)
+
+
+def without_characters(lines: Lines) -> Iterator[Lines]:
+    for row, column, token in _tokens(lines):
+        for count in halvings(len(token) - 1):
+            for first in range(0, len(token) - count + 1, count):
+                shorter = token[:first] + token[first + count :]
+                yield from _mended(_with(lines, row, column, shorter), row, count)
+
+
+def without_a_label(lines: Lines) -> Iterator[Lines]:
+    """In a tree or a graph: drop a node with its edges, and renumber the nodes after it."""
+    header, *body = lines
+    if not (header and header[0].isdigit() and 1 < int(header[0][:30]) <= _MOST_LABELS):
+        return
+    for label in range(int(header[0]), 0, -1):
+        kept = [line for line in body if b"%d" % label not in line[:2]]
+        renumbered = [[_closed_up(each, label) for each in line[:2]] + line[2:] for line in kept]
+        cut = _with([header, *renumbered], 0, 0, b"%d" % (int(header[0]) - 1))
+        yield from _mended(cut, 1, len(body) - len(kept))
+
+
+def with_lower_numbers(lines: Lines) -> Iterator[Lines]:
+    for row, column, token in _tokens(lines):
+        if _INTEGER.fullmatch(token):
+            number = int(token)
+            for lower in lower_values(abs(number)):
+                yield _with(lines, row, column, b"%d" % (lower if number > 0 else -lower))
+            if number < 0:
+                yield _with(lines, row, column, token[1:])
+
+
+def _mended(lines: Lines, before_row: int, removed: int) -> Iterator[Lines]:
+    """With each number lowered that could be the count of what was removed, and then as it is."""
+    headers = [
+        row for row in range(min(before_row, len(lines))) if len(lines[row]) <= _HEADER_TOKENS
+    ]
+    for row in dict.fromkeys([*headers[-1:], *headers[:2]]):
+        for column, token in enumerate(lines[row]):
+            if _INTEGER.fullmatch(token) and int(token) >= removed:
+                yield _with(lines, row, column, b"%d" % (int(token) - removed))
+    yield lines
+
+
+def _closed_up(token: bytes, gap: int) -> bytes:
+    return b"%d" % (int(token) - 1) if _INTEGER.fullmatch(token) and int(token) > gap else token
+
+
+def _tokens(lines: Lines) -> Iterator[tuple[int, int, bytes]]:
+    for row, line in enumerate(lines):
+        yield from ((row, column, token) for column, token in enumerate(line))
+
+
+def _with(lines: Lines, row: int, column: int, token: bytes) -> Lines:
+    changed = [*lines[row][:column], token, *lines[row][column + 1 :]]
+    return [*lines[:row], changed, *lines[row + 1 :]]

@@ -1,0 +1,56 @@
+"""A hosted Python generator prints what it would print in a process of its own."""
+
+import subprocess
+import sys
+
+import pytest
+
+from harness.execution.compile.sources import own_source
+from harness.execution.run.programs import BuildOptions
+from harness.inputs.generator import Generator
+from harness.inputs.parts import Recipe
+from harness.judging.tools import Tool, ToolError
+from tests.support.command import write
+
+SEEDED = "import os, random, sys\nrandom.seed(sys.argv[1])\nn = str(random.randint(1, 10**9))\n"
+ENDINGS = {
+    "plain": "print(n, random.random(), random.sample(range(9), 3))",
+    "as main": "if __name__ == '__main__': print(n); exit()",
+    "closes its output": "with open(1, 'w') as out: out.write(n)",
+    "leaves its output open": "out = open(1, 'w'); out.write(n)",
+    "writes bytes": "sys.stdout.buffer.write(n.encode())",
+    "leaves at once": "print(n, flush=True); os._exit(0)",
+    "prints at exit": "import atexit; atexit.register(print, n)",
+    "in a thread": "import threading; threading.Thread(target=print, args=[n]).start()",
+    "keeps state in a module": "import state; state.seen.append(n); print(*state.seen)",
+}
+
+
+def generator(text):
+    return Generator(Tool("generator", own_source(write("gen.py", text)), BuildOptions()))
+
+
+@pytest.mark.parametrize("name", ENDINGS)
+def test_one_run_leaves_nothing_to_the_next(name):
+    write("state.py", "seen = []")
+    hosted = generator(SEEDED + ENDINGS[name])
+    for seed in range(3):
+        alone = subprocess.check_output([sys.executable, "gen.py", str(seed)])
+        assert hosted.generate(Recipe(seed)).text == alone
+        hosted.generate(Recipe(seed, drawn=True))
+
+
+def test_a_run_that_fails_spoils_no_other():
+    hosted = generator("import sys\nprint(6 // (int(sys.argv[1]) % 150))")
+    assert all(hosted.generate(Recipe(n)).text == b"%d\n" % (6 // n) for n in range(1, 150))
+    with pytest.raises(ToolError, match="ZeroDivisionError"):
+        hosted.generate(Recipe(150))
+    assert hosted.generate(Recipe(2)).text == b"3\n"
+
+
+def test_the_simplest_draws_are_the_natural_ones():
+    hosted = generator(
+        "from random import *\na = [1, 2, 3]\nshuffle(a)\n"
+        "print(randint(-9, 9), randint(5, 9), Random(7).choice('xy'), *a, *sample(a, 2))"
+    )
+    assert hosted.generate(Recipe(1, drawn=True, spread=1)).text == b"0 5 x 1 2 3 1 2\n"
