@@ -23,7 +23,7 @@ from benchmarks.measuring import (
 from generators.maze import Size
 from harness.inputs.parts import whole
 from harness.problems.maze.batches import MazeBatch
-from harness.problems.maze.generator import MazeStream
+from harness.problems.maze.generator import MazeGenerator
 from harness.problems.maze.text import trusted_mazes
 from harness.problems.solutions import SOLUTIONS
 
@@ -117,10 +117,8 @@ def time_to_break() -> Iterator[str]:
 
 def share_of_images() -> Iterator[str]:
     """how many of the first mazes of `stress` are an image, or a repeat, of an earlier one"""
-    for size, stretches in (None, 25), (None, 75), ((40, 40), 40):
-        mazes = [
-            m for batch in _batches(size, stretches) for m in trusted_mazes(whole(batch).input)
-        ]
+    for size, chunks in (None, 25), (None, 75), ((40, 40), 40):
+        mazes = [m for batch in _batches(size, chunks) for m in trusted_mazes(whole(batch).input)]
         seen: set[int] = set()
         new = 0
         for maze in mazes:
@@ -131,7 +129,7 @@ def share_of_images() -> Iterator[str]:
         yield f"{sizes}: {1 - new / len(mazes):.0%} of {len(mazes):,}; {new:,} are new"
 
 
-def _batches(size: Size | None, stretches: int) -> Iterator[MazeBatch]:
-    stream = MazeStream(size)
-    for number in islice(stream.schedule(), stretches):
-        yield from stream.stretch(1, number)
+def _batches(size: Size | None, chunks: int) -> Iterator[MazeBatch]:
+    stream = MazeGenerator(size)
+    for number in islice(stream.schedule(), chunks):
+        yield from stream.chunk(1, number)

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from generators import shapes
 from generators.maze import MAX_SIDE, Maze, Size
-from generators.rng import Dice
+from generators.rng import Rng
 
 LARGEST = (MAX_SIDE, MAX_SIDE)
 
@@ -15,22 +15,22 @@ def record(name: str) -> Maze:
     return Maze.drawn((files("generators") / "records" / f"{name}.txt").read_text())
 
 
-def long_path(dice: Dice, size: Size | None) -> Iterator[Maze]:
+def long_path(rng: Rng, size: Size | None) -> Iterator[Maze]:
     """the longest shortest paths known"""
     return _images(shapes.serpentine, size, record("path"))
 
 
-def long_walk(dice: Dice, size: Size | None) -> Iterator[Maze]:
+def long_walk(rng: Rng, size: Size | None) -> Iterator[Maze]:
     """the longest walks known, for each hand"""
     return _images(shapes.comb, size, record("walk"))
 
 
-def full_search(dice: Dice, size: Size | None) -> Iterator[Maze]:
+def full_search(rng: Rng, size: Size | None) -> Iterator[Maze]:
     """a search visits every cell before it finds E"""
     return _images(shapes.far_corners, size)
 
 
-def wide_queue(dice: Dice, size: Size | None) -> Iterator[Maze]:
+def wide_queue(rng: Rng, size: Size | None) -> Iterator[Maze]:
     """a breadth-first queue holds as many cells at once as is known to be possible"""
     return _images(shapes.facing_doors, size, record("queue"))
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from generators import edges, extremes, sequences
 from generators.ground import Ground
 from generators.maze import Maze, Size
-from generators.rng import Dice
+from generators.rng import Rng
 from generators.textures import TEXTURES, Texture
 from generators.tiny import TINY_SIZES, every_maze, tiny_mazes
 
-Round = Callable[[Dice, Size | None], Iterator[Maze]]
+Round = Callable[[Rng, Size | None], Iterator[Maze]]
 """Makes each of a family's cases once, at the size given. It makes none at a size that it lacks."""
 
 
@@ -19,16 +19,16 @@ class Family:
     purpose: str
     round: Round
 
-    def mazes(self, dice: Dice, size: Size | None = None) -> Iterator[Maze]:
+    def mazes(self, rng: Rng, size: Size | None = None) -> Iterator[Maze]:
         """Round after round without end, unless the family has no maze of this size."""
-        while first := next(mazes := self.round(dice, size), None):
+        while first := next(mazes := self.round(rng, size), None):
             yield first
             yield from mazes
 
 
 def _textured(texture: Texture) -> Family:
-    def one_maze(dice: Dice, size: Size | None) -> Iterator[Maze]:
-        yield Ground.of(texture(size or edges.random_size(dice), dice)).random_maze(dice)
+    def one_maze(rng: Rng, size: Size | None) -> Iterator[Maze]:
+        yield Ground.of(texture(size or edges.random_size(rng), rng)).random_maze(rng)
 
     return Family(texture.__doc__ or "", one_maze)
 
@@ -37,12 +37,12 @@ def _built(round: Round) -> Family:
     return Family(round.__doc__ or "", round)
 
 
-def _mixed(dice: Dice, size: Size | None) -> Iterator[Maze]:
+def _mixed(rng: Rng, size: Size | None) -> Iterator[Maze]:
     """any of the ten textures that follow"""
-    yield edges.random_ground(dice, size).random_maze(dice)
+    yield edges.random_ground(rng, size).random_maze(rng)
 
 
-def _tiny(dice: Dice, size: Size | None) -> Iterator[Maze]:
+def _tiny(rng: Rng, size: Size | None) -> Iterator[Maze]:
     """every maze with an area of at most 25, the simplest first"""
     if size is None:
         yield from tiny_mazes()

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from generators.doors import are_apart, door_places, doorstep
 from generators.maze import EXIT, FLOOR, START, WALL, Cell, Maze, Size
-from generators.rng import Dice
+from generators.rng import Rng
 
 _FLOOR_AS_ONES = str.maketrans(WALL + FLOOR, "01")
 
@@ -35,25 +35,25 @@ class Ground:
         dug = self._dug_from(start)._dug_from(exit)
         return dug.plan.with_cells({start: START, exit: EXIT})
 
-    def with_random_doors(self, dice: Dice, count: int) -> tuple[Maze, list[tuple[Cell, Cell]]]:
+    def with_random_doors(self, rng: Rng, count: int) -> tuple[Maze, list[tuple[Cell, Cell]]]:
         """One plan, and `count` pairs of start and exit that it joins as it stands."""
         ground, sides = self, []
         for places in _doorstep_bits(self.plan.size):
             region = ground.region
             usable = [door for door, bit in places if region & bit]
             if not usable:
-                usable = [dice.pick(places)[0]]
+                usable = [rng.pick(places)[0]]
                 ground = ground._dug_from(usable[0])
             sides.append(usable)
         pairs: list[tuple[Cell, Cell]] = []
         while len(pairs) < count:
-            start, exit = dice.pick(dice.pick(sides)), dice.pick(dice.pick(sides))
+            start, exit = rng.pick(rng.pick(sides)), rng.pick(rng.pick(sides))
             if are_apart(start, exit):
                 pairs.append((start, exit))
         return ground.plan, pairs
 
-    def random_maze(self, dice: Dice) -> Maze:
-        plan, [(start, exit)] = self.with_random_doors(dice, 1)
+    def random_maze(self, rng: Rng) -> Maze:
+        plan, [(start, exit)] = self.with_random_doors(rng, 1)
         return plan.with_cells({start: START, exit: EXIT})
 
     def _holds(self, cell: Cell) -> bool:

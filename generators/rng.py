@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Dice:
+class Rng:
     """Built on `random.random` alone, the one method whose sequence Python promises to keep."""
 
     def __init__(self, *seed: object) -> None:

@@ -9,16 +9,16 @@ from collections.abc import Iterator
 from generators.edges import random_ground, random_size
 from generators.ground import blank
 from generators.maze import EXIT, FLOOR, MAX_SIDE, START, Maze, Size
-from generators.rng import Dice
+from generators.rng import Rng
 from generators.shapes import far_corners, horseshoe
 
 Pair = tuple[Maze, Maze]
 
 
-def leftovers(dice: Dice, size: Size | None) -> Iterator[Maze]:
+def leftovers(rng: Rng, size: Size | None) -> Iterator[Maze]:
     """pairs in which the first maze leaves cells behind that mislead on the second"""
     if size is None:
-        for pair in _in_every_orientation(_random_pairs(dice)):
+        for pair in _in_every_orientation(_random_pairs(rng)):
             yield from pair
 
 
@@ -36,10 +36,10 @@ def small_pairs() -> list[Pair]:
     return list(dict.fromkeys(_in_every_orientation(pairs)))
 
 
-def _random_pairs(dice: Dice) -> list[Pair]:
-    width, height = random_size(dice, largest=MAX_SIDE - 2)
-    ground = random_ground(dice, (width, height))
-    new = ground.with_doors((height - 1, dice.between(1, width - 2)), (0, 1))
+def _random_pairs(rng: Rng) -> list[Pair]:
+    width, height = random_size(rng, largest=MAX_SIDE - 2)
+    ground = random_ground(rng, (width, height))
+    new = ground.with_doors((height - 1, rng.between(1, width - 2)), (0, 1))
     detour = horseshoe((max(width, 5), max(height, 5)))
     return [(old, new) for old in _predecessors(new)] + [(_surrounding(detour), detour)]
 

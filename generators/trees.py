@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from generators.rng import Dice
+from generators.rng import Rng
 
 Passage = tuple[int, int]
 """Two neighbouring junctions, which are numbered row by row."""
@@ -24,10 +24,10 @@ def lattice(columns: int, rows: int) -> list[list[int]]:
 
 
 def grown_tree(
-    neighbours: list[list[int]], dice: Dice, choose: Callable[[int], int]
+    neighbours: list[list[int]], rng: Rng, choose: Callable[[int], int]
 ) -> list[Passage]:
     """A tree whose texture comes from which of its n live junctions `choose(n)` grows next."""
-    live = [dice.below(len(neighbours))]
+    live = [rng.below(len(neighbours))]
     reached = set(live)
     passages = []
     while live:
@@ -37,14 +37,14 @@ def grown_tree(
         if len(fresh) <= 1:
             del live[index]
         if fresh:
-            other = dice.pick(fresh)
+            other = rng.pick(fresh)
             passages.append((junction, other))
             reached.add(other)
             live.append(other)
     return passages
 
 
-def uniform_tree(neighbours: list[list[int]], dice: Dice) -> list[Passage]:
+def uniform_tree(neighbours: list[list[int]], rng: Rng) -> list[Passage]:
     """Any spanning tree, each as likely as the next (Wilson's loop-erased walks)."""
     reached = {len(neighbours) // 2}
     last_step = {}
@@ -52,7 +52,7 @@ def uniform_tree(neighbours: list[list[int]], dice: Dice) -> list[Passage]:
     for origin in range(len(neighbours)):
         junction = origin
         while junction not in reached:
-            last_step[junction] = dice.pick(neighbours[junction])
+            last_step[junction] = rng.pick(neighbours[junction])
             junction = last_step[junction]
         junction = origin
         while junction not in reached:

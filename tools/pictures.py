@@ -6,7 +6,7 @@ from pathlib import Path
 
 from generators.families import FAMILIES
 from generators.maze import Maze
-from generators.rng import Dice
+from generators.rng import Rng
 from harness.problems.maze.explaining import figure
 from harness.reports.pictures import COLOURS, document, grid_svg, picture
 
@@ -19,7 +19,7 @@ def examples(name: str) -> list[Maze]:
     size = (40, 40) if name in _LARGEST else _SIZES.get(name, (21, 21))
     first = {"tiny": 5000, "sides": 5}.get(name, 0)
     count = 2 if name == "leftovers" else 1
-    return list(islice(FAMILIES[name].mazes(Dice(3), size), first, first + count))
+    return list(islice(FAMILIES[name].mazes(Rng(3), size), first, first + count))
 
 
 def thumbnail(name: str) -> str:
@@ -39,5 +39,5 @@ if __name__ == "__main__":
     folder.mkdir(exist_ok=True)
     for name in FAMILIES.keys() - {"mixed"}:
         (folder / f"{name}.svg").write_text(thumbnail(name))
-    maze = next(FAMILIES["braids"].mazes(Dice(4), (15, 9)))
+    maze = next(FAMILIES["braids"].mazes(Rng(4), (15, 9)))
     (folder / "routes.svg").write_text(picture([figure(maze, "Maze 1 (15×9)")]))

@@ -12,7 +12,7 @@ import click
 from harness import cli
 from harness.cli import options
 from harness.cli.console import demand_replaceable, note, progress, show, write_result
-from harness.cli.run_options import Choices, exit_status, workers
+from harness.cli.run_options import RunOptions, exit_status, workers
 from harness.errors import JudgeError
 from harness.execution.compile.languages import languages
 from harness.execution.workers.pool import available_cores
@@ -26,7 +26,7 @@ from harness.submissions.grades import Gradebook, Scoring
 from harness.submissions.roster import as_one_submission, gather
 from harness.submissions.saving import SavedInMemory
 from harness.workflows import grade as grading
-from harness.workflows.grader import Marking
+from harness.workflows.grader import Grader
 
 if TYPE_CHECKING:
     from harness.reports.folder import ReportFolder
@@ -81,8 +81,8 @@ def grade(
     if tests and problem:
         raise click.UsageError("--tests is for the maze and --problem for any other; give one.")
     languages()  # A mistake in the languages file must not look like one in every submission.
-    choices = Choices(**given)
-    build_options = choices.build_options_for_strangers(elsewhere=bool(scheduler))
+    choices = RunOptions(**given)
+    build_options = choices.untrusted_build_options(elsewhere=bool(scheduler))
     if gradescope:
         demand_replaceable(gradescope, gradescope_format.SIGNATURE)
     found = [as_one_submission(paths)] if gradescope else gather(paths)
@@ -91,14 +91,14 @@ def grade(
     jobs = jobs or available_cores()
     spare_cores = 1 if scheduler else max(1, jobs // len(submissions))
     every_test = scoring == Scoring.BY_TEST
-    marking = Marking(exam, build_options, shrink_seconds, spare_cores, every_test)
+    grader = Grader(exam, build_options, shrink_seconds, spare_cores, every_test)
 
     with _folder(report).opened() if report else nullcontext() as folder:
         total, done = len(submissions), count(1)
         with progress("Grading", total) as update:
             book = grading.grade(
                 submissions,
-                marking,
+                grader,
                 workers(jobs, total, scheduler),
                 folder.saved if folder else SavedInMemory(),
                 Scoring(scoring),
@@ -109,7 +109,7 @@ def grade(
         _print(book, as_json, with_details=not folder)
         if gradescope:
             _write_for_gradescope(gradescope, book, hide_tests)
-        return exit_status(each.marks.verdict for each in book)
+        return exit_status(each.result.verdict for each in book)
 
 
 def _folder(path: Path) -> "ReportFolder":
@@ -141,8 +141,8 @@ def _print(book: Gradebook, as_json: bool, with_details: bool) -> None:
 def _write_for_gradescope(path: Path, book: Gradebook, hide_tests: bool) -> None:
     """With no file, Gradescope reports that the autograder failed, which is not a zero."""
     [only] = book
-    if only.marks.verdict is Verdict.JE:
+    if only.result.verdict is Verdict.JE:
         path.unlink(missing_ok=True)
-        raise JudgeError(f"{path} is not written. {only.marks.message}")
+        raise JudgeError(f"{path} is not written. {only.result.message}")
     results = gradescope_format.gradescope_json(without_tests(only) if hide_tests else only)
     write_result(path, gradescope_format.SIGNATURE, results)

@@ -10,7 +10,7 @@ import click
 
 from generators.families import FAMILIES
 from generators.maze import Maze, Size
-from generators.rng import Dice
+from generators.rng import Rng
 from harness import cli
 from harness.cli import console, options
 from harness.errors import UnusableError
@@ -45,9 +45,9 @@ _file = click.argument("file", default=console.STANDARD_INPUT, required=False)
 @options.seed
 def gen(count: int, size: Size | None, family: str, seed: int | None) -> None:
     """Print one valid input. A family that has few mazes repeats them."""
-    if size and not next(FAMILIES[family].mazes(Dice(), size), None):
+    if size and not next(FAMILIES[family].mazes(Rng(), size), None):
         raise UnusableError(f"the family {family} has no maze of size {size[0]}x{size[1]}")
-    mazes = islice(FAMILIES[family].mazes(Dice(options.chosen_seed(seed)), size), count)
+    mazes = islice(FAMILIES[family].mazes(Rng(options.chosen_seed(seed)), size), count)
     sys.stdout.writelines(chain([f"{count}\n"], map(str, mazes)))
 
 

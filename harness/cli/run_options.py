@@ -33,7 +33,7 @@ _OTHER_PROBLEMS_LIMITS = Limits(cpu_seconds=2, memory_bytes=256 * MIB)
 
 
 @dataclass(frozen=True)
-class Choices:
+class RunOptions:
     """Each field is the option of that name."""
 
     time_limit: float | None = None
@@ -58,7 +58,7 @@ class Choices:
             note(f"Programs run unconfined: {reason}.")
         return BuildOptions(confined=not reason, legacy=not self.no_legacy)
 
-    def build_options_for_strangers(self, *, elsewhere: bool = False) -> BuildOptions:
+    def untrusted_build_options(self, *, elsewhere: bool = False) -> BuildOptions:
         """Workers `elsewhere` confine for themselves, whatever this machine can do."""
         if elsewhere and not self.unconfined:
             return BuildOptions(legacy=not self.no_legacy)
@@ -95,9 +95,9 @@ class Choices:
         if not self._generator:
             if self.reference:
                 raise UnusableError("--reference needs a --generator to make inputs for it")
-            from harness.problems.maze.generator import MazeStream
+            from harness.problems.maze.generator import MazeGenerator
 
-            return MazeStream(size)
+            return MazeGenerator(size)
         if size:
             raise UnusableError("--size cannot go with --generator, which chooses its own sizes")
         from harness.inputs.programs import GeneratedStream

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.cli.console import note
-from harness.cli.run_options import Choices
+from harness.cli.run_options import RunOptions
 from harness.errors import UnusableError
 from harness.files import write_file
 
@@ -15,7 +15,7 @@ from harness.files import write_file
 class Saving:
     folder: Path
     solution: Path
-    choices: Choices
+    choices: RunOptions
 
     def save(self, by_extension: dict[str, bytes]) -> Path | None:
         """Named by a hash, which grows until the name is free or already holds the same."""

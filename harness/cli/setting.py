@@ -10,17 +10,17 @@ import click
 from harness import cli
 from harness.cli import options
 from harness.cli.console import note, progress, show
-from harness.cli.run_options import Choices, workers
+from harness.cli.run_options import RunOptions, workers
 from harness.errors import UnusableError
 from harness.files import demand_empty, write_new_folder
 from harness.judging.verdicts import Verdict
 from harness.problems.maze import coverage
 from harness.problems.maze.suite import DEFAULT_SEED, answered_by_reference, built_in_suite
-from harness.problems.solutions import shipped_examples
+from harness.problems.solutions import shipped_solutions
 from harness.reports.data import audit_json
 from harness.reports.tables import hunt_lines, verification_lines
 from harness.workflows import audit as auditing
-from harness.workflows.grader import Marking
+from harness.workflows.grader import Grader
 
 _new_folder = click.argument("folder", type=options.PATH, metavar="DIR")
 
@@ -58,20 +58,20 @@ def audit(
     Without DIR, audit the built-in suite. With --problem, hold each of a package's submissions to
     the verdict of its folder.
     """
-    choices = Choices(**given)
+    choices = RunOptions(**given)
     examiner: auditing.Hunt | auditing.Verification
     if problem and folder:
         raise click.UsageError("DIR is for the maze and --problem for a package; give one.")
     if problem:
-        build_options, package = choices.build_options_for_strangers(), choices.package(problem)
+        build_options, package = choices.untrusted_build_options(), choices.package(problem)
         if not (examples := package.examples):
             raise UnusableError(f"{problem} has no programs in submissions/ to audit")
-        examiner, gaps = auditing.Verification(Marking(package.exam, build_options, None)), []
+        examiner, gaps = auditing.Verification(Grader(package.exam, build_options, None)), []
     else:
         exam = choices.maze_exam(folder)
-        examples = [each for each in shipped_examples() if not each.is_accepted]
+        examples = [each for each in shipped_solutions() if not each.is_accepted]
         examiner = auditing.Hunt(
-            Marking(exam, choices.build_options, None), coverage.family_samples()
+            Grader(exam, choices.build_options, None), coverage.family_samples()
         )
         gaps = list(coverage.gaps(exam.suite))
 

@@ -11,7 +11,7 @@ from generators.maze import Size
 from harness import cli
 from harness.cli import options
 from harness.cli.console import STANDARD_INPUT, note, progress, read_whole, show
-from harness.cli.run_options import Choices, exit_status, workers
+from harness.cli.run_options import RunOptions, exit_status, workers
 from harness.cli.saving import Saving
 from harness.errors import JudgeError
 from harness.execution.compile.compiling import CompileError
@@ -19,7 +19,7 @@ from harness.execution.compile.sources import own_source
 from harness.inputs.parts import Problem, whole
 from harness.judging.judge import Judge
 from harness.judging.tools import ToolError
-from harness.judging.verdicts import Case, Verdict
+from harness.judging.verdicts import TestCase, Verdict
 from harness.problems.explanations import counted
 from harness.problems.test_files import MAX_INPUT_BYTES, plain_text
 from harness.reports.terminal import outcome_lines
@@ -79,7 +79,7 @@ def stress(
             f"{extra[0]} is one argument too many. Name one solution, a time with --seconds, and "
             "other programs with --generator and --reference. To try an input, use diff or shrink."
         )
-    choices = Choices(**given)
+    choices = RunOptions(**given)
     problem = choices.problem()
     stream = choices.stream(problem, size)
 
@@ -122,7 +122,7 @@ def diff(
 
     With --output, leave SOLUTION out. A missing FILE, or -, is standard input.
     """
-    choices = Choices(**given)
+    choices = RunOptions(**given)
     problem = choices.problem()
     if output:
         file = file or str(solution or STANDARD_INPUT)
@@ -152,7 +152,7 @@ def shrink(
     solution: Path, file: str | None, shrink_seconds: float, save: Path, as_json: bool, **given: Any
 ) -> int:
     """Shrink the input in FILE, on which SOLUTION fails. FILE itself is left as it is."""
-    choices = Choices(**given)
+    choices = RunOptions(**given)
     problem = choices.problem()
 
     def reduce(judge: Judge) -> Outcome:
@@ -166,12 +166,12 @@ def shrink(
     return _report(outcome, problem, as_json, Saving(save, solution, choices))
 
 
-def _case(problem: Problem, file: str | None) -> Case:
+def _case(problem: Problem, file: str | None) -> TestCase:
     return whole(problem.read(*read_whole(file or STANDARD_INPUT, MAX_INPUT_BYTES)))
 
 
 def _judged(
-    choices: Choices, problem: Problem, solution: Path, work: Callable[[Judge], Outcome]
+    choices: RunOptions, problem: Problem, solution: Path, work: Callable[[Judge], Outcome]
 ) -> Outcome:
     def build_and_work() -> Outcome:
         judge = choices.judge(own_source(solution, choices.chosen_language), problem)

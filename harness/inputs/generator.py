@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness.execution.run.launching import Launcher
 from harness.execution.run.running import Run, request_for
-from harness.inputs.parts import Generated, Recipe, Tape
+from harness.inputs.parts import Draws, Generated, Recipe
 from harness.judging.tools import TOOL_LIMITS, Tool, ToolError
 
 _HOST = "candycorn_python_host.py"
@@ -33,14 +33,14 @@ class Generator:
         self, recipe: Recipe, *, record: bool = False, ask: Ask | None = None
     ) -> Generated:
         if self.is_python:
-            run, tape = _host(self.tool, os.getpid()).run(recipe, record, ask)
+            run, draws = _host(self.tool, os.getpid()).run(recipe, record, ask)
         else:
-            run, tape = self.tool.run(b"", [str(recipe.seed)]), {}
+            run, draws = self.tool.run(b"", [str(recipe.seed)]), {}
         if run.status:
             raise ToolError(f"With the seed {recipe.seed}, {self.tool.failure(run)}")
         if not run.stdout.strip():
             raise ToolError(f"With the seed {recipe.seed}, {self.tool} printed nothing.")
-        return Generated(run.stdout, tape, recipe, str(self.tool))
+        return Generated(run.stdout, draws, recipe, str(self.tool))
 
 
 class _Host:
@@ -64,8 +64,8 @@ class _Host:
         os.close(their_output)
         self._orders, self._replies = os.fdopen(orders, "wb", 0), os.fdopen(replies, "rb")
 
-    def run(self, recipe: Recipe, record: bool, ask: Ask | None) -> tuple[Run, Tape]:
-        seconds = _GUIDED_SECONDS if recipe.spread else int(TOOL_LIMITS.cpu_seconds)
+    def run(self, recipe: Recipe, record: bool, ask: Ask | None) -> tuple[Run, Draws]:
+        seconds = _GUIDED_SECONDS if recipe.max_draw else int(TOOL_LIMITS.cpu_seconds)
         try:
             self._send(vars(recipe) | {"record": record, "ask": bool(ask), "seconds": seconds})
             return self._converse(ask)
@@ -75,20 +75,20 @@ class _Host:
             self._launcher.close()
             raise
 
-    def _converse(self, ask: Ask | None) -> tuple[Run, Tape]:
-        tape = {}
+    def _converse(self, ask: Ask | None) -> tuple[Run, Draws]:
+        draws = {}
         while line := self._replies.readline():
             reply = json.loads(line)
             if ask and "bound" in reply:
                 self._send(ask(reply["bound"], reply["is_size"]))
-            elif "tape" in reply:
-                tape = reply["tape"]
+            elif "draws" in reply:
+                draws = reply["draws"]
             else:
                 stdout, stderr = map(self._replies.read, reply["sizes"])
                 timed_out = reply["status"] == -signal.SIGALRM
                 stderr = stderr.replace(self._folder, b"")
                 run = Run(reply["status"], "cpu" if timed_out else None, 0, 0, stdout, stderr)
-                return run, tape
+                return run, draws
         last = self._launcher.wait()
         raise self._tool.failure(Run(last["status"], last["stop"], 0, 0, b"", last["stderr"]))
 

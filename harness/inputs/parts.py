@@ -7,17 +7,17 @@ from typing import Protocol
 from harness.errors import UnusableError
 from harness.execution.run.limits import Limits
 from harness.judging.tools import ToolError
-from harness.judging.verdicts import Case, Judgement
+from harness.judging.verdicts import TestCase, TestResult
 from harness.problems.explanations import Explanation
 from harness.problems.test_files import Suite
 
 
 class Batch(Protocol):
-    """Units, such as mazes, any stretch of which can be packed into one input."""
+    """Units, such as mazes, any chunk of which can be packed into one input."""
 
     def __len__(self) -> int: ...
 
-    def take(self, start: int, count: int, size: float) -> Case:
+    def take(self, start: int, count: int, size: float) -> TestCase:
         """From `start`: at most `count` units and about `size` bytes, but at least one unit."""
 
 
@@ -25,21 +25,21 @@ class Batch(Protocol):
 class Single:
     """The batch of a problem whose inputs cannot be joined."""
 
-    case: Case
+    case: TestCase
 
     def __len__(self) -> int:
         return 1
 
-    def take(self, start: int, count: int, size: float) -> Case:
+    def take(self, start: int, count: int, size: float) -> TestCase:
         return self.case
 
 
-def whole(batch: Batch) -> Case:
+def whole(batch: Batch) -> TestCase:
     return batch.take(0, len(batch), float("inf"))
 
 
-Tape = dict[str, list[int]]
-"""Draws, in a track for each place in the generator that makes them."""
+Draws = dict[str, list[int]]
+"""The draws of one run, in a track for each place in the generator that makes them."""
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,9 @@ class Recipe:
     seed: int
     drawn: bool = False
     """Whether `random` gives way to draws, which can be narrowed, recorded and replayed."""
-    spread: int = 0
+    max_draw: int = 0
     """Draws stay below this, unless it is 0."""
-    tape: Tape = field(default_factory=dict)
+    draws: Draws = field(default_factory=dict)
     """The first draws."""
 
 
@@ -60,7 +60,7 @@ class Generated:
     """An input that is yet to be validated and answered."""
 
     text: bytes
-    tape: Tape
+    draws: Draws
     recipe: Recipe
     maker: str
 
@@ -74,15 +74,15 @@ def answered(problem: "Problem", made: Generated) -> Batch:
 
 
 class Stream(Protocol):
-    """Endless inputs, in numbered stretches that any worker can make from the seed."""
+    """Endless inputs, in numbered chunks that any worker can make from the seed."""
 
     def schedule(self) -> Iterator[int]:
         """The order of work. Of two failures, the one in the lower number is to be reported."""
 
-    def stretch(self, seed: int, number: int) -> Iterator[Batch | Generated]: ...
+    def chunk(self, seed: int, number: int) -> Iterator[Batch | Generated]: ...
 
     def shortfall(self, completed: Set[int]) -> str | None:
-        """What a search that completed only these stretches has left out."""
+        """What a search that completed only these chunks has left out."""
 
     def is_repeatable(self, seed: int) -> bool:
         """Whether the seed decides the inputs."""
@@ -91,19 +91,19 @@ class Stream(Protocol):
 class Trial(Protocol):
     """A solution that has failed, and a way to run it again. Any run may be the last."""
 
-    best: Judgement
+    best: TestResult
     """The simplest failure so far."""
     recipe: Recipe | None
     """How the first failure was generated."""
     method: str | None
     """How it was shrunk, or how small it is known to be, for the report."""
 
-    def run(self, case: Case) -> Judgement: ...
+    def run(self, case: TestCase) -> TestResult: ...
 
     def check_budget(self) -> None:
         """End the shrinking here if its time is up, as `run` does."""
 
-    def keep(self, judgement: Judgement) -> bool:
+    def keep(self, result: TestResult) -> bool:
         """Make it the best, if it is the same kind of failure."""
 
 
@@ -113,13 +113,13 @@ class Examinable(Protocol):
     @property
     def limits(self) -> Limits: ...
 
-    def check(self, case: Case, output: bytes, /) -> str | None:
+    def check(self, case: TestCase, output: bytes, /) -> str | None:
         """What is wrong with the output. None if it is right."""
 
     def shrink(self, trial: Trial) -> None:
         """Look for simpler failures, and hand each to `trial.keep`."""
 
-    def explain(self, failure: Judgement) -> Explanation: ...
+    def explain(self, failure: TestResult) -> Explanation: ...
 
     def hint(self, trial: Trial) -> str | None:
         """The mistake behind `trial.best`, if further runs put it beyond doubt."""

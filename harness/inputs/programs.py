@@ -8,9 +8,9 @@ from harness.inputs.generator import Generator
 from harness.inputs.parts import Generated, Recipe
 from harness.judging.tools import ToolError
 
-_A_STRETCH = 12
-_FIRST_SPREADS = (2, 3, 4, 5, 6, 7, 9, 14, 22)
-_LATER_SPREADS = (0, 5, 0, 10, 0, 20, 0, 50)
+_INPUTS_PER_CHUNK = 12
+_FIRST_MAX_DRAWS = (2, 3, 4, 5, 6, 7, 9, 14, 22)
+_LATER_MAX_DRAWS = (0, 5, 0, 10, 0, 20, 0, 50)
 _FULL_RANGE_EVERY = 4
 
 
@@ -24,15 +24,15 @@ class GeneratedStream:
     def schedule(self) -> Iterator[int]:
         return count()
 
-    def stretch(self, seed: int, number: int) -> Iterator[Generated]:
-        spreads = _FIRST_SPREADS if number < len(_FIRST_SPREADS) else _LATER_SPREADS
-        for index in range(number * _A_STRETCH, (number + 1) * _A_STRETCH):
+    def chunk(self, seed: int, number: int) -> Iterator[Generated]:
+        max_draws = _FIRST_MAX_DRAWS if number < len(_FIRST_MAX_DRAWS) else _LATER_MAX_DRAWS
+        for index in range(number * _INPUTS_PER_CHUNK, (number + 1) * _INPUTS_PER_CHUNK):
             is_narrow = self.drawn and (index + 1) % _FULL_RANGE_EVERY
-            spread = spreads[number % len(spreads)] if is_narrow else 0
+            max_draw = max_draws[number % len(max_draws)] if is_narrow else 0
             try:
-                yield self.generator.generate(Recipe(seed + index, self.drawn, spread))
+                yield self.generator.generate(Recipe(seed + index, self.drawn, max_draw))
             except ToolError:
-                if not spread:
+                if not max_draw:
                     raise
                 # Draws so narrow may be too rare for its author to have met. A true fault recurs.
                 yield self.generator.generate(Recipe(seed + index, self.drawn))

@@ -33,17 +33,17 @@ _IMPORTS = r"(?m)(?<=^from )\w+|(?<=^import )[\w, ]+"
 _MOST_NARROW_DRAWS = 50_000
 
 
-class Draws:
-    """From the tape, then from the harness if it wishes to be asked, then by chance.
+class DrawSource:
+    """The draws that were given, then the harness's if it wishes to be asked, then random ones.
 
-    The tape has a track for each place in the generator that draws. So when one loop gets shorter,
-    the next one still gets its own draws. Chance keeps below `spread`, which doubles now and then,
-    so a loop that retries does end.
+    Each place in the generator that draws has its own track. So when one loop gets shorter, the
+    next one still gets its own draws. Random draws stay below `max_draw`, which doubles now and
+    then, so a loop that retries does end.
     """
 
     def __init__(self, order: dict[str, Any], line: Line) -> None:
         self.made: dict[str, list[int]] = {}
-        self._tape, self._spread, self._line = order["tape"], order["spread"], line
+        self._draws, self._max_draw, self._line = order["draws"], order["max_draw"], line
         self._records = order["record"]
         self._by_chance = -_MOST_ASKED if order["ask"] else 0
         self._bits = random.Random(order["seed"]).getrandbits  # Bound before it is replaced.
@@ -52,20 +52,20 @@ class Draws:
         if not self._records:
             return self._fresh(bound, is_size)
         place = place_in_generator()
-        made, track = self.made.setdefault(place, []), self._tape.get(place, ())
-        on_tape = len(made) < len(track)
-        made.append(min(track[len(made)], bound - 1) if on_tape else self._fresh(bound, is_size))
+        made, track = self.made.setdefault(place, []), self._draws.get(place, ())
+        is_given = len(made) < len(track)
+        made.append(min(track[len(made)], bound - 1) if is_given else self._fresh(bound, is_size))
         return made[-1]
 
     def _fresh(self, bound: int, is_size: bool) -> int:
         self._by_chance += 1
         if self._by_chance <= 0:
             return self._line.ask({"bound": bound, "is_size": is_size})
-        if self._spread:
+        if self._max_draw:
             if self._by_chance > _MOST_NARROW_DRAWS:
                 os._exit(1)  # Small draws have asked it for something impossible.
-            if is_size or self._spread == 1:
-                bound = min(bound, self._spread << self._by_chance // _WIDEN_EVERY)
+            if is_size or self._max_draw == 1:
+                bound = min(bound, self._max_draw << self._by_chance // _WIDEN_EVERY)
         return self._bits(bound.bit_length() + 32) % bound
 
 
@@ -81,7 +81,7 @@ def place_in_generator() -> str:
 
 
 @contextmanager
-def random_taken_over(draws: Draws) -> Iterator[None]:
+def random_taken_over(draws: DrawSource) -> Iterator[None]:
     """Within it every Random, and the module's own functions, choose by `draws`."""
     randrange, sample = random.Random.randrange, random.Random.sample
     choices = random.Random.choices
@@ -202,12 +202,12 @@ def take_orders(code: types.CodeType, line: Line) -> int:
         for number, file in enumerate(line.printed, 1):
             os.dup2(file, number)
         random.seed(order["seed"])
-        draws = Draws(order, line)
+        draws = DrawSource(order, line)
         with random_taken_over(draws) if order["drawn"] else nullcontext():
             status = run_as_main(code)
         signal.alarm(0)
         if order["record"]:
-            line.send({"tape": draws.made})
+            line.send({"draws": draws.made})
         if status or sys.modules.keys() != modules or not orders_left:
             break
         line.finish(0)

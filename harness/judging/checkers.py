@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from harness.execution.run.launching import temporary_folder
 from harness.execution.run.running import Run
 from harness.judging.tools import Tool, ToolError
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 
 Style = Literal["icpc", "cms", "testlib"]
 
@@ -40,7 +40,7 @@ class Checker:
     style: Style
     arguments: tuple[str, ...] = ()
 
-    def __call__(self, case: Case, output: bytes) -> str | None:
+    def __call__(self, case: TestCase, output: bytes) -> str | None:
         points, message = self._reply(case, output)
         if points == math.inf or (points and points >= self._full_points(case, output, points)):
             return None
@@ -48,12 +48,12 @@ class Checker:
             f"The checker gives {points:g}." if points else "The checker rejects it."
         )
 
-    def _full_points(self, case: Case, output: bytes, points: float) -> float:
+    def _full_points(self, case: TestCase, output: bytes, points: float) -> float:
         """Checkers score out of 1, of 100 or of anything, so the right answer sets the scale."""
         full = points if output == case.answer else self._reply(case, case.answer).points
         return max(full, 1) if self.style == "cms" else full
 
-    def _reply(self, case: Case, output: bytes) -> _Reply:
+    def _reply(self, case: TestCase, output: bytes) -> _Reply:
         run, feedback = self._run(case, output)
         message = (feedback or run.stderr or run.stdout)[:_MESSAGE_BYTES]
         points = self._points(run)
@@ -79,7 +79,7 @@ class Checker:
         is_wrong = run.status in _TESTLIB_WRONG and not _CRASH.search(run.stderr)
         return 0 if is_wrong else None if run.status else math.inf
 
-    def _run(self, case: Case, output: bytes) -> tuple[Run, bytes]:
+    def _run(self, case: TestCase, output: bytes) -> tuple[Run, bytes]:
         with temporary_folder() as folder:
             given, answer, got = (folder / name for name in ("input", "answer", "output"))
             (feedback := folder / "feedback").mkdir()

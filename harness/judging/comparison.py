@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import zip_longest
 
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 
 _NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
 _TOKEN, _TOKEN_OR_SPACE = re.compile(rb"\S+"), re.compile(rb"\S+|\s+")
@@ -19,7 +19,7 @@ class Comparison:
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
 
-    def __call__(self, case: Case, output: bytes) -> str | None:
+    def __call__(self, case: TestCase, output: bytes) -> str | None:
         if output == case.answer:
             return None
         pattern = _TOKEN_OR_SPACE if self.space_change_sensitive else _TOKEN

@@ -7,7 +7,7 @@ from harness.execution.compile.building import build
 from harness.execution.compile.compiling import CompileError
 from harness.execution.compile.sources import Source
 from harness.judging.judge import Judge, sanitized_crash
-from harness.judging.verdicts import Judgement, Verdict
+from harness.judging.verdicts import TestResult, Verdict
 
 _CAUSES = {
     r"runtime error: execution reached the end of a value-returning": (
@@ -32,7 +32,7 @@ class Diagnosis:
     cause: str
 
 
-def diagnose(judge: Judge, failure: Judgement) -> Diagnosis | None:
+def diagnose(judge: Judge, failure: TestResult) -> Diagnosis | None:
     program = judge.program
     if failure.verdict is not Verdict.RTE or not program.source.language.sanitize:
         return None

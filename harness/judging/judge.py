@@ -12,7 +12,7 @@ from harness.execution.run.limits import Limits
 from harness.execution.run.programs import BuildOptions, Program
 from harness.execution.run.running import MAX_SCRATCH_BYTES, MAX_THREADS, Run
 from harness.files import MIB
-from harness.judging.verdicts import Case, Check, Judgement, Verdict
+from harness.judging.verdicts import Check, TestCase, TestResult, Verdict
 
 NEAR_THE_LIMIT = 0.8
 _SANITIZED_TIME_FACTOR, _SANITIZED_EXTRA_MEMORY = 3, 1024 * MIB
@@ -36,10 +36,10 @@ class Judge:
         """In seconds, with the language's allowance."""
         return self.limits.with_allowances(self.program.source.language).cpu_seconds
 
-    def decide(self, case: Case) -> Judgement:
+    def decide(self, case: TestCase) -> TestResult:
         return self.confirmed(self.once(case))
 
-    def confirmed(self, first: Judgement) -> Judgement:
+    def confirmed(self, first: TestResult) -> TestResult:
         """A verdict that counts: a run near the limit is repeated with the machine to itself."""
         near = not first.failed and first.run.cpu_seconds > NEAR_THE_LIMIT * self.cpu_limit
         # A machine that is short of memory kills with the same signal as a program can itself.
@@ -47,7 +47,7 @@ class Judge:
         in_doubt = near or killed or first.verdict is Verdict.TLE
         return self.once(first.case, alone=True) if in_doubt else first
 
-    def once(self, case: Case, time_factor: float = 1, *, alone: bool = False) -> Judgement:
+    def once(self, case: TestCase, time_factor: float = 1, *, alone: bool = False) -> TestResult:
         output_bytes = max(self.limits.output_bytes, 2 * len(case.answer))
         limits = replace(self.limits, output_bytes=output_bytes).with_time_scaled(time_factor)
         if self.sanitized and (crash := sanitized_crash(self.sanitized, case, limits)):
@@ -62,19 +62,19 @@ class Judge:
                 raise JudgeError(f"{fault[1]} That does not count: {cause}.")
             if fault[0] is Verdict.RTE:
                 self_test(self.program.source.language, self.program.options.confined)
-            return Judgement(fault[0], case, run, fault[1])
+            return TestResult(fault[0], case, run, fault[1])
         complaint = self.check(case, run.stdout)
-        return Judgement(Verdict.AC if complaint is None else Verdict.WA, case, run, complaint)
+        return TestResult(Verdict.AC if complaint is None else Verdict.WA, case, run, complaint)
 
 
-def sanitized_crash(program: Program, case: Case, limits: Limits) -> Judgement | None:
+def sanitized_crash(program: Program, case: TestCase, limits: Limits) -> TestResult | None:
     """Sanitizers cost time and memory, so their run can show a crash and nothing else."""
     memory_bytes = 3 * limits.memory_bytes + _SANITIZED_EXTRA_MEMORY
     roomy = replace(limits, memory_bytes=memory_bytes).with_time_scaled(_SANITIZED_TIME_FACTOR)
     run = program.run(case.input, roomy)
     found = re.search(rb"runtime error: |ERROR: AddressSanitizer: (?!stack-overflow)", run.stderr)
     if found and run.status and not run.stop:
-        return Judgement(Verdict.RTE, case, run, "A sanitizer stopped it.")
+        return TestResult(Verdict.RTE, case, run, "A sanitizer stopped it.")
     return None
 
 

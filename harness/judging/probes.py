@@ -9,7 +9,7 @@ from typing import get_args
 from harness.errors import JudgeError
 from harness.judging.checkers import Checker, NotACheckerError, Style
 from harness.judging.tools import Tool, ToolError
-from harness.judging.verdicts import Case, Check
+from harness.judging.verdicts import Check, TestCase
 
 _MOST_CASES = 12
 _INTEGER = re.compile(rb"\b\d{1,30}")
@@ -21,11 +21,11 @@ class UnprobedChecker:
     tool: Tool
     style: Style | None = None
 
-    def __call__(self, case: Case, output: bytes) -> str | None:
+    def __call__(self, case: TestCase, output: bytes) -> str | None:
         raise JudgeError(f"{self.tool} has not been probed")
 
 
-def probed(check: Check, cases: Iterable[Case]) -> Check:
+def probed(check: Check, cases: Iterable[TestCase]) -> Check:
     """A checker that can be trusted, in the style that it answers to. Raises ToolError."""
     if not isinstance(check, UnprobedChecker):
         return check
@@ -46,7 +46,7 @@ def probed(check: Check, cases: Iterable[Case]) -> Check:
     )
 
 
-def _accepting(check: UnprobedChecker, case: Case) -> list[Checker]:
+def _accepting(check: UnprobedChecker, case: TestCase) -> list[Checker]:
     checkers, replies = [], []
     for style in [check.style] if check.style else get_args(Style):
         checker = Checker(check.tool, style)
@@ -66,7 +66,7 @@ def _accepting(check: UnprobedChecker, case: Case) -> list[Checker]:
     return checkers
 
 
-def _accepts(checker: Checker, case: Case, output: bytes) -> bool | None:
+def _accepts(checker: Checker, case: TestCase, output: bytes) -> bool | None:
     """None if it crashes."""
     try:
         return checker(case, output) is None

@@ -37,7 +37,7 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True)
-class Case:
+class TestCase:
     """An input, in its exact form, with a right answer."""
 
     input: bytes
@@ -48,14 +48,14 @@ class Case:
     """The problem's own, such as how the input was generated. Nobody else looks inside."""
 
 
-Check = Callable[[Case, bytes], str | None]
+Check = Callable[[TestCase, bytes], str | None]
 """Says what is wrong with an output, or None if it is right."""
 
 
 @dataclass(frozen=True)
-class Judgement:
+class TestResult:
     verdict: Verdict
-    case: Case
+    case: TestCase
     run: "Run"
     message: str | None
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from harness.judging.verdicts import Judgement
+from harness.judging.verdicts import TestResult
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Explanation:
     notes: tuple[str, ...] = ()
 
 
-def explain_as_text(failure: Judgement) -> Explanation:
+def explain_as_text(failure: TestResult) -> Explanation:
     """For a problem of which nothing is known."""
     subject = f"an input of {counted(len(failure.case.input.split()), 'token')}"
     return Explanation(subject, notes=(failure.message,) if failure.message else ())

@@ -9,7 +9,7 @@ from harness.inputs.draw_shrinking import DrawShrinker
 from harness.inputs.generator import Generator
 from harness.inputs.parts import Recipe, Single, Trial
 from harness.judging.tools import Tool, ToolError
-from harness.judging.verdicts import Case, Check
+from harness.judging.verdicts import Check, TestCase
 from harness.problems.explanations import explain_as_text
 from harness.problems.test_files import input_text
 from harness.shrinking.candidates import Candidates
@@ -40,7 +40,7 @@ class ProgramsProblem:
         if self.validator and (run := self.validator.run(text)).status not in _VALID:
             said = (run.stderr or run.stdout)[-1000:].decode(errors="replace").strip()
             raise UnusableError(f"{name}: {self.validator} rejects it. {said}".strip())
-        return Single(Case(text, self.reference.output(text)))
+        return Single(TestCase(text, self.reference.output(text)))
 
     def shrink(self, trial: Trial) -> None:
         candidates = Candidates(trial, lambda text: self.read("a candidate", text).case)

@@ -48,7 +48,7 @@ FOLDER_RULES = {
 
 
 @dataclass(frozen=True)
-class Example:
+class KnownSolution:
     name: str
     """With its folder, as in accepted/plain.py."""
     source: Source
@@ -59,10 +59,10 @@ class Example:
         return self.name.startswith("accepted/")
 
 
-def shipped_examples() -> list[Example]:
+def shipped_solutions() -> list[KnownSolution]:
     """The programs in solutions/."""
     return [
-        Example(f"{folder}/{path.name}", own_source(path), (rule,))
+        KnownSolution(f"{folder}/{path.name}", own_source(path), (rule,))
         for folder, rule in FOLDER_RULES.items()
         for path in sorted((SOLUTIONS / folder).glob("*.*"))
     ]

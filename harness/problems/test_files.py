@@ -12,7 +12,7 @@ from pathlib import Path
 from harness.archives import MAX_FILES
 from harness.errors import UnusableError
 from harness.files import MIB, UTF16_MARKS, read_file, read_toml
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 
 MAX_INPUT_BYTES = 256 * MIB
 MAX_SUITE_BYTES = 2048 * MIB
@@ -24,7 +24,7 @@ _SAMPLE = re.compile(r"(?i)^(?:sample|example)")
 @dataclass(frozen=True)
 class Test:
     name: str
-    case: Case
+    case: TestCase
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Suite:
         for group in self.groups:
             yield from group.tests
 
-    def samples(self) -> list[Case]:
+    def samples(self) -> list[TestCase]:
         """The sample tests or, if there are none, the smallest test."""
         samples = [test.case for test in self.tests() if _SAMPLE.search(test.name)]
         return samples or [min((test.case for test in self.tests()), key=lambda c: len(c.input))]
@@ -66,7 +66,7 @@ class Suite:
         yield WEIGHTS_FILE, f"# Each group's share of the score.\n{weights}".encode()
 
 
-def read_suite(folder: Path, load: Callable[[Path, Path | None], Case]) -> Suite:
+def read_suite(folder: Path, load: Callable[[Path, Path | None], TestCase]) -> Suite:
     """`load` makes a case of an input file and its answer file, if it has one."""
     grouped: dict[str, list[Test]] = {}
     for name, given, answer in test_files(folder):

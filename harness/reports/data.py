@@ -53,17 +53,17 @@ def audit_json(findings: list[Finding], gaps: list[str]) -> str:
 
 
 def _grade(grade: Grade) -> dict[str, Any]:
-    marks = grade.marks
+    result = grade.result
     return {
         **asdict(grade.student),
-        "file": marks.file,
-        "language": marks.language,
-        "verdict": marks.verdict,
+        "file": result.file,
+        "language": result.language,
+        "verdict": result.verdict,
         "score": grade.score,
-        "message": "\n".join(filter(None, [*grade.notes, marks.message])) or None,
-        **_counterexample(marks.counterexample),
+        "message": "\n".join(filter(None, [*grade.notes, result.message])) or None,
+        **_counterexample(result.counterexample),
         "groups": [asdict(group) for group in grade.groups],
-        "tests": [asdict(test) for test in marks.tests],
+        "tests": [asdict(test) for test in result.tests],
     }
 
 

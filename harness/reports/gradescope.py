@@ -25,7 +25,7 @@ def gradescope_json(grade: Grade) -> str:
 
 
 def _test(grade: Grade, group: GroupResult) -> dict[str, object]:
-    tests = [test for test in grade.marks.tests if test.group == group.name]
+    tests = [test for test in grade.result.tests if test.group == group.name]
     return {
         "name": group.name,
         "score": round(group.score, 2),

@@ -35,16 +35,16 @@ class Overview:
     mistakes: dict[object, tuple[str, list[Row]]] = field(default_factory=dict)
 
     def add(self, grade: Grade, page: str) -> None:
-        marks = grade.marks
-        reason = (marks.message or "").partition("\n")[0] if grade.score is None else ""
+        result = grade.result
+        reason = (result.message or "").partition("\n")[0] if grade.score is None else ""
         note = " ".join(filter(None, [reason, grade.remark]))
         row = Row(
-            grade.student, page, marks.language, marks.verdict, grade.score, peaks(marks), note
+            grade.student, page, result.language, result.verdict, grade.score, peaks(result), note
         )
         self.rows.append(row)
-        if marks.tests:
+        if result.tests:
             self.failed_groups.update(g.name for g in grade.groups if g.passed < g.tests)
-        if example := marks.counterexample:
+        if example := result.counterexample:
             same_failure = hash((example.verdict, example.input, example.output))
             words = f"{example.verdict.meaning} in the same way on {example.explanation.subject}."
             described = f"The hint: {example.hint}" if example.hint else words

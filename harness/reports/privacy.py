@@ -8,6 +8,6 @@ from harness.submissions.grades import Grade
 
 def without_tests(grade: Grade) -> Grade:
     """Without anything that quotes a test, or that a program printed while it could read one."""
-    marks = grade.marks
-    message = marks.message if marks.verdict in (Verdict.CE, None) else None
-    return replace(grade, marks=replace(marks, message=message, counterexample=None))
+    result = grade.result
+    message = result.message if result.verdict in (Verdict.CE, None) else None
+    return replace(grade, result=replace(result, message=message, counterexample=None))

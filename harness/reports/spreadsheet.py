@@ -21,13 +21,13 @@ def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str])
     headings = ["name", "id", "late", "language", "verdict", "score", *groups, "message", "page"]
     writer.writerow(map(_inert, headings))
     for number, grade in enumerate(book):
-        student, marks = grade.student, grade.marks
+        student, result = grade.student, grade.result
         who = [
             student.name,
             student.id,
             "yes" if student.late else "no",
-            marks.language,
-            marks.verdict,
+            result.language,
+            result.verdict,
         ]
         by_group = {group.name: group.score for group in grade.groups}
         scores = [grade.score, *map(by_group.get, groups)]
@@ -37,11 +37,11 @@ def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str])
 
 
 def _message(grade: Grade) -> str:
-    marks = grade.marks
-    if marks.counterexample and marks.counterexample.hint:
-        return marks.counterexample.hint
-    lines = (marks.message or marks.build_note or "").splitlines() or [""]
-    errors = [line for line in lines if "error" in line.lower() and marks.verdict is Verdict.CE]
+    result = grade.result
+    if result.counterexample and result.counterexample.hint:
+        return result.counterexample.hint
+    lines = (result.message or result.build_note or "").splitlines() or [""]
+    errors = [line for line in lines if "error" in line.lower() and result.verdict is Verdict.CE]
     return (errors or lines)[0][:_LONGEST_MESSAGE]
 
 

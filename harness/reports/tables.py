@@ -7,7 +7,7 @@ from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.reports.terminal import counterexample_lines, message_lines
 from harness.reports.text import coloured, columns, indented, mebibytes, one_line
-from harness.submissions.grades import Grade, Gradebook, Marks, Student
+from harness.submissions.grades import Grade, Gradebook, Student, SubmissionResult
 from harness.workflows.audit import Finding
 from harness.workflows.doctor import Checkup
 
@@ -16,9 +16,9 @@ def full_name(student: Student) -> str:
     return one_line(student.name + (f" ({student.id})" if student.id else ""))
 
 
-def peaks(marks: Marks) -> tuple[float, int] | None:
+def peaks(result: SubmissionResult) -> tuple[float, int] | None:
     """The most CPU time and the most memory of any test."""
-    tests = marks.tests
+    tests = result.tests
     return (
         (max(t.cpu_seconds for t in tests), max(t.memory_bytes for t in tests)) if tests else None
     )
@@ -28,7 +28,7 @@ def flags(grade: Grade) -> list[str]:
     """What deserves a teacher's look, whatever the verdict."""
     raised = {
         "late": grade.student.late,
-        "older dialect": grade.marks.build_note,
+        "older dialect": grade.result.build_note,
         "zip not opened": grade.remark,
     }
     return [flag for flag, cause in raised.items() if cause]
@@ -38,17 +38,17 @@ def grade_table(book: Gradebook) -> list[str]:
     rows = [["submission", "language", "verdict", "score", "time", "memory", "file", ""]]
     verdicts: Counter[str] = Counter()
     for grade in book:
-        marks, peak = grade.marks, peaks(grade.marks)
-        verdicts[marks.verdict or "with nothing to run"] += 1
+        result, peak = grade.result, peaks(grade.result)
+        verdicts[result.verdict or "with nothing to run"] += 1
         rows.append(
             [
                 full_name(grade.student),
-                marks.language or "-",
-                coloured(marks.verdict or "-", marks.verdict),
+                result.language or "-",
+                coloured(result.verdict or "-", result.verdict),
                 "-" if grade.score is None else f"{grade.score:g}",
                 f"{peak[0]:.2f} s" if peak else "-",
                 mebibytes(peak[1]) if peak else "-",
-                one_line(marks.file or "-"),
+                one_line(result.file or "-"),
                 ", ".join(flags(grade)),
             ]
         )
@@ -59,15 +59,15 @@ def grade_table(book: Gradebook) -> list[str]:
 
 def grade_details(grade: Grade) -> list[str]:
     """Why it did not get full marks."""
-    marks = grade.marks
+    result = grade.result
     lines = list(map(one_line, grade.notes))
-    if failed := next((test for test in marks.tests if test.verdict is not Verdict.AC), None):
+    if failed := next((test for test in result.tests if test.verdict is not Verdict.AC), None):
         lines.append(f"The first test that it fails is {one_line(failed.name)}.")
-    if marks.counterexample:
-        return lines + counterexample_lines(marks.counterexample)
-    if marks.verdict is not Verdict.AC:
-        heading = marks.verdict.meaning if marks.verdict else "Nothing to run"
-        lines += [coloured(heading, marks.verdict), *message_lines(marks.message)]
+    if result.counterexample:
+        return lines + counterexample_lines(result.counterexample)
+    if result.verdict is not Verdict.AC:
+        heading = result.verdict.meaning if result.verdict else "Nothing to run"
+        lines += [coloured(heading, result.verdict), *message_lines(result.message)]
     return lines
 
 

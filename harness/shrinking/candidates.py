@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from harness.errors import UnusableError
 from harness.inputs.parts import Trial
 from harness.judging.tools import ToolError
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 from harness.problems.test_files import input_text
 
 
@@ -15,7 +15,7 @@ def complexity(text: bytes) -> tuple[int, int, bytes]:
 
 
 class Candidates:
-    def __init__(self, trial: Trial, answered: Callable[[bytes], Case]) -> None:
+    def __init__(self, trial: Trial, answered: Callable[[bytes], TestCase]) -> None:
         self.trial = trial
         self._answered = answered
         self._failing = {hash(self.best): True}
@@ -42,9 +42,9 @@ class Candidates:
 
     def _run(self, text: bytes) -> bool:
         try:
-            judgement = self.trial.run(self._answered(text))
+            result = self.trial.run(self._answered(text))
         except (UnusableError, ToolError):
             return False  # It is invalid, or has no answer, and so proves nothing.
-        if complexity(judgement.case.input) < complexity(self.best):
-            return self.trial.keep(judgement)
-        return judgement.verdict is self.trial.best.verdict
+        if complexity(result.case.input) < complexity(self.best):
+            return self.trial.keep(result)
+        return result.verdict is self.trial.best.verdict

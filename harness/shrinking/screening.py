@@ -5,7 +5,7 @@ from itertools import accumulate, islice
 
 from generators.maze import Maze
 from harness.inputs.parts import Trial, whole
-from harness.judging.verdicts import Judgement, Verdict
+from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.outputs import Output
 
@@ -33,22 +33,22 @@ class Screening:
                 break
         return None
 
-    def run(self, mazes: Iterable[Maze]) -> Judgement:
+    def run(self, mazes: Iterable[Maze]) -> TestResult:
         return self._trial.run(whole(MazeBatch.of(list(mazes))))
 
     def _search(self, chunk: list[Numbered], suspected: bool = False) -> Numbered | None:
         if self.false_alarms > _MOST_FALSE_ALARMS:
             return None
-        judgement = self.run(maze for _, candidate in chunk for maze in candidate)
+        result = self.run(maze for _, candidate in chunk for maze in candidate)
         if len(chunk) == 1:
-            self.false_alarms += suspected and not judgement.failed
-            return chunk[0] if self._trial.keep(judgement) else None
-        if not judgement.failed:
+            self.false_alarms += suspected and not result.failed
+            return chunk[0] if self._trial.keep(result) else None
+        if not result.failed:
             return None
-        if judgement.verdict is Verdict.WA:
+        if result.verdict is Verdict.WA:
             if self._trial.best.verdict is not Verdict.WA:
                 return None  # It ran to the end, so none of these crashes or hangs.
-            output = Output(judgement.case, judgement.run.stdout)
+            output = Output(result.case, result.run.stdout)
             if output.is_complete():
                 return self._first_of_suspects(chunk, output)
         half = len(chunk) // 2

@@ -5,7 +5,7 @@ import math
 from harness.execution.run import clock
 from harness.inputs.parts import Recipe
 from harness.judging.judge import Judge
-from harness.judging.verdicts import Case, Judgement, Verdict
+from harness.judging.verdicts import TestCase, TestResult, Verdict
 
 # In multiples of the time limit. A hang shows under a short limit. What is merely slow must be
 # shrunk under a long one, with a margin, so that the result fails every time.
@@ -17,10 +17,10 @@ class OutOfTime(BaseException):
     """Not an Exception, so that it passes through a shrinker that catches those."""
 
 
-class Retrial:
+class ShrinkState:
     """The Trial that a problem's shrinker is handed."""
 
-    def __init__(self, judge: Judge, failure: Judgement, recipe: Recipe | None) -> None:
+    def __init__(self, judge: Judge, failure: TestResult, recipe: Recipe | None) -> None:
         self.recipe = recipe
         self.best = self.confirmed = failure
         """A time-out under the short limit may be the best, and not yet confirmed."""
@@ -29,7 +29,7 @@ class Retrial:
         self.deadline = math.inf
         self._judge = judge
 
-    def run(self, case: Case) -> Judgement:
+    def run(self, case: TestCase) -> TestResult:
         self.check_budget()
         return self._judge.once(case, self.time_factor)
 
@@ -37,15 +37,15 @@ class Retrial:
         if clock.now() > self.deadline:
             raise OutOfTime
 
-    def keep(self, judgement: Judgement) -> bool:
-        if judgement.verdict is not self.best.verdict:
+    def keep(self, result: TestResult) -> bool:
+        if result.verdict is not self.best.verdict:
             return False
-        size, confirmed_size = len(judgement.case.input), len(self.confirmed.case.input)
-        if judgement.verdict is not Verdict.TLE:
-            self.confirmed = judgement
+        size, confirmed_size = len(result.case.input), len(self.confirmed.case.input)
+        if result.verdict is not Verdict.TLE:
+            self.confirmed = result
         elif self.time_factor == SHORT and size * _CONFIRM_WHEN_SMALLER_BY <= confirmed_size:
-            return self._keep_if_confirmed(judgement.case)
-        self.best = judgement
+            return self._keep_if_confirmed(result.case)
+        self.best = result
         return True
 
     def settle(self) -> bool:
@@ -55,7 +55,7 @@ class Retrial:
         self.best, self.method = self.confirmed, None
         return False
 
-    def _keep_if_confirmed(self, case: Case) -> bool:
+    def _keep_if_confirmed(self, case: TestCase) -> bool:
         full = self._judge.once(case, alone=True)
         if full.verdict is not Verdict.TLE:
             self.time_factor = LONG

@@ -35,9 +35,9 @@ def without_lines(lines: Lines) -> Iterator[Lines]:
     for count in halvings(len(lines) - 1):
         for first in range(1, len(lines) - count + 1, count if count > 3 else 1):
             cut = lines[:first] + lines[first + count :]
-            yield from _mended(cut, first, count)
+            yield from _with_counts_fixed(cut, first, count)
             if 1 < count <= 3:  # These lines may be one case of several.
-                yield from _mended(cut, 1, 1)
+                yield from _with_counts_fixed(cut, 1, 1)
 
 
 def without_tokens(lines: Lines) -> Iterator[Lines]:
@@ -51,7 +51,7 @@ def without_tokens(lines: Lines) -> Iterator[Lines]:
                         each[:first] + each[first + count :] if number in rows else each
                         for number, each in enumerate(lines)
                     ]
-                    yield from _mended(cut, row + (first > 0), count)
+                    yield from _with_counts_fixed(cut, row + (first > 0), count)
 
 
 def without_characters(lines: Lines) -> Iterator[Lines]:
@@ -59,7 +59,7 @@ def without_characters(lines: Lines) -> Iterator[Lines]:
         for count in halvings(len(token) - 1):
             for first in range(0, len(token) - count + 1, count):
                 shorter = token[:first] + token[first + count :]
-                yield from _mended(_with(lines, row, column, shorter), row, count)
+                yield from _with_counts_fixed(_with(lines, row, column, shorter), row, count)
 
 
 def without_a_label(lines: Lines) -> Iterator[Lines]:
@@ -71,7 +71,7 @@ def without_a_label(lines: Lines) -> Iterator[Lines]:
         kept = [line for line in body if b"%d" % label not in line[:2]]
         renumbered = [[_closed_up(each, label) for each in line[:2]] + line[2:] for line in kept]
         cut = _with([header, *renumbered], 0, 0, b"%d" % (int(header[0]) - 1))
-        yield from _mended(cut, 1, len(body) - len(kept))
+        yield from _with_counts_fixed(cut, 1, len(body) - len(kept))
 
 
 def with_lower_numbers(lines: Lines) -> Iterator[Lines]:
@@ -84,7 +84,7 @@ def with_lower_numbers(lines: Lines) -> Iterator[Lines]:
                 yield _with(lines, row, column, token[1:])
 
 
-def _mended(lines: Lines, before_row: int, removed: int) -> Iterator[Lines]:
+def _with_counts_fixed(lines: Lines, before_row: int, removed: int) -> Iterator[Lines]:
     """With each number lowered that could be the count of what was removed, and then as it is."""
     headers = [
         row for row in range(min(before_row, len(lines))) if len(lines[row]) <= _HEADER_TOKENS

@@ -23,7 +23,7 @@ class Student:
 
 
 @dataclass(frozen=True)
-class TestResult:
+class TestSummary:
     name: str
     group: str
     verdict: Verdict
@@ -32,7 +32,7 @@ class TestResult:
 
 
 @dataclass(frozen=True)
-class Marks:
+class SubmissionResult:
     """What a program did, whoever wrote it and however that is scored."""
 
     language: str | None
@@ -40,7 +40,7 @@ class Marks:
     """Of the first test that it fails. None if there was nothing to run."""
     message: str | None = None
     build_note: str | None = None
-    tests: tuple[TestResult, ...] = ()
+    tests: tuple[TestSummary, ...] = ()
     """Those that were run: a group stops at its first TLE, unless each test earns points."""
     counterexample: Counterexample | None = None
     file: str | None = None
@@ -59,7 +59,7 @@ class GroupResult:
 @dataclass(frozen=True)
 class Grade:
     student: Student
-    marks: Marks
+    result: SubmissionResult
     groups: tuple[GroupResult, ...]
     score: float | None
     """From 0 to 100. None where a zero would be unjust."""
@@ -69,15 +69,15 @@ class Grade:
     @property
     def notes(self) -> list[str]:
         """What is worth knowing, whatever the verdict."""
-        return list(filter(None, [self.remark, self.marks.build_note]))
+        return list(filter(None, [self.remark, self.result.build_note]))
 
 
 @dataclass(frozen=True)
 class Gradebook:
-    """Marks are fetched one at a time, so a large class takes no more memory than a small one."""
+    """Results are fetched one at a time, so a large class takes no more memory than a small one."""
 
     students: Sequence[Student]
-    marks_of: Callable[[int], Marks]
+    result_of: Callable[[int], SubmissionResult]
     remarks: Mapping[int, str | None]
     suite: Suite
     scoring: Scoring
@@ -86,23 +86,23 @@ class Gradebook:
 
     def __iter__(self) -> Iterator[Grade]:
         for number, student in enumerate(self.students):
-            marks, remark = self.marks_of(number), self.remarks.get(number)
-            if marks.verdict in (None, Verdict.JE):
-                yield Grade(student, marks, (), None, remark)
+            result, remark = self.result_of(number), self.remarks.get(number)
+            if result.verdict in (None, Verdict.JE):
+                yield Grade(student, result, (), None, remark)
             else:
-                groups = tuple(self._group_results(marks))
+                groups = tuple(self._group_results(result))
                 score = round(sum(each.score for each in groups), 2)
-                yield Grade(student, marks, groups, score, remark)
+                yield Grade(student, result, groups, score, remark)
 
-    def _group_results(self, marks: Marks) -> Iterator[GroupResult]:
+    def _group_results(self, result: SubmissionResult) -> Iterator[GroupResult]:
         groups, by_test = self.suite.groups, self.scoring is Scoring.BY_TEST
         weights = [len(group.tests) if by_test else group.weight for group in groups]
         for group, weight in zip(groups, weights, strict=True):
-            passed = sum(t.group == group.name and t.verdict is Verdict.AC for t in marks.tests)
+            passed = sum(t.group == group.name and t.verdict is Verdict.AC for t in result.tests)
             share = {
                 Scoring.BY_GROUP: passed == len(group.tests),
                 Scoring.BY_TEST: passed / len(group.tests),
-                Scoring.ALL_OR_NOTHING: marks.verdict is Verdict.AC,
+                Scoring.ALL_OR_NOTHING: result.verdict is Verdict.AC,
             }[self.scoring]
             most = 100 * weight / sum(weights)
             yield GroupResult(group.name, passed, len(group.tests), most * share, most)

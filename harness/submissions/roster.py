@@ -189,10 +189,10 @@ def _is_canvas(members: list[Member]) -> bool:
     ids = {id for _, id in by_owner}
     are_years = all(re.fullmatch(r"20[0-4]\d", id or "") for id in ids)
     is_in_doubt = len(by_owner) == 1 or len(ids) < len(by_owner) or (are_years and len(ids) < 4)
-    return not is_in_doubt or all(_is_one_hand_in(*each) for each in by_owner.items())
+    return not is_in_doubt or all(_is_one_submission(*each) for each in by_owner.items())
 
 
-def _is_one_hand_in(owner: tuple[str, str | None], members: list[Member]) -> bool:
+def _is_one_submission(owner: tuple[str, str | None], members: list[Member]) -> bool:
     """One program, with other files only if the owner's name looks like a person's."""
     sources = list(_unnumbered([member for member in members if is_source(member.name)]))
     if len(members) == 1 or (len(sources) < len(members) and not owner[0].isalpha()):

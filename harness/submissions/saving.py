@@ -1,4 +1,4 @@
-"""Marks that outlive a run, a file for each program."""
+"""Results that outlive a run, a file for each program."""
 
 import json
 from dataclasses import asdict
@@ -7,10 +7,10 @@ from typing import Protocol
 
 from harness.errors import UnusableError
 from harness.files import write_file
-from harness.submissions.grades import Marks
+from harness.submissions.grades import SubmissionResult
 
 FORMAT_VERSION = 1
-"""Of a report folder. It holds the fields of Marks, so a change to those needs a migration."""
+"""Of a report folder. It holds SubmissionResult, so a new field needs a default."""
 
 
 class Saved(Protocol):
@@ -18,26 +18,26 @@ class Saved(Protocol):
 
     def is_from_earlier(self, key: str) -> bool: ...
 
-    def get(self, key: str) -> Marks: ...
+    def get(self, key: str) -> SubmissionResult: ...
 
-    def put(self, key: str, marks: Marks) -> None: ...
+    def put(self, key: str, result: SubmissionResult) -> None: ...
 
 
 class SavedInMemory:
     def __init__(self) -> None:
-        self._marks: dict[str, Marks] = {}
+        self._results: dict[str, SubmissionResult] = {}
 
     def __contains__(self, key: str) -> bool:
-        return key in self._marks
+        return key in self._results
 
     def is_from_earlier(self, key: str) -> bool:
         return False
 
-    def get(self, key: str) -> Marks:
-        return self._marks[key]
+    def get(self, key: str) -> SubmissionResult:
+        return self._results[key]
 
-    def put(self, key: str, marks: Marks) -> None:
-        self._marks[key] = marks
+    def put(self, key: str, result: SubmissionResult) -> None:
+        self._results[key] = result
 
 
 class SavedOnDisk:
@@ -56,16 +56,16 @@ class SavedOnDisk:
     def is_from_earlier(self, key: str) -> bool:
         return key not in self._new
 
-    def get(self, key: str) -> Marks:
+    def get(self, key: str) -> SubmissionResult:
         import cattrs  # Only here: it is slow to import.
 
         path = self._folder / f"{key}.json"
         stored = json.loads(path.read_bytes())
         demand_known_format(path, stored["format_version"])
-        return cattrs.structure(stored["marks"], Marks)
+        return cattrs.structure(stored["marks"], SubmissionResult)
 
-    def put(self, key: str, marks: Marks) -> None:
-        stored = {"format_version": FORMAT_VERSION, "marks": asdict(marks)}
+    def put(self, key: str, result: SubmissionResult) -> None:
+        stored = {"format_version": FORMAT_VERSION, "marks": asdict(result)}
         write_file(self._folder / f"{key}.json", json.dumps(stored).encode())
         self._new.add(key)
 

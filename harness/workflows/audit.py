@@ -9,9 +9,9 @@ from harness.execution.compile.compiling import CompileError
 from harness.execution.workers.pool import Workers
 from harness.judging.judge import Judge
 from harness.judging.verdicts import Verdict
-from harness.problems.solutions import Example
+from harness.problems.solutions import KnownSolution
 from harness.problems.test_files import Test
-from harness.workflows.grader import Marking
+from harness.workflows.grader import Grader
 
 
 @dataclass(frozen=True)
@@ -30,15 +30,15 @@ class Finding:
 class Hunt:
     """Asks only whether each wrong program is caught at all, and if not, what would catch it."""
 
-    marking: Marking
+    grader: Grader
     remedies: Sequence[Test]
 
-    def examine(self, example: Example) -> Finding:
+    def examine(self, example: KnownSolution) -> Finding:
         try:
-            judge = self.marking.judge(example.source)
+            judge = self.grader.judge(example.source)
         except CompileError as error:
             raise JudgeError(f"{example.name} does not build.\n{error}") from error
-        if caught := _first_failure(judge, self.marking.exam.suite.tests()):
+        if caught := _first_failure(judge, self.grader.exam.suite.tests()):
             return Finding(example.name, caught[1], caught[0], None)
         remedy = _first_failure(judge, self.remedies)
         return Finding(example.name, Verdict.AC, None, "survives", remedy[0] if remedy else None)
@@ -48,21 +48,21 @@ class Hunt:
 class Verification:
     """Holds each program to all that its folder promises."""
 
-    marking: Marking
+    grader: Grader
 
-    def examine(self, example: Example) -> Finding:
-        marks = self.marking.mark(example.source)
-        if marks.verdict in (Verdict.CE, Verdict.JE):
-            return Finding(example.name, marks.verdict, None, marks.message)
-        verdicts = {test.name: test.verdict for test in marks.tests}
+    def examine(self, example: KnownSolution) -> Finding:
+        result = self.grader.grade(example.source)
+        if result.verdict in (Verdict.CE, Verdict.JE):
+            return Finding(example.name, result.verdict, None, result.message)
+        verdicts = {test.name: test.verdict for test in result.tests}
         failed = next((name for name, each in verdicts.items() if each is not Verdict.AC), None)
         objections = chain.from_iterable(rule.objections(verdicts) for rule in example.rules)
-        return Finding(example.name, marks.verdict or Verdict.AC, failed, next(objections, None))
+        return Finding(example.name, result.verdict or Verdict.AC, failed, next(objections, None))
 
 
 def audit(
     examiner: Hunt | Verification,
-    examples: Sequence[Example],
+    examples: Sequence[KnownSolution],
     workers: Workers,
     progress: Callable[[], None],
 ) -> list[Finding]:
@@ -76,6 +76,6 @@ def audit(
 
 def _first_failure(judge: Judge, tests: Iterable[Test]) -> tuple[str, Verdict] | None:
     for test in tests:
-        if (judgement := judge.decide(test.case)).failed:
-            return test.name, judgement.verdict
+        if (result := judge.decide(test.case)).failed:
+            return test.name, result.verdict
     return None

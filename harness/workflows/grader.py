@@ -14,17 +14,17 @@ from harness.execution.run.programs import BuildOptions
 from harness.execution.workers.pool import ahead
 from harness.inputs.parts import Exam
 from harness.judging.judge import Judge
-from harness.judging.verdicts import Judgement, Verdict
+from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.test_files import Group, Test
-from harness.submissions.grades import Marks, TestResult
+from harness.submissions.grades import SubmissionResult, TestSummary
 from harness.workflows.shrink import shrink_failure
 
 _KEPT_CHARACTERS = 256 * 1024
 
 
 @dataclass(frozen=True)
-class Marking:
+class Grader:
     """All that a worker needs besides the source. Its methods run on the worker."""
 
     exam: Exam
@@ -40,18 +40,18 @@ class Marking:
         problem = self.exam.problem
         return Judge.of(source, self.options, problem.check, problem.limits)
 
-    def mark(self, *candidates: Source) -> Marks:
+    def grade(self, *candidates: Source) -> SubmissionResult:
         source = candidates[0]
         try:
             source = self._entry_point(candidates) if candidates[1:] else source
-            marks = self._marks(self.judge(source))
+            result = self._graded(self.judge(source))
         except NothingToRunError as reason:
-            return Marks(None, None, str(reason))
+            return SubmissionResult(None, None, str(reason))
         except CompileError as error:
-            marks = Marks(source.language.name, Verdict.CE, str(error))
+            result = SubmissionResult(source.language.name, Verdict.CE, str(error))
         except (JudgeError, OSError) as error:
-            marks = Marks(source.language.name, Verdict.JE, str(error))
-        return replace(marks, file=source.path)
+            result = SubmissionResult(source.language.name, Verdict.JE, str(error))
+        return replace(result, file=source.path)
 
     def _entry_point(self, candidates: Sequence[Source]) -> Source:
         """By the samples alone, so that several programs do not earn the best of their scores."""
@@ -60,12 +60,12 @@ class Marking:
         def showing(source: Source) -> int:
             """2 if it passes them, 1 if it tries, and 0 if it ends well without a word."""
             try:
-                judgements = list(map(self.judge(source).decide, samples))
+                results = list(map(self.judge(source).decide, samples))
             except CompileError:
                 return 1
-            if not any(each.failed for each in judgements):
+            if not any(each.failed for each in results):
                 return 2
-            return any(each.run.stdout.strip() or each.run.status for each in judgements)
+            return any(each.run.stdout.strip() or each.run.status for each in results)
 
         showings = list(map(showing, candidates))
         return likeliest(
@@ -73,47 +73,49 @@ class Marking:
         )
 
     def toolchain(self, language: Language) -> str:
-        """Names the compiler that would do the marking."""
+        """Names the compiler that would do the grader."""
         try:
             return toolchain_of(language).version
         except JudgeError as error:
             return str(error)
 
-    def _marks(self, judge: Judge) -> Marks:
+    def _graded(self, judge: Judge) -> SubmissionResult:
         results, first_failure = [], None
-        for group, test, judgement in self._judgements(judge):
-            run = judgement.run
+        for group, test, tested in self._results(judge):
+            run = tested.run
             results.append(
-                TestResult(
-                    test.name, group.name, judgement.verdict, run.cpu_seconds, run.memory_bytes
+                TestSummary(
+                    test.name, group.name, tested.verdict, run.cpu_seconds, run.memory_bytes
                 )
             )
-            if judgement.failed and not first_failure:
-                first_failure = judgement
+            if tested.failed and not first_failure:
+                first_failure = tested
         program = judge.program
-        marks = Marks(program.source.language.name, Verdict.AC, None, program.note, tuple(results))
+        result = SubmissionResult(
+            program.source.language.name, Verdict.AC, None, program.note, tuple(results)
+        )
         if not first_failure:
-            return marks
-        marks = replace(marks, verdict=first_failure.verdict, message=first_failure.message)
+            return result
+        result = replace(result, verdict=first_failure.verdict, message=first_failure.message)
         if self.shrink_seconds is None:
-            return marks
+            return result
         outcome = shrink_failure(self.exam.problem, judge, first_failure, self.shrink_seconds, 0)
         if outcome.interrupted:
             raise KeyboardInterrupt
         return replace(
-            marks, counterexample=outcome.counterexample and _clipped(outcome.counterexample)
+            result, counterexample=outcome.counterexample and _clipped(outcome.counterexample)
         )
 
-    def _judgements(self, judge: Judge) -> Iterator[tuple[Group, Test, Judgement]]:
+    def _results(self, judge: Judge) -> Iterator[tuple[Group, Test, TestResult]]:
         timed_out = False
         for group in self.exam.suite.groups:
             cases = [test.case for test in group.tests]
             # After one time-out the next is likely, and would have to be run alone anyway.
             alone = [judge.once(cases.pop(0), alone=True)] if timed_out else []
             others = map(judge.confirmed, ahead(judge.once, cases, self.threads))
-            for test, judgement in zip(group.tests, chain(alone, others), strict=True):
-                yield group, test, judgement
-                timed_out = judgement.verdict is Verdict.TLE
+            for test, result in zip(group.tests, chain(alone, others), strict=True):
+                yield group, test, result
+                timed_out = result.verdict is Verdict.TLE
                 if timed_out and not self.every_test:
                     break
 

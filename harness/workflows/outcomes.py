@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from harness.inputs.parts import Examinable
 from harness.judging.diagnosis import Diagnosis
-from harness.judging.verdicts import Case, Judgement, Verdict
+from harness.judging.verdicts import TestCase, TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 
 _STDERR_BYTES = 2000
@@ -18,7 +18,7 @@ class Outcome:
     seed: int | None = None
     message: str | None = None
     counterexample: Counterexample | None = None
-    case: Case | None = None
+    case: TestCase | None = None
     """The counterexample's exact bytes."""
     notes: tuple[str, ...] = ()
     interrupted: bool = False
@@ -29,7 +29,7 @@ class Outcome:
 
 def failed_outcome(
     problem: Examinable,
-    failure: Judgement,
+    failure: TestResult,
     checked: int,
     *,
     hint: str | None = None,

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from harness.judging.verdicts import Judgement
+from harness.judging.verdicts import TestResult
 
 _SHARE_OF_LIMIT = 0.4
 _FASTEST_GROWTH = 8
@@ -23,8 +23,8 @@ class Pace:
     start_up: float = math.inf
     """The quickest run so far: the cost of a launch, whatever it holds."""
 
-    def passed(self, judgement: Judgement) -> None:
-        case, seconds = judgement.case, max(judgement.run.cpu_seconds, 1e-4)
+    def passed(self, result: TestResult) -> None:
+        case, seconds = result.case, max(result.run.cpu_seconds, 1e-4)
         self.start_up = min(self.start_up, seconds)
         room = _SHARE_OF_LIMIT * (self.cpu_limit - self.start_up)
         beyond_start_up = min(2, room / max(seconds - self.start_up, 1e-4))

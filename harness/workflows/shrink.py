@@ -7,8 +7,8 @@ from harness.execution.run import clock
 from harness.inputs.parts import Examinable, Recipe
 from harness.judging.diagnosis import diagnose
 from harness.judging.judge import Judge
-from harness.judging.verdicts import Judgement, Verdict
-from harness.shrinking.state import SHORT, OutOfTime, Retrial
+from harness.judging.verdicts import TestResult, Verdict
+from harness.shrinking.state import SHORT, OutOfTime, ShrinkState
 from harness.workflows.outcomes import Outcome, failed_outcome
 
 _REPEATS = 4
@@ -17,13 +17,13 @@ _REPEATS = 4
 def shrink_failure(
     problem: Examinable,
     judge: Judge,
-    failure: Judgement,
+    failure: TestResult,
     seconds: float,
     checked: int,
     recipe: Recipe | None = None,
 ) -> Outcome:
     """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far."""
-    trial = Retrial(judge, failure, recipe)
+    trial = ShrinkState(judge, failure, recipe)
     try:
         flaky = not _repeats(trial, 1)
         if seconds and not flaky:
@@ -46,7 +46,7 @@ def shrink_failure(
     )
 
 
-def _shrink(problem: Examinable, judge: Judge, trial: Retrial) -> bool:
+def _shrink(problem: Examinable, judge: Judge, trial: ShrinkState) -> bool:
     """Whether it came to its end in time."""
     failure = trial.best
     # Enough to fail in, and little enough that a candidate which hangs costs little.
@@ -60,7 +60,7 @@ def _shrink(problem: Examinable, judge: Judge, trial: Retrial) -> bool:
     return finished
 
 
-def _search(problem: Examinable, trial: Retrial) -> bool:
+def _search(problem: Examinable, trial: ShrinkState) -> bool:
     try:
         problem.shrink(trial)
     except OutOfTime:
@@ -68,7 +68,7 @@ def _search(problem: Examinable, trial: Retrial) -> bool:
     return True
 
 
-def _repeats(trial: Retrial, times: int) -> bool:
+def _repeats(trial: ShrinkState, times: int) -> bool:
     """A time limit has been confirmed already, in a run that had the machine to itself."""
     best = trial.best
     return best.verdict is Verdict.TLE or all(

@@ -13,7 +13,7 @@ from harness.execution.workers.pool import Workers, local_pool
 from harness.inputs.parts import Batch, Generated, Problem, Recipe, Stream, answered, whole
 from harness.judging.judge import Judge
 from harness.judging.probes import probed
-from harness.judging.verdicts import Case, Judgement, Verdict
+from harness.judging.verdicts import TestCase, TestResult, Verdict
 from harness.problems.explanations import counted
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.pacing import Pace
@@ -33,7 +33,7 @@ class Findings:
     repeats: int = 0
     has_answers: bool = False
     """Whether the reference printed anything."""
-    failure: Judgement | None = None
+    failure: TestResult | None = None
     recipe: Recipe | None = None
     """How the failing input was generated."""
     note: str | None = None
@@ -85,9 +85,9 @@ class Search:
     pace: Pace
     passed: set[int] = field(default_factory=set)
 
-    def stretch(self, number: int) -> Findings:
+    def chunk(self, number: int) -> Findings:
         found = Findings()
-        for made in self.stream.stretch(self.seed, number):
+        for made in self.stream.chunk(self.seed, number):
             if isinstance(made, Generated):
                 self._run_if_new(made, found)
             else:
@@ -118,26 +118,26 @@ class Search:
             count = min(int(pace.count), most) if suspect else int(pace.count)
             case = batch.take(position, count, pace.size)
             found.has_answers |= bool(case.answer.strip())
-            judgement = self.judge.once(case) if case.count > most else self.judge.decide(case)
-            if not judgement.failed:
-                pace.passed(judgement)
-                # A failure may need two neighbours, so the inputs of a suspect stretch overlap.
+            result = self.judge.once(case) if case.count > most else self.judge.decide(case)
+            if not result.failed:
+                pace.passed(result)
+                # A failure may need two neighbours, so the inputs of a suspect chunk overlap.
                 overlap = case.count > 1 and position + case.count < suspect_until
                 position += case.count - overlap
                 found.checked += case.count - overlap
             elif case.count <= most:
-                found.checked += judgement.compared
-                found.failure = judgement
+                found.checked += result.compared
+                found.failure = result
                 return
             else:
                 suspect_until = position + case.count
                 pace.lower_ceiling(max(most, case.count // 2))
-                found.note = self._too_many(judgement)
+                found.note = self._too_many(result)
             if position >= suspect_until and self.is_over():
                 found.is_complete = position >= len(batch)
                 return
 
-    def _too_many(self, failure: Judgement) -> str:
+    def _too_many(self, failure: TestResult) -> str:
         units = counted(failure.case.count, self.problem.unit)
         return (
             f"One input of {units} gave {failure.verdict}. That does not count: a judge's file "
@@ -208,9 +208,9 @@ def _doubts(tally: Tally) -> Iterator[str]:
         )
 
 
-def _cases(problem: Problem, stream: Stream, seed: int) -> Iterator[Case]:
+def _cases(problem: Problem, stream: Stream, seed: int) -> Iterator[TestCase]:
     for number in stream.schedule():
-        for made in stream.stretch(seed, number):
+        for made in stream.chunk(seed, number):
             yield whole(answered(problem, made) if isinstance(made, Generated) else made)
 
 
@@ -232,7 +232,7 @@ def _search(
         return number < tally.failed_in and not tally.found.out_of_time
 
     with workers(search) as pool:
-        for number, future in pool.results(Search.stretch, takewhile(is_wanted, numbers)):
+        for number, future in pool.results(Search.chunk, takewhile(is_wanted, numbers)):
             tally.add(number, future)
             progress(tally.found)
             if tally.is_settled:

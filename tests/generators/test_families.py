@@ -5,20 +5,20 @@ import pytest
 
 from generators.doors import door_places
 from generators.families import FAMILIES
-from generators.rng import Dice
+from generators.rng import Rng
 from generators.textures import TEXTURES
 from harness import solve
-from harness.problems.maze.rules import first_breach
+from harness.problems.maze.rules import first_violation
 
 LARGEST = (40, 40)
 
 
 def one_round(family, size=None):
-    return list(FAMILIES[family].round(Dice(1), size))
+    return list(FAMILIES[family].round(Rng(1), size))
 
 
 def some(family, count, size=None):
-    return list(islice(FAMILIES[family].mazes(Dice(1), size), count))
+    return list(islice(FAMILIES[family].mazes(Rng(1), size), count))
 
 
 def search(maze):
@@ -41,11 +41,11 @@ def side(maze, door):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_every_family_makes_valid_mazes_of_the_size_asked_for(family):
-    assert not any(map(first_breach, some(family, 150)))
+    assert not any(map(first_violation, some(family, 150)))
     for size in product((3, 4, 5, 8, 39, 40), repeat=2):
         for maze in some(family, 6, size):
             assert maze.size == size
-            assert first_breach(maze) is None, str(maze)
+            assert first_violation(maze) is None, str(maze)
 
 
 def test_mixed_mazes_come_in_every_width_and_height():

@@ -4,12 +4,12 @@ from hypothesis.errors import InvalidArgument
 
 from generators.strategies import mazes
 from harness import solve
-from harness.problems.maze.rules import first_breach
+from harness.problems.maze.rules import first_violation
 
 
 @given(mazes())
 def test_drawn_mazes_are_valid(maze):
-    assert first_breach(maze) is None
+    assert first_violation(maze) is None
 
 
 @given(mazes(min_side=5, max_side=7))

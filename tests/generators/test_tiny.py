@@ -1,7 +1,7 @@
 import pytest
 
 from generators.tiny import every_maze, tiny_mazes
-from harness.problems.maze.rules import first_breach
+from harness.problems.maze.rules import first_violation
 
 COUNTS = {
     (3, 3): 12,
@@ -24,5 +24,5 @@ def test_there_are_28764_tiny_mazes_all_valid_and_the_simplest_first():
     mazes = list(tiny_mazes())
     assert len(set(mazes)) == len(mazes) == 28_764
     assert sum(max(maze.size) <= 5 for maze in mazes) == 13_136
-    assert not any(map(first_breach, mazes))
+    assert not any(map(first_violation, mazes))
     assert mazes == sorted(mazes, key=lambda maze: maze.complexity())

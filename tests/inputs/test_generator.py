@@ -53,4 +53,4 @@ def test_the_simplest_draws_are_the_natural_ones():
         "from random import *\na = [1, 2, 3]\nshuffle(a)\n"
         "print(randint(-9, 9), randint(5, 9), Random(7).choice('xy'), *a, *sample(a, 2))"
     )
-    assert hosted.generate(Recipe(1, drawn=True, spread=1)).text == b"0 5 x 1 2 3 1 2\n"
+    assert hosted.generate(Recipe(1, drawn=True, max_draw=1)).text == b"0 5 x 1 2 3 1 2\n"

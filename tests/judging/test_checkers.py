@@ -4,10 +4,10 @@ from harness.errors import JudgeError
 from harness.execution.run.programs import BuildOptions
 from harness.judging.probes import UnprobedChecker, probed
 from harness.judging.tools import Tool
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 from tests.support.programs import source
 
-CASE = Case(b"input\n", b"right\n")
+CASE = TestCase(b"input\n", b"right\n")
 ICPC = """import sys
 assert (open(sys.argv[1]).read(), open(sys.argv[2]).read()) == ("input\\n", "right\\n")
 output = input()
@@ -24,7 +24,7 @@ sys.exit(0 if output == "right" else int(output))
 
 READS = "import sys\ngot = open(sys.argv[%d]).read()\nright = got == open(sys.argv[%d]).read()\n"
 AS_TESTLIB, AS_CMS = READS % (2, 3), READS % (3, 2)
-NUMBER = Case(b"input\n", b"5\n")
+NUMBER = TestCase(b"input\n", b"5\n")
 
 
 def checker(text, style=None, case=CASE):

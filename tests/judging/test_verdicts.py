@@ -12,7 +12,7 @@ import pytest
 
 from harness.execution.run.launching import close_launchers
 from harness.execution.run.limits import Limits
-from harness.judging.verdicts import Case, Verdict
+from harness.judging.verdicts import TestCase, Verdict
 from tests.judging.behaviours import AT_THE_LIMITS, IN_C, IN_OTHER_LANGUAGES
 from tests.support.command import candycorn, found, write
 from tests.support.mazes import SAMPLE, SOLUTIONS
@@ -71,7 +71,7 @@ def test_peak_memory_is_the_solutions_own():
 
 
 def test_input_left_unread_blocks_nothing():
-    assert judged(*IN_C["right"][1], Case(b"1 " * 5_000_000, b"42\n")).verdict is Verdict.AC
+    assert judged(*IN_C["right"][1], TestCase(b"1 " * 5_000_000, b"42\n")).verdict is Verdict.AC
 
 
 def test_a_crash_names_its_signal_or_status():

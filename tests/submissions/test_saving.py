@@ -111,9 +111,9 @@ def test_a_report_inside_the_class_folder_is_no_submission():
 
 def test_marks_in_format_1_open_whole(tmp_path):
     stored = Path(__file__).with_name("format_1.json")
-    marks = SavedOnDisk(stored.parent).get("format_1")
-    assert marks.counterexample.explanation.figures[0].routes[0].label == "left hand"
-    SavedOnDisk(tmp_path).put("again", marks)
+    result = SavedOnDisk(stored.parent).get("format_1")
+    assert result.counterexample.explanation.figures[0].routes[0].label == "left hand"
+    SavedOnDisk(tmp_path).put("again", result)
     again, before = (json.loads(path.read_text())["marks"] for path in (Path("again.json"), stored))
     assert again.pop("counterexample").items() >= before.pop("counterexample").items()
     assert again.items() >= before.items()

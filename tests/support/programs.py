@@ -7,9 +7,9 @@ from harness.execution.run.limits import Limits
 from harness.execution.run.programs import BuildOptions
 from harness.judging.comparison import Comparison
 from harness.judging.judge import Judge
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 
-SUM = Case(b"19 23\n", b"42\n")
+SUM = TestCase(b"19 23\n", b"42\n")
 _HEADERS = "errno fcntl pthread signal stdio stdlib string sys/mman time unistd"
 
 

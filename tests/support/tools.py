@@ -1,4 +1,4 @@
-"""Marks for the tests that need more than Python and g++."""
+"""Results for the tests that need more than Python and g++."""
 
 from pathlib import Path
 

@@ -10,7 +10,7 @@ import pytest
 
 from harness.execution.workers.pool import local_pool
 from harness.inputs.parts import Single
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 from harness.problems.loaders.icpc.problem import FixedProblem
 from harness.workflows.stress import stress
 from tests.support.command import UNHURRIED, candycorn, contents, found, started, write
@@ -52,9 +52,9 @@ def test_a_failure_in_an_earlier_stretch_wins_though_it_is_run_later():
         def schedule(self):
             return chain([0, 2, 1], count(3))
 
-        def stretch(self, seed, number):
+        def chunk(self, seed, number):
             time.sleep(0.3 * (number == 2))  # Past the opening, which runs without workers.
-            yield Single(Case(b"%d\n" % number, b"0\n"))
+            yield Single(TestCase(b"%d\n" % number, b"0\n"))
 
     class Unshrinkable(FixedProblem):
         unit, most_per_input = "input", 1

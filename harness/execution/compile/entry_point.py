@@ -7,7 +7,7 @@ from functools import cached_property
 
 from harness.archives import Member
 from harness.errors import UnusableError
-from harness.execution.compile.files import is_header, is_source, read_hand_in
+from harness.execution.compile.files import is_header, is_source, read_submitted
 from harness.execution.compile.languages import Language, language_of
 from harness.execution.compile.sources import Source, bare_code, imported, recognise
 
@@ -35,18 +35,18 @@ def candidate_programs(
 ) -> tuple[Source, ...]:
     """One program, or several if their sources do not say which is the solution."""
     try:
-        hand_in = read_hand_in(members)
+        submitted = read_submitted(members)
     except UnusableError as error:
         raise NothingToRunError(str(error)) from error
-    project = _Project(hand_in.files, language)
+    project = _Project(submitted.files, language)
     if not project.languages:
-        raise NothingToRunError(_why_no_source(hand_in.members))
+        raise NothingToRunError(_why_no_source(submitted.members))
     entries = list({project.files[name]: name for name in reversed(project.entries())}.values())
     if len(entries) > MAX_CANDIDATES:
         raise unclear(entries)
     if not any(data.strip() for data in project.files.values()):
         raise NothingToRunError(f"{entries[0]} is empty.")
-    return tuple(project.program(name, hand_in.remark) for name in sorted(entries))
+    return tuple(project.program(name, submitted.remark) for name in sorted(entries))
 
 
 def choose_program(members: Sequence[Member]) -> Source:
@@ -91,7 +91,7 @@ def is_one_program(members: Sequence[Member], *, lone_file: bool) -> bool:
         return False
     sources = [member for member in members if is_source(member.name)]
     try:
-        project = _Project(read_hand_in(sources).files, None)
+        project = _Project(read_submitted(sources).files, None)
     except UnusableError:
         return False
     mentioned = {other for name in project.files for other in project.mentioned_by(name)}

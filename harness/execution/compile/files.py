@@ -18,7 +18,7 @@ _BUILD_FOLDERS = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|site-packag
 
 
 @dataclass(frozen=True)
-class HandIn:
+class SubmittedFiles:
     members: Sequence[Member]
     """With the contents of each zip in its place."""
     files: dict[str, bytes]
@@ -27,7 +27,7 @@ class HandIn:
     """Why its zips were passed over."""
 
 
-def read_hand_in(members: Sequence[Member]) -> HandIn:
+def read_submitted(members: Sequence[Member]) -> SubmittedFiles:
     """Raises UnusableError."""
     remark = None
     try:
@@ -38,7 +38,9 @@ def read_hand_in(members: Sequence[Member]) -> HandIn:
             raise
         # The zip may be something else, such as the student's tests. A teacher can tell.
         remark = f"Only the files outside a zip were used, because {error}."
-    return HandIn(members, _without_copies(_source_files(members)) or _lone_file(members), remark)
+    return SubmittedFiles(
+        members, _without_copies(_source_files(members)) or _lone_file(members), remark
+    )
 
 
 def is_source(name: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from generators.maze import Maze
 from harness.errors import JudgeError
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 from harness.problems.maze import reference
 from harness.problems.maze.lockstep import Numbers, solve_mazes
 from harness.problems.maze.text import trusted_mazes
@@ -35,13 +35,13 @@ class MazeBatch:
     def __len__(self) -> int:
         return len(self.answers)
 
-    def take(self, start: int, count: int, size: float) -> Case:
+    def take(self, start: int, count: int, size: float) -> TestCase:
         fitting = int(self.offsets.searchsorted(self.offsets[start] + size, "right")) - 1
         stop = max(start + 1, min(start + count, fitting))
         count = stop - start
         text = b"".join([b"%d\n" % count, self.text[self.offsets[start] : self.offsets[stop]]])
         numbers = self.answers[start:stop].ravel().tolist()
-        return Case(text, b"%d %d %d\n" * count % tuple(numbers), count)
+        return TestCase(text, b"%d %d %d\n" * count % tuple(numbers), count)
 
     def spot_checked(self) -> "MazeBatch":
         """The batch, once networkx has agreed on one maze that its answers pick."""

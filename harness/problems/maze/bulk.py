@@ -8,7 +8,7 @@ import numpy as np
 
 from generators.ground import Ground
 from generators.maze import EXIT, START
-from generators.rng import Dice
+from generators.rng import Rng
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.lockstep import Grids, Numbers, grids_of, solve_grids
 
@@ -26,10 +26,10 @@ _IMAGES = [Image(*flags) for flags in product((False, True), repeat=4)]
 
 
 def bulk_batch(
-    grounds: Sequence[Ground], dice: Dice, *, doors: int, images: int, keep_size: bool
+    grounds: Sequence[Ground], rng: Rng, *, doors: int, images: int, keep_size: bool
 ) -> MazeBatch:
     """For each ground, `doors` mazes, which are solved, and `images` images of each."""
-    originals = [_with_doors(ground, dice, doors) for ground in grounds]
+    originals = [_with_doors(ground, rng, doors) for ground in grounds]
     solved = solve_grids([forward for forward, _ in originals]).reshape(len(grounds), doors, 3)
     pieces, answers = [], []
     for ways, answer in zip(originals, solved, strict=True):
@@ -37,15 +37,15 @@ def bulk_batch(
         may_transpose = width == height or not keep_size
         choices = [image for image in _IMAGES if may_transpose or not image.transposed]
         hands = (answer, answer[:, [1, 0, 2]])
-        for image in dice.shuffled(choices)[:images]:
+        for image in rng.shuffled(choices)[:images]:
             pieces.append(_seen_as(ways[image.reversed], image))
             answers.append(hands[sum(image) % 2])
     return _written(pieces, np.concatenate(answers))
 
 
-def _with_doors(ground: Ground, dice: Dice, count: int) -> tuple[Grids, Grids]:
+def _with_doors(ground: Ground, rng: Rng, count: int) -> tuple[Grids, Grids]:
     """Mazes with different doors, and the same mazes with S and E swapped."""
-    plan, pairs = ground.with_random_doors(dice, count)
+    plan, pairs = ground.with_random_doors(rng, count)
     (rows, columns), each = np.array(pairs).transpose(2, 1, 0), np.arange(count)
     forward = grids_of([plan]).repeat(count, axis=0)
     backward = forward.copy()

@@ -7,7 +7,7 @@ from generators.doors import door_places
 from generators.edges import EXTREME_SIDES
 from generators.families import BUILT_FAMILIES, FAMILIES
 from generators.maze import Cell, Maze
-from generators.rng import Dice
+from generators.rng import Rng
 from harness.problems.maze.lockstep import solve_mazes
 from harness.problems.maze.problem import MOST_PER_INPUT
 from harness.problems.maze.suite import screened
@@ -21,7 +21,7 @@ _SIDES = ("top", "right", "bottom", "left")
 def family_samples() -> list[Test]:
     """What `gen --count 100 --seed 1` prints for each family, the purposeful ones first."""
     return [
-        Test(name, screened(list(islice(FAMILIES[name].mazes(Dice(1)), MOST_PER_INPUT))))
+        Test(name, screened(list(islice(FAMILIES[name].mazes(Rng(1)), MOST_PER_INPUT))))
         for name in dict.fromkeys(["tiny", "leftovers", *BUILT_FAMILIES, *FAMILIES])
     ]
 

@@ -2,7 +2,7 @@
 
 from generators.maze import Maze
 from harness.judging.comparison import quoted
-from harness.judging.verdicts import Judgement, Verdict
+from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.explanations import Explanation, Figure, Route, counted
 from harness.problems.maze.batches import confirm
 from harness.problems.maze.outputs import Output
@@ -24,7 +24,7 @@ def caption(maze: Maze, index: int) -> str:
     return f"Maze {index + 1} ({maze.width}×{maze.height})"
 
 
-def explain(failure: Judgement) -> Explanation:
+def explain(failure: TestResult) -> Explanation:
     mazes = trusted_mazes(failure.case.input)
     output = Output(failure.case, failure.run.stdout)
     wrong = output.wrong_mazes() if failure.verdict is Verdict.WA else []

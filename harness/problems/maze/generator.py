@@ -8,7 +8,7 @@ from generators.edges import corners, random_ground
 from generators.extremes import LARGEST
 from generators.families import BUILT_FAMILIES
 from generators.maze import MAX_SIDE, MIN_SIDE, Maze, Size
-from generators.rng import Dice
+from generators.rng import Rng
 from generators.sequences import small_pairs
 from generators.tiny import TINY_SIZES, every_maze
 from harness.problems.maze.batches import MazeBatch
@@ -19,11 +19,11 @@ _TOUR_EVERY = 24
 _SIDES = [(MIN_SIDE, 12), (MIN_SIDE, MAX_SIDE), (MAX_SIDE - 2, MAX_SIDE), (8, 24)]
 _GROUNDS = 32
 _DOORS_AND_IMAGES = [(2, 2), (2, 2), (4, 2), (4, 4), (8, 4), (16, 8), (32, 8)]
-"""By stretch. A slow solution sees only the first ones, and gains most from new interiors."""
+"""By chunk. A slow solution sees only the first ones, and gains most from new interiors."""
 
 
 @dataclass(frozen=True)
-class MazeStream:
+class MazeGenerator:
     size: Size | None = None
 
     def schedule(self) -> Iterator[int]:
@@ -35,15 +35,15 @@ class MazeStream:
         yield from range(quick, len(tiny))
         yield from count(len(tiny) + 1)
 
-    def stretch(self, seed: int, number: int) -> Iterator[MazeBatch]:
+    def chunk(self, seed: int, number: int) -> Iterator[MazeBatch]:
         tiny = self._tiny_sizes()
-        dice, later = Dice(seed, number), number - len(tiny)
+        rng, later = Rng(seed, number), number - len(tiny)
         if later < 0:
             batch = MazeBatch.of(every_maze(tiny[number]))
         elif later == 0 or (later % _TOUR_EVERY == 0 and not self.size):
-            batch = MazeBatch.of(self._tour(dice))
+            batch = MazeBatch.of(self._tour(rng))
         else:
-            batch = self._random(dice, later - 1)
+            batch = self._random(rng, later - 1)
         yield batch.spot_checked()
 
     def shortfall(self, completed: Set[int]) -> str | None:
@@ -59,17 +59,17 @@ class MazeStream:
     def _tiny_sizes(self) -> list[Size]:
         return [size for size in TINY_SIZES if self.size in (None, size)]
 
-    def _tour(self, dice: Dice) -> list[Maze]:
+    def _tour(self, rng: Rng) -> list[Maze]:
         mazes = [] if self.size else [maze for pair in small_pairs() for maze in pair]
         for family in BUILT_FAMILIES.values():
-            mazes += family.round(dice, self.size)
-        return mazes if self.size else [*mazes, *corners(dice, LARGEST)]
+            mazes += family.round(rng, self.size)
+        return mazes if self.size else [*mazes, *corners(rng, LARGEST)]
 
-    def _random(self, dice: Dice, number: int) -> MazeBatch:
+    def _random(self, rng: Rng, number: int) -> MazeBatch:
         low, high = _SIDES[number % len(_SIDES)]
         doors, images = _DOORS_AND_IMAGES[min(number, len(_DOORS_AND_IMAGES) - 1)]
         grounds = [
-            random_ground(dice, self.size or (dice.between(low, high), dice.between(low, high)))
+            random_ground(rng, self.size or (rng.between(low, high), rng.between(low, high)))
             for _ in range(_GROUNDS)
         ]
-        return bulk_batch(grounds, dice, doors=doors, images=images, keep_size=bool(self.size))
+        return bulk_batch(grounds, rng, doors=doors, images=images, keep_size=bool(self.size))

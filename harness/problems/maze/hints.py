@@ -9,10 +9,10 @@ from generators import shapes
 from generators.extremes import record
 from generators.ground import Ground
 from generators.maze import Maze
-from generators.rng import Dice
+from generators.rng import Rng
 from generators.textures import TEXTURES
 from harness.inputs.parts import Trial, whole
-from harness.judging.verdicts import Case, Judgement, Verdict
+from harness.judging.verdicts import TestCase, TestResult, Verdict
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.outputs import Output
 from harness.problems.maze.reference import Answer, walk
@@ -67,9 +67,9 @@ def _misreading(trial: Trial, solved: Solved, got: list[bytes]) -> str | None:
     if not (suspects := [each for each in known if fits(each[1], solved, got)]):
         return None
     probe, case = _probe()
-    judgement = trial.run(case)
-    output = Output(case, judgement.run.stdout)
-    if judgement.verdict is not Verdict.WA or output.flaw():
+    result = trial.run(case)
+    output = Output(case, result.run.stdout)
+    if result.verdict is not Verdict.WA or output.flaw():
         return None
     for words, predict in suspects:
         if all(fits(predict, each, output.got(index)) for index, each in enumerate(probe)):
@@ -148,11 +148,11 @@ def _depth_first_walk(maze: Maze, *, left_handed: bool) -> int:
 
 
 @cache
-def _probe() -> tuple[list[Solved], Case]:
+def _probe() -> tuple[list[Solved], TestCase]:
     """Mazes on which no two misreadings agree: every texture, and each route at great length."""
-    dice = Dice("probe")
+    rng = Rng("probe")
     mazes = [
-        Ground.of(texture(size, dice)).random_maze(dice)
+        Ground.of(texture(size, rng)).random_maze(rng)
         for size in ((7, 6), (9, 12))
         for texture in TEXTURES.values()
     ]
@@ -163,7 +163,7 @@ def _probe() -> tuple[list[Solved], Case]:
     return list(map(Solved, mazes, batch.answers.tolist())), whole(batch)
 
 
-def _run(trial: Trial, mazes: list[Maze]) -> Judgement:
+def _run(trial: Trial, mazes: list[Maze]) -> TestResult:
     return trial.run(whole(MazeBatch.of(mazes)))
 
 

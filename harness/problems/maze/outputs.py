@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from harness.judging.comparison import quoted
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 from harness.problems.explanations import counted
 from harness.problems.maze.batches import confirm
 from harness.problems.maze.reference import Answer
@@ -16,7 +16,7 @@ _INTEGER = re.compile(rb"-?[0-9]+")
 
 @dataclass(frozen=True)
 class Output:
-    case: Case
+    case: TestCase
     text: bytes
 
     @cached_property
@@ -58,7 +58,7 @@ class Output:
         return f"The output is {state}: it has {has} where {len(self._expected):,} are expected."
 
 
-def check(case: Case, text: bytes) -> str | None:
+def check(case: TestCase, text: bytes) -> str | None:
     """The mismatch that decides a verdict is confirmed by networkx."""
     output = Output(case, text)
     if output.is_right():

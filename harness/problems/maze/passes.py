@@ -8,7 +8,7 @@ from generators.doors import are_apart, door_places
 from generators.ground import Ground, blank
 from generators.maze import EXIT, FLOOR, MAX_SIDE, MIN_SIDE, START, WALL, Cell, Maze
 from harness.problems.maze.reference import routes
-from harness.problems.maze.rules import first_breach
+from harness.problems.maze.rules import first_violation
 from harness.shrinking.loop import halvings
 
 Pass = Callable[[Maze], Iterator[Maze]]
@@ -48,7 +48,7 @@ def cut_rows(maze: Maze, first: int, stop: int) -> Iterator[Maze]:
     start, exit = moved(maze.start), moved(maze.exit)
     if plan.height >= MIN_SIDE and are_apart(start, exit):
         cut = plan.with_cells({start: START, exit: EXIT})
-        yield Ground.of(plan).with_doors(start, exit) if first_breach(cut) else cut
+        yield Ground.of(plan).with_doors(start, exit) if first_violation(cut) else cut
 
 
 def bare(maze: Maze) -> Iterator[Maze]:

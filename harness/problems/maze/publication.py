@@ -6,7 +6,7 @@ from harness.execution.compile.sources import own_source
 from harness.problems.loaders.icpc.writing import Publication
 from harness.problems.maze.problem import MazeProblem
 from harness.problems.maze.suite import answered_by_reference, built_in_suite
-from harness.problems.solutions import shipped_examples
+from harness.problems.solutions import shipped_solutions
 
 _FILES = Path(__file__).with_name("exported")
 
@@ -20,5 +20,5 @@ def publication() -> Publication:
         suite=built_in_suite(answer=answered_by_reference),
         input_validator=own_source(_FILES / "validate_input.py"),
         answer_validator=own_source(_FILES / "validate_answer.py"),
-        examples=shipped_examples(),
+        examples=shipped_solutions(),
     )

@@ -11,7 +11,7 @@ from harness.inputs.parts import Trial
 from harness.judging.verdicts import Verdict
 from harness.problems.maze import passes
 from harness.problems.maze.outputs import Output
-from harness.problems.maze.rules import first_breach
+from harness.problems.maze.rules import first_violation
 from harness.problems.maze.text import trusted_mazes
 from harness.shrinking.loop import exhaust, halvings
 from harness.shrinking.screening import Candidate, Screening
@@ -60,9 +60,9 @@ class Shrinker:
             for first in Output(failure.case, failure.run.stdout).wrong_mazes()[:1]:
                 mazes = self._mazes
                 any(keeps(mazes[start : first + 1]) for start in (first, max(first - 1, 0), 0))
-        for stretch in halvings((len(self._mazes) + 1) // 2):
-            for start in reversed(range(0, len(self._mazes), stretch)):
-                keeps(self._mazes[:start] + self._mazes[start + stretch :])
+        for chunk in halvings((len(self._mazes) + 1) // 2):
+            for start in reversed(range(0, len(self._mazes), chunk)):
+                keeps(self._mazes[:start] + self._mazes[start + chunk :])
 
     def _fails_among_others(self) -> bool:
         """A mistake that shows only in a file's first or last maze is missed in a shared launch."""
@@ -90,7 +90,7 @@ class Shrinker:
         usable = (
             (position, mazes)
             for position, mazes in enumerate(candidates)
-            if complexity(mazes) < bound and not any(map(first_breach, mazes))
+            if complexity(mazes) < bound and not any(map(first_violation, mazes))
         )
         if found := Screening(self._trial, shares=self._shares).first_failing(usable):
             position, self._mazes = found

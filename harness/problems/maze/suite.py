@@ -8,13 +8,13 @@ from generators.edges import random_ground, random_size
 from generators.extremes import LARGEST, record
 from generators.families import FAMILIES
 from generators.maze import Maze, Size
-from generators.rng import Dice
+from generators.rng import Rng
 from generators.sequences import small_pairs
 from generators.tiny import every_maze
 from harness.errors import UnusableError
 from harness.files import read_file
 from harness.inputs.parts import whole
-from harness.judging.verdicts import Case
+from harness.judging.verdicts import TestCase
 from harness.problems.maze import reference
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.outputs import check
@@ -37,18 +37,18 @@ SAMPLE = [
 ]
 
 
-def screened(mazes: list[Maze]) -> Case:
+def screened(mazes: list[Maze]) -> TestCase:
     return whole(MazeBatch.of(mazes).spot_checked())
 
 
-def answered_by_reference(mazes: list[Maze]) -> Case:
-    return Case(input_text(mazes), answer_text(map(reference.solve, mazes)), len(mazes))
+def answered_by_reference(mazes: list[Maze]) -> TestCase:
+    return TestCase(input_text(mazes), answer_text(map(reference.solve, mazes)), len(mazes))
 
 
 def built_in_suite(
-    seed: int = DEFAULT_SEED, answer: Callable[[list[Maze]], Case] = screened
+    seed: int = DEFAULT_SEED, answer: Callable[[list[Maze]], TestCase] = screened
 ) -> Suite:
-    tests = [Test(name, answer(mazes)) for name, mazes in _mazes_by_test(Dice(seed)).items()]
+    tests = [Test(name, answer(mazes)) for name, mazes in _mazes_by_test(Rng(seed)).items()]
     return Suite(
         tuple(
             Group(name, weight, tuple(test for test in tests if test.name.startswith(f"{name}/")))
@@ -57,23 +57,23 @@ def built_in_suite(
     )
 
 
-def _mazes_by_test(dice: Dice) -> dict[str, list[Maze]]:
+def _mazes_by_test(rng: Rng) -> dict[str, list[Maze]]:
     def some(count: int, *families: str, size: Size | None = None) -> list[Maze]:
         return [
-            maze for name in families for maze in islice(FAMILIES[name].mazes(dice, size), count)
+            maze for name in families for maze in islice(FAMILIES[name].mazes(rng, size), count)
         ]
 
     def one_round(family: str, size: Size | None = None) -> list[Maze]:
-        return list(FAMILIES[family].round(dice, size))
+        return list(FAMILIES[family].round(rng, size))
 
     def tiny(*sizes: Size) -> list[Maze]:
-        return [dice.pick(every_maze(dice.pick(sizes))) for _ in range(MOST_PER_INPUT)]
+        return [rng.pick(every_maze(rng.pick(sizes))) for _ in range(MOST_PER_INPUT)]
 
     def up_to(side: int) -> list[Maze]:
-        sizes = (random_size(dice, side) for _ in range(MOST_PER_INPUT))
-        return [random_ground(dice, size).random_maze(dice) for size in sizes]
+        sizes = (random_size(rng, side) for _ in range(MOST_PER_INPUT))
+        return [random_ground(rng, size).random_maze(rng) for size in sizes]
 
-    pairs = dice.shuffled(small_pairs())[: MOST_PER_INPUT // 2]
+    pairs = rng.shuffled(small_pairs())[: MOST_PER_INPUT // 2]
     # Each breaks a search that takes a stray cell from its queue, while memory is still fresh.
     before_queue, in_queue = record("stray-before-queue"), record("stray-in-queue")
     return {
@@ -102,7 +102,7 @@ def _mazes_by_test(dice: Dice) -> dict[str, list[Maze]]:
 def users_suite(folder: Path) -> Suite:
     """A missing answer is computed, and one that contradicts the reference is an error."""
 
-    def load(given: Path, answer: Path | None) -> Case:
+    def load(given: Path, answer: Path | None) -> TestCase:
         case = whole(MazeProblem().read(str(given), read_file(given, MAX_INPUT_BYTES)))
         if answer and (complaint := check(case, read_text_file(answer))):
             raise UnusableError(f"{answer} contradicts the reference. {complaint}")

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from generators.maze import MAX_SIDE, MIN_SIDE, Maze
 from harness.errors import UnusableError
-from harness.problems.maze.rules import first_breach
+from harness.problems.maze.rules import first_violation
 
 MAX_MAZES = 10**9
 _MAX_LINE = 10_000
@@ -71,9 +71,9 @@ def _read_maze(lines: "_Lines", number: int, count: int) -> Maze:
         rows.append(row)
         places.append(lines.place)
     maze = Maze(tuple(rows))
-    if breach := first_breach(maze):
-        lines.place = places[breach.cell[0]]
-        raise lines.error(f"maze {number} {breach.what}", breach.cell[1])
+    if violation := first_violation(maze):
+        lines.place = places[violation.cell[0]]
+        raise lines.error(f"maze {number} {violation.what}", violation.cell[1])
     return maze
 
 

@@ -260,8 +260,8 @@ def test_the_disk_cannot_be_filled(after_writing, scratch_on):
         {after_writing};
     }}
     sleep(2); puts("42")"""
-    judgement = judged(*c(fill), cpu_seconds=5)
-    assert (judgement.verdict, judgement.message) == ("OLE", "It wrote more than 64 MiB of files.")
+    result = judged(*c(fill), cpu_seconds=5)
+    assert (result.verdict, result.message) == ("OLE", "It wrote more than 64 MiB of files.")
 
 
 def test_a_solution_cannot_raise_its_own_limits_even_as_root():

@@ -3,20 +3,20 @@ import io
 import pytest
 
 from harness.inputs.parts import whole
-from harness.problems.maze.generator import MazeStream
+from harness.problems.maze.generator import MazeGenerator
 from harness.problems.maze.suite import answered_by_reference
 from harness.problems.maze.text import read_mazes
 
 
-def stretch(number, size=None, seed=1):
-    [batch] = MazeStream(size).stretch(seed, number)
+def chunk(number, size=None, seed=1):
+    [batch] = MazeGenerator(size).chunk(seed, number)
     return batch
 
 
 @pytest.mark.parametrize("size", [None, (3, 3), (7, 12), (40, 40)])
 @pytest.mark.parametrize("number", [15, 16, 17, 30])
 def test_mazes_made_in_bulk_are_valid_and_have_the_answers_of_the_reference(size, number):
-    batch = stretch(number, size)
+    batch = chunk(number, size)
     for start in range(0, len(batch), len(batch) // 40):
         case = batch.take(start, 2, 10_000)
         mazes = list(read_mazes(io.BytesIO(case.input), "bulk", strict=True))
@@ -25,4 +25,4 @@ def test_mazes_made_in_bulk_are_valid_and_have_the_answers_of_the_reference(size
 
 
 def test_a_seed_fixes_the_mazes():
-    assert whole(stretch(20)) == whole(stretch(20)) != whole(stretch(20, seed=2))
+    assert whole(chunk(20)) == whole(chunk(20)) != whole(chunk(20, seed=2))

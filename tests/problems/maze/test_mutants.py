@@ -8,7 +8,7 @@ from itertools import islice
 import pytest
 
 from generators.families import FAMILIES
-from generators.rng import Dice
+from generators.rng import Rng
 from harness.execution.compile.compiling import CompileError
 from harness.execution.run.programs import BuildOptions
 from harness.judging.judge import Judge
@@ -44,7 +44,7 @@ def is_broken(text, cases):
 @pytest.mark.long
 def test_the_suite_breaks_every_mutant_that_a_long_stress_breaks():
     suite = [test.case for test in built_in_suite().tests()]
-    noise = FAMILIES["noise"].mazes(Dice(1))
+    noise = FAMILIES["noise"].mazes(Rng(1))
     random = [screened(list(islice(noise, case.count))) for case in suite]
     counts, missed = Counter(), []
     for place, text in mutants(SOLUTIONS["flat_grid"].read_text()):

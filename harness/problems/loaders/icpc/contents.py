@@ -10,7 +10,7 @@ from harness.errors import UnusableError
 from harness.execution.compile.entry_point import NothingToRunError, choose_program
 from harness.execution.compile.sources import Source
 from harness.problems.loaders.icpc.settings import Settings, is_legacy
-from harness.problems.solutions import EVERY_VERDICT, FOLDER_RULES, Example, Rule, matches
+from harness.problems.solutions import EVERY_VERDICT, FOLDER_RULES, KnownSolution, Rule, matches
 
 _MAX_EXPANSION = 2000
 _LEGACY_RULES = FOLDER_RULES | {
@@ -43,7 +43,7 @@ def output_validators(root: Path, problem: Settings) -> list[Source]:
     return sources
 
 
-def examples(root: Path, problem: Settings) -> tuple[list[Example], list[str]]:
+def examples(root: Path, problem: Settings) -> tuple[list[KnownSolution], list[str]]:
     """The submissions that can be run, and a line about each that cannot."""
     demands = Settings.read(root / "submissions" / "submissions.yaml", root)
     defaults = _LEGACY_RULES if is_legacy(problem) else FOLDER_RULES
@@ -53,7 +53,7 @@ def examples(root: Path, problem: Settings) -> tuple[list[Example], list[str]]:
             name = f"{folder.name}/{path.name}"
             try:
                 rules = tuple(_rules(name, defaults.get(folder.name, Rule()), demands))
-                found.append(Example(name, _source(path, problem), rules))
+                found.append(KnownSolution(name, _source(path, problem), rules))
             except NothingToRunError as reason:
                 passed_over.append(f"submissions/{name} is passed over. {reason}")
     return found, passed_over

@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.errors import UnusableError
 from harness.execution.run.limits import Limits
 from harness.inputs.parts import Trial
-from harness.judging.verdicts import Case, Check
+from harness.judging.verdicts import Check, TestCase
 from harness.problems.explanations import explain_as_text
 from harness.problems.test_files import read_text_file
 
@@ -20,7 +20,7 @@ class FixedProblem:
 
     explain = staticmethod(explain_as_text)
 
-    def check(self, case: Case, output: bytes) -> str | None:
+    def check(self, case: TestCase, output: bytes) -> str | None:
         complaints = (check(case, output) for check in self.checks[case.note])
         return next((complaint for complaint in complaints if complaint is not None), None)
 
@@ -31,7 +31,7 @@ class FixedProblem:
         return None
 
 
-def stored_case(given: Path, answer: Path | None) -> Case:
+def stored_case(given: Path, answer: Path | None) -> TestCase:
     if not answer:
         raise UnusableError(f"{given} has no .ans or .out file beside it")
-    return Case(read_text_file(given), read_text_file(answer))
+    return TestCase(read_text_file(given), read_text_file(answer))

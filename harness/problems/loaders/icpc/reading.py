@@ -25,7 +25,7 @@ from harness.problems.loaders.icpc.settings import (
 )
 from harness.problems.loaders.icpc.testdata import read_tests
 from harness.problems.loaders.icpc.timing import measured_time_limit, stated_time_limit
-from harness.problems.solutions import Example
+from harness.problems.solutions import KnownSolution
 from harness.problems.test_files import read_suite
 
 _DEFAULT_MEMORY_MIB, _DEFAULT_OUTPUT_MIB = 2048, 8  # The specification's "typical" ones.
@@ -34,7 +34,7 @@ _DEFAULT_MEMORY_MIB, _DEFAULT_OUTPUT_MIB = 2048, 8  # The specification's "typic
 @dataclass(frozen=True)
 class Package:
     exam: Exam
-    examples: list[Example]
+    examples: list[KnownSolution]
     notes: list[str]
 
 

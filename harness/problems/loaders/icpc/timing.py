@@ -11,7 +11,7 @@ from harness.execution.compile.compiling import CompileError
 from harness.execution.run.limits import Limits
 from harness.execution.run.programs import BuildOptions
 from harness.problems.loaders.icpc.settings import Settings, is_legacy, parsed_number
-from harness.problems.solutions import Example
+from harness.problems.solutions import KnownSolution
 from harness.problems.test_files import Suite, read_text_file
 
 _LONGEST_SECONDS = 60
@@ -35,7 +35,7 @@ def stated_time_limit(root: Path, problem: Settings) -> float | None:
 
 def measured_time_limit(
     problem: Settings,
-    examples: Sequence[Example],
+    examples: Sequence[KnownSolution],
     suite: Suite,
     limits: Limits,
     options: BuildOptions,

@@ -10,7 +10,7 @@ import yaml
 from harness.execution.compile.sources import Source
 from harness.execution.run.limits import Limits
 from harness.files import MIB
-from harness.problems.solutions import Example
+from harness.problems.solutions import KnownSolution
 from harness.problems.test_files import Suite
 
 
@@ -24,7 +24,7 @@ class Publication:
     suite: Suite
     input_validator: Source
     answer_validator: Source
-    examples: Sequence[Example]
+    examples: Sequence[KnownSolution]
 
 
 def package_files(problem: Publication, *, legacy: bool) -> Iterator[tuple[str, bytes]]:
