@@ -100,9 +100,6 @@ class Maze:
     def without_rows(self, first: int, stop: int) -> "Maze":
         return Maze(self.rows[:first] + self.rows[stop:])
 
-    def without_columns(self, first: int, stop: int) -> "Maze":
-        return Maze(tuple(row[:first] + row[stop:] for row in self.rows))
-
     def with_cells(self, changes: Mapping[Cell, str]) -> "Maze":
         rows = list(self.rows)
         for (row, column), cell in changes.items():

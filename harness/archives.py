@@ -120,6 +120,16 @@ def zip_members(
     return sorted(members, key=lambda member: member.parts)
 
 
+def unpack(archive: Path, folder: Path) -> None:
+    folder.mkdir()
+    for member in zip_members(archive, str(archive)):
+        if member.read:
+            folder.joinpath(*member.parts[:-1]).mkdir(parents=True, exist_ok=True)
+            folder.joinpath(*member.parts).write_bytes(member.read())
+        elif member.parts[-1]:
+            raise UnusableError(f"{archive}: {member.name} is a link; zip the file in its place")
+
+
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     try:
         # Only these two are unpacked a piece at a time, so that the stated size binds them.

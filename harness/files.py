@@ -1,5 +1,6 @@
 """Reading within a limit, and writing that never leaves half a file."""
 
+import codecs
 import os
 import tomllib
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,7 @@ import platformdirs
 from harness.errors import UnusableError
 
 MIB = 2**20
+MAX_INPUT_BYTES = 256 * MIB
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 PARTIAL_PREFIX = ".partial-"
 
@@ -78,5 +80,23 @@ def demand_empty(folder: Path) -> None:
 
 def write_new_folder(folder: Path, contents: Iterable[tuple[str, bytes]]) -> None:
     demand_empty(folder)
-    for name, data in contents:
+    for name, data in list(contents):  # So that an error in making them writes nothing.
         write_file(folder / name, data)
+        if Path(name).name in ("build", "run"):
+            (folder / name).chmod(0o755)
+
+
+def plain_text(name: str, data: bytes) -> bytes:
+    """Without the byte-order mark and the line ends that Windows adds."""
+    if data.startswith(UTF16_MARKS):
+        raise UnusableError(f"{name} is saved as UTF-16; save it as UTF-8 or ASCII")
+    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+
+
+def input_text(name: str, data: bytes) -> bytes:
+    text = plain_text(name, data)
+    return text if text.endswith(b"\n") else text + b"\n"
+
+
+def read_text_file(path: Path) -> bytes:
+    return plain_text(str(path), read_file(path, MAX_INPUT_BYTES))

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -46,21 +46,20 @@ def progress(title: str, total: float) -> Iterator[Callable[[float, str], None]]
         )
 
 
-@contextmanager
-def opened(name: str) -> Iterator[tuple[BinaryIO, str]]:
-    """The named file, or standard input, and what to call it."""
-    if name == STANDARD_INPUT:
-        if sys.stdin.isatty():
-            note("Reading from the terminal; end with Ctrl-D.")
-        yield sys.stdin.buffer, "<stdin>"
-        return
-    with open(name, "rb") as file:
-        yield file, name
+def label(name: str) -> str:
+    return "<stdin>" if name == STANDARD_INPUT else name
+
+
+def opened(name: str) -> AbstractContextManager[BinaryIO]:
+    """The named file, or standard input."""
+    if name == STANDARD_INPUT and sys.stdin.isatty():
+        note("Reading from the terminal; end with Ctrl-D.")
+    return nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else open(name, "rb")
 
 
 def read_whole(name: str, limit: int) -> tuple[str, bytes]:
-    with opened(name) as (file, label):
-        return label, read_at_most(file, limit, label)
+    with opened(name) as file:
+        return label(name), read_at_most(file, limit, label(name))
 
 
 def demand_replaceable(path: Path, signature: str) -> None:

@@ -14,59 +14,39 @@ from harness.cli import options
 from harness.cli.console import demand_replaceable, note, progress, show, write_result
 from harness.cli.run_options import RunOptions, exit_status, workers
 from harness.errors import JudgeError
-from harness.execution.compile.languages import languages
 from harness.execution.workers.pool import available_cores
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
+from harness.problems.loaders.needs import Needs
 from harness.reports import gradescope as gradescope_format
 from harness.reports.data import gradebook_json
 from harness.reports.privacy import without_tests
 from harness.reports.tables import grade_sections, grade_table
 from harness.submissions.grades import Gradebook, Scoring
 from harness.submissions.roster import as_one_submission, gather
-from harness.submissions.saving import SavedInMemory
 from harness.workflows import grade as grading
 from harness.workflows.grader import Grader
 
 if TYPE_CHECKING:
     from harness.reports.folder import ReportFolder
 
+_SCORINGS = click.Choice([each.value for each in Scoring])
+
 
 @click.command(epilog=cli.example("grade sol.cpp", "grade submissions.zip --report out"))
 @click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="SUBMISSION...")
-@click.option("--tests", type=options.PATH, metavar="DIR", help="Your own mazes, as .in files.")
-@options.problem
-@click.option(
-    "--report",
-    type=options.PATH,
-    metavar="DIR",
-    help="Write a gradebook and a page a student. Run again to grade only what has changed.",
-)
-@click.option(
-    "--scoring",
-    type=click.Choice([each.value for each in Scoring]),
-    default=Scoring.BY_GROUP.value,
-    show_default=True,
-    help="By group, a group's weight counts when all its tests pass.",
-)
-@click.option("--hide-tests", is_flag=True, help="Keep the tests' contents from students.")
-@click.option(
-    "--gradescope",
-    type=options.PATH,
-    metavar="FILE",
-    help="Take all that is named as one submission, and write Gradescope's results.json.",
-)
+@options.valued("--report DIR", options.PATH, "Write a gradebook and a page a student; resumable.")
+@options.valued("--scoring HOW", _SCORINGS, "by-group, by-test or all-or-nothing.", "by-group")
+@options.flag("--hide-tests", "Keep the tests' contents from students.")
+@options.valued("--gradescope FILE", options.PATH, "Grade one submission into a results.json.")
 @options.jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @options.shrink_seconds(3, " for each submission")
-@options.running
 @options.language
-@options.checking
+@options.problem
 @options.as_json
 def grade(
     paths: tuple[Path, ...],
-    tests: Path | None,
-    problem: Path | None,
     report: Path | None,
     scoring: str,
     hide_tests: bool,
@@ -78,20 +58,18 @@ def grade(
     **given: Any,
 ) -> int:
     """Grade source files, a folder of them, a folder a student, or a Moodle or Canvas zip."""
-    if tests and problem:
-        raise click.UsageError("--tests is for the maze and --problem for any other; give one.")
-    languages()  # A mistake in the languages file must not look like one in every submission.
-    choices = RunOptions(**given)
-    build_options = choices.untrusted_build_options(elsewhere=bool(scheduler))
+    run_options = RunOptions.of(given)
+    build_options = run_options.untrusted_build_options(elsewhere=bool(scheduler))
     if gradescope:
         demand_replaceable(gradescope, gradescope_format.SIGNATURE)
     found = [as_one_submission(paths)] if gradescope else gather(paths)
-    submissions = [replace(each, language=choices.chosen_language) for each in found]
-    exam = choices.package(problem).exam if problem else choices.maze_exam(tests)
+    submissions = [replace(each, language=run_options.chosen_language) for each in found]
+    needs = Needs(("tests",), ("reference", "validator", "generator", "checker"), is_grading=True)
+    problem = run_options.problem(needs)
     jobs = jobs or available_cores()
     spare_cores = 1 if scheduler else max(1, jobs // len(submissions))
     every_test = scoring == Scoring.BY_TEST
-    grader = Grader(exam, build_options, shrink_seconds, spare_cores, every_test)
+    grader = Grader(problem, build_options, shrink_seconds, spare_cores, every_test)
 
     with _folder(report).opened() if report else nullcontext() as folder:
         total, done = len(submissions), count(1)
@@ -100,7 +78,7 @@ def grade(
                 submissions,
                 grader,
                 workers(jobs, total, scheduler),
-                folder.saved if folder else SavedInMemory(),
+                folder.saved if folder else {},
                 Scoring(scoring),
                 lambda: update(number := next(done), f"{number} of {total}"),
             )

@@ -56,80 +56,43 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return apply
 
 
-def shrink_seconds(default: float, each: str = "") -> Callable[[Command], Command]:
+def valued(name: str, kind: Any, help: str, default: Any = None) -> Callable[[Command], Command]:
+    """`name` holds the option's spellings and then its placeholder, as in "--jobs -j J"."""
+    *flags, metavar = name.split()
     return click.option(
-        "--shrink-seconds",
-        type=Amount(0, 86400),
-        default=default,
-        show_default=True,
-        metavar="T",
-        help=f"The most time to spend on shrinking{each}.",
+        *flags, type=kind, metavar=metavar, help=help, default=default, show_default=True
     )
 
 
-size = click.option("--size", metavar="WxH", callback=_size, help="Only mazes of this size.")
-seed = click.option("--seed", type=click.IntRange(0), metavar="S", help="Makes it repeatable.")
-jobs = click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(1, 1024),
-    metavar="J",
-    help="Workers; by default one a core.",
-)
-as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def flag(name: str, help: str) -> Callable[[Command], Command]:
+    return click.option(*name.split(), is_flag=True, help=help)
 
-running = together(
-    click.option(
-        "--time-limit",
-        type=Amount(0.01, 3600),
-        metavar="SECONDS",
-        help="CPU time for one input; 1 for the maze. Slow languages get more.",
-    ),
-    click.option(
-        "--memory-limit",
-        type=click.IntRange(16, 2**20),
-        metavar="MIB",
-        help="Resident memory; 128 for the maze.",
-    ),
-    click.option(
-        "--no-legacy", is_flag=True, help="Do not try a failed build again as older code."
-    ),
-    click.option("--unconfined", is_flag=True, help="Run programs with all of your own rights."),
-)
-language = click.option("--language", metavar="NAME", help="Overrides the extension, as in pypy.")
-sanitize = click.option(
-    "--sanitize", is_flag=True, help="Run C and C++ under AddressSanitizer and UBSan as well."
-)
-checking = together(
-    click.option("--checker", type=PATH, metavar="PROGRAM", help="Judges outputs."),
-    click.option(
-        "--checker-style",
-        type=click.Choice(["icpc", "testlib", "cms"], case_sensitive=False),
-        help="How the checker is called; found by trying it.",
-    ),
-    click.option(
-        "--tolerance",
-        type=Amount(0, 1e9),
-        metavar="EPSILON",
-        help="Accept numbers within this absolute or relative error.",
-    ),
-    click.option("--case-sensitive", is_flag=True, help="Tell YES from yes."),
-)
-own_problem = together(
-    click.option(
-        "--generator", type=PATH, metavar="PROGRAM", help="Prints an input, given a seed."
-    ),
-    click.option(
-        "--reference", type=PATH, metavar="PROGRAM", help="A right solution: for any other problem."
-    ),
-    click.option(
-        "--validator", type=PATH, metavar="PROGRAM", help="Exits with 0 or 42 on a valid input."
-    ),
-    checking,
-)
-problem = click.option(
-    "--problem",
-    type=PATH,
-    metavar="PATH",
-    help="Another problem: an ICPC package, or .in files with their answers. A folder or a zip.",
+
+def shrink_seconds(default: float, each: str = "") -> Callable[[Command], Command]:
+    help = f"The most time to spend on shrinking{each}."
+    return valued("--shrink-seconds T", Amount(0, 86400), help, default)
+
+
+_STYLES = click.Choice(["icpc", "testlib", "cms"], case_sensitive=False)
+
+size = click.option("--size", metavar="WxH", callback=_size, help="Only mazes of this size.")
+seed = valued("--seed S", click.IntRange(0), "Makes it repeatable.")
+jobs = valued("--jobs -j J", click.IntRange(1, 1024), "Workers; by default one a core.")
+as_json = flag("--json as_json", "Print one JSON object.")
+language = valued("--language NAME", str, "Overrides the extension, as in pypy.")
+sanitize = flag("--sanitize", "Run C and C++ under AddressSanitizer and UBSan as well.")
+problem = together(
+    valued("-p --problem PATH", PATH, "A folder, package or zip. Options override its parts."),
+    valued("--tests DIR", PATH, "Inputs with their answers."),
+    valued("--generator PROGRAM", PATH, "Prints an input, given a seed."),
+    valued("--reference PROGRAM", PATH, "A right solution, which may be slow."),
+    valued("--validator PROGRAM", PATH, "Exits with 0 or 42 on a valid input."),
+    valued("--checker PROGRAM", PATH, "Judges an output."),
+    valued("--checker-style STYLE", _STYLES, "icpc, testlib or cms; found by trying it."),
+    valued("--tolerance EPSILON", Amount(0, 1e9), "The absolute or relative error to allow."),
+    flag("--case-sensitive", "Tell YES from yes."),
+    valued("--time-limit SECONDS", Amount(0.01, 3600), "CPU time for one input; 2 (maze: 1)."),
+    valued("--memory-limit MIB", click.IntRange(16, 2**20), "Resident memory; 256 (maze: 128)."),
+    flag("--no-legacy", "Do not try a failed build again as older code."),
+    flag("--unconfined", "Run programs with all of your own rights."),
 )

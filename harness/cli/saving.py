@@ -15,7 +15,7 @@ from harness.files import write_file
 class Saving:
     folder: Path
     solution: Path
-    choices: RunOptions
+    run_options: RunOptions
 
     def save(self, by_extension: dict[str, bytes]) -> Path | None:
         """Named by a hash, which grows until the name is free or already holds the same."""
@@ -40,4 +40,4 @@ class Saving:
             f"./{path}" if str(path).startswith("-") else str(path)
             for path in (self.solution, saved)
         ]
-        return shlex.join(["candycorn", "diff", *paths, *self.choices.as_arguments()])
+        return shlex.join(["candycorn", "diff", *paths, *self.run_options.as_arguments()])

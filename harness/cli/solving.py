@@ -2,26 +2,27 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from generators.maze import Size
 from harness import cli
 from harness.cli import options
 from harness.cli.console import STANDARD_INPUT, note, progress, read_whole, show
-from harness.cli.run_options import RunOptions, exit_status, workers
+from harness.cli.run_options import RunOptions, exit_status, probed, workers
 from harness.cli.saving import Saving
 from harness.errors import JudgeError
 from harness.execution.compile.compiling import CompileError
-from harness.execution.compile.sources import own_source
-from harness.inputs.parts import Problem, whole
-from harness.judging.judge import Judge
+from harness.files import MAX_INPUT_BYTES, plain_text
+from harness.inputs.parts import whole
+from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError
-from harness.judging.verdicts import TestCase, Verdict
+from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
-from harness.problems.test_files import MAX_INPUT_BYTES, plain_text
+from harness.problems.loaders.needs import Needs
+from harness.problems.problem import Problem
 from harness.reports.terminal import outcome_lines
 from harness.reports.text import printable
 from harness.workflows import diff as comparing
@@ -30,32 +31,18 @@ from harness.workflows.outcomes import Outcome
 
 _SHRINK_SECONDS = 20
 
-_judging = options.together(
-    options.running, options.language, options.sanitize, options.own_problem, options.as_json
-)
-_save = click.option(
-    "--save",
-    type=options.PATH,
-    default="counterexamples",
-    show_default=True,
-    metavar="DIR",
-    help="Where a counterexample is saved.",
-)
+_judging = options.together(options.language, options.sanitize, options.problem, options.as_json)
+_save = options.valued("--save DIR", options.PATH, "For counterexamples.", "counterexamples")
 
 
 @click.command(
-    epilog=cli.example("stress sol.cpp", "stress sol.cpp --generator gen.py --reference brute.cpp"),
+    epilog=cli.example(
+        "stress sol.cpp -p .", "stress sol.cpp --generator gen.py --reference brute.cpp"
+    ),
     context_settings={"allow_extra_args": True},
 )
 @click.argument("solution", type=options.PATH)
-@click.option(
-    "--seconds",
-    type=options.Amount(0, 10**7),
-    default=10,
-    show_default=True,
-    metavar="T",
-    help="How long to search.",
-)
+@options.valued("--seconds T", options.Amount(0, 10**7), "How long to search.", 10)
 @options.size
 @options.seed
 @options.jobs
@@ -65,7 +52,6 @@ _save = click.option(
 def stress(
     solution: Path,
     seconds: float,
-    size: Size | None,
     seed: int | None,
     jobs: int | None,
     shrink_seconds: float,
@@ -79,12 +65,16 @@ def stress(
             f"{extra[0]} is one argument too many. Name one solution, a time with --seconds, and "
             "other programs with --generator and --reference. To try an input, use diff or shrink."
         )
-    choices = RunOptions(**given)
-    problem = choices.problem()
-    stream = choices.stream(problem, size)
+    run_options = RunOptions.of(given)
+    loaded = run_options.problem(
+        Needs(("reference", "generator"), ("validator", "checker"), solution)
+    )
 
-    def search(judge: Judge) -> Outcome:
-        used_seed, began = options.chosen_seed(seed, stream.is_repeatable), time.monotonic()
+    def search() -> Outcome:
+        assert loaded.generator
+        used_seed = options.chosen_seed(seed, loaded.generator.is_repeatable)
+        problem = probed(loaded, loaded.generated_cases(used_seed))
+        judge, began = run_options.judge(solution, problem), time.monotonic()
         with progress("Searching", seconds) as update:
 
             def report(found: searching.Findings) -> None:
@@ -93,19 +83,10 @@ def stress(
                 )
                 update(time.monotonic() - began, remark)
 
-            return searching.stress(
-                problem,
-                stream,
-                judge,
-                workers(jobs),
-                seed=used_seed,
-                seconds=seconds,
-                shrink_seconds=shrink_seconds,
-                progress=report,
-            )
+            budget = searching.Budget(seconds, shrink_seconds)
+            return searching.stress(problem, judge, used_seed, budget, workers(jobs), report)
 
-    outcome = _judged(choices, problem, solution, search)
-    return _report(outcome, problem, as_json, Saving(save, solution, choices))
+    return _report(search, loaded, as_json, Saving(save, solution, run_options))
 
 
 @click.command(
@@ -122,24 +103,23 @@ def diff(
 
     With --output, leave SOLUTION out. A missing FILE, or -, is standard input.
     """
-    choices = RunOptions(**given)
-    problem = choices.problem()
     if output:
-        file = file or str(solution or STANDARD_INPUT)
+        solution, file = None, file or str(solution or STANDARD_INPUT)
         if file == output == STANDARD_INPUT:
             raise click.UsageError("The input and --output cannot both be standard input.")
-        saved = plain_text(*read_whole(output, MAX_INPUT_BYTES))
-        outcome = _caught(lambda: comparing.diff_saved(problem, _case(problem, file), saved))
-    elif solution:
-        outcome = _judged(
-            choices,
-            problem,
-            solution,
-            lambda judge: comparing.diff(problem, judge, _case(problem, file)),
-        )
-    else:
+    elif not solution:
         raise click.UsageError("Name a SOLUTION, or saved output with --output.")
-    return _report(outcome, problem, as_json)
+    run_options = RunOptions.of(given)
+    loaded = run_options.problem(Needs(("reference",), ("validator", "checker"), solution))
+
+    def compare() -> Outcome:
+        if solution:
+            return _on_one_input(run_options, loaded, solution, file)
+        saved = plain_text(*read_whole(str(output), MAX_INPUT_BYTES))
+        case = _case(loaded, file)
+        return comparing.diff_saved(probed(loaded, [case]), case, saved)
+
+    return _report(compare, loaded, as_json)
 
 
 @click.command(epilog=cli.example("shrink sol.cpp tests/big.in"))
@@ -152,48 +132,44 @@ def shrink(
     solution: Path, file: str | None, shrink_seconds: float, save: Path, as_json: bool, **given: Any
 ) -> int:
     """Shrink the input in FILE, on which SOLUTION fails. FILE itself is left as it is."""
-    choices = RunOptions(**given)
-    problem = choices.problem()
+    run_options = RunOptions.of(given)
+    problem = run_options.problem(
+        Needs(("reference",), ("generator", "validator", "checker"), solution)
+    )
 
-    def reduce(judge: Judge) -> Outcome:
-        case = _case(problem, file)
+    def reduce() -> Outcome:
         with progress("Shrinking", shrink_seconds):
-            return comparing.diff(problem, judge, case, shrink_seconds)
+            outcome = _on_one_input(run_options, problem, solution, file, shrink_seconds)
+        if outcome.verdict is Verdict.AC:
+            note("The solution is right on this input, so there is nothing to shrink.")
+        return outcome
 
-    outcome = _judged(choices, problem, solution, reduce)
-    if outcome.verdict is Verdict.AC:
-        note("The solution is right on this input, so there is nothing to shrink.")
-    return _report(outcome, problem, as_json, Saving(save, solution, choices))
+    return _report(reduce, problem, as_json, Saving(save, solution, run_options))
+
+
+def _on_one_input(
+    run_options: RunOptions, problem: Problem, solution: Path, file: str | None, seconds: float = 0
+) -> Outcome:
+    judge, case = run_options.judge(solution, problem), _case(problem, file)
+    problem = probed(problem, [case])
+    return comparing.diff(problem, replace(judge, runner=problem.runner), case, seconds)
 
 
 def _case(problem: Problem, file: str | None) -> TestCase:
     return whole(problem.read(*read_whole(file or STANDARD_INPUT, MAX_INPUT_BYTES)))
 
 
-def _judged(
-    choices: RunOptions, problem: Problem, solution: Path, work: Callable[[Judge], Outcome]
-) -> Outcome:
-    def build_and_work() -> Outcome:
-        judge = choices.judge(own_source(solution, choices.chosen_language), problem)
-        if judge.program.note:
-            note(f"{solution}: {judge.program.note}")
-        return work(judge)
-
-    return _caught(build_and_work)
-
-
-def _caught(work: Callable[[], Outcome]) -> Outcome:
+def _report(
+    work: Callable[[], Outcome], problem: Problem, as_json: bool, saving: Saving | None = None
+) -> int:
     try:
-        return work()
+        outcome = work()
     except CompileError as error:
-        return Outcome(Verdict.CE, message=str(error))
+        outcome = Outcome(Verdict.CE, message=str(error))
     except ToolError as error:
-        return Outcome(Verdict.JE, message=error.with_input(), unusable_input=error.input)
+        outcome = Outcome(Verdict.JE, message=error.with_input(), unusable_input=error.input)
     except JudgeError as error:
-        return Outcome(Verdict.JE, message=str(error))
-
-
-def _report(outcome: Outcome, problem: Problem, as_json: bool, saving: Saving | None = None) -> int:
+        outcome = Outcome(Verdict.JE, message=str(error))
     saved = None
     if saving and outcome.case:
         saved = saving.save({".in": outcome.case.input, ".ans": outcome.case.answer})

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 
-from harness.inputs.parts import Draws, Generated
+from harness.inputs.parts import Generated
 from harness.shrinking.loop import halvings, lower_values
+from harness.shrinking.state import Draws
 
 Replay = Callable[[Draws], Generated | None]
 
@@ -101,7 +102,7 @@ def _draws_lost(replay: Replay, draws: Draws, lowered: Draws) -> dict[str, int]:
     if not (made := replay(lowered)):
         return {}
     others = (place for place in draws if lowered[place] is draws[place])
-    lost = {place: len(draws[place]) - len(made.draws.get(place, ())) for place in others}
+    lost = {place: len(draws[place]) - len(made.recipe.draws.get(place, ())) for place in others}
     return {place: size for place, size in lost.items() if size > 0}
 
 

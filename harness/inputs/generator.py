@@ -1,107 +1,91 @@
 """A user's generator: a program that prints an input for a seed."""
 
-import json
-import math
-import os
-import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, replace
-from functools import cache
-from pathlib import Path
+from itertools import count, islice
 
-from harness.execution.run.launching import Launcher
-from harness.execution.run.running import Run, request_for
-from harness.inputs.parts import Draws, Generated, Recipe
-from harness.judging.tools import TOOL_LIMITS, Tool, ToolError
+from harness.inputs.hosting import run_hosted
+from harness.inputs.parts import Generated
+from harness.judging.test_cases import TestCase, TestGroup
+from harness.judging.tools import Tool, ToolError
+from harness.shrinking.state import Recipe
 
-_HOST = "candycorn_python_host.py"
-_GUIDED_SECONDS = 3
-
-Ask = Callable[[int, bool], int]
-"""Supplies a draw below a bound. The flag says whether a small draw makes for a small input."""
+_INPUTS_PER_CHUNK, _FULL_RANGE_EVERY = 12, 4
+_FIRST_MAX_DRAWS = (2, 3, 4, 5, 6, 7, 9, 14, 22)
+_LATER_MAX_DRAWS = (0, 5, 0, 10, 0, 20, 0, 50)
+_TESTS_PER_GROUP, _TRIES_PER_GROUP = 15, 150
 
 
 @dataclass(frozen=True)
-class Generator:
+class ProgramGenerator:
     tool: Tool
 
+    def __str__(self) -> str:
+        return str(self.tool)
+
     @property
-    def is_python(self) -> bool:
+    def has_draws(self) -> bool:
+        """Whether its random choices can be narrowed, recorded and replayed."""
         return self.tool.source.language.dialect == "python"
 
-    def generate(
-        self, recipe: Recipe, *, record: bool = False, ask: Ask | None = None
-    ) -> Generated:
-        if self.is_python:
-            run, draws = _host(self.tool, os.getpid()).run(recipe, record, ask)
+    def generate(self, recipe: Recipe, *, record: bool = False) -> Generated:
+        if self.has_draws:
+            run, draws = run_hosted(self.tool, recipe, record)
         else:
             run, draws = self.tool.run(b"", [str(recipe.seed)]), {}
         if run.status:
             raise ToolError(f"With the seed {recipe.seed}, {self.tool.failure(run)}")
         if not run.stdout.strip():
-            raise ToolError(f"With the seed {recipe.seed}, {self.tool} printed nothing.")
-        return Generated(run.stdout, draws, recipe, str(self.tool))
+            raise ToolError(f"With the seed {recipe.seed}, {self} printed nothing.")
+        return Generated(run.stdout, replace(recipe, draws=draws))
 
+    def input(self, seed: int) -> list[bytes]:
+        return [self.generate(Recipe(seed)).text]
 
-class _Host:
-    """The harness's end of python_host.py, which lives as long as this process."""
+    def schedule(self) -> Iterator[int]:
+        return count()
 
-    def __init__(self, tool: Tool) -> None:
-        self._tool = tool
-        source = tool.source
-        assert tool.program  # A syntax error is to be reported as the generator's own.
-        host = Path(__file__).with_name("python_host.py").read_bytes()
-        hosted = replace(source, entry=_HOST, files=(*source.files, (_HOST, host)))
-        program = replace(tool, source=hosted).program
-        self._folder = bytes(program.folder) + b"/"
-        command = program.command(TOOL_LIMITS, [source.entry])
-        request = request_for(command, TOOL_LIMITS.with_time_scaled(math.inf), None, "none")
-        request["disk"] = TOOL_LIMITS.output_bytes
-        (their_input, orders), (replies, their_output) = os.pipe(), os.pipe()
-        self._launcher = Launcher()
-        self._launcher.start(request, their_input, their_output)
-        os.close(their_input)
-        os.close(their_output)
-        self._orders, self._replies = os.fdopen(orders, "wb", 0), os.fdopen(replies, "rb")
+    def chunk(self, seed: int, number: int) -> Iterator[Generated]:
+        """Small first: draws begin narrow and widen, with some at full range from the start."""
+        widths = _FIRST_MAX_DRAWS if number < len(_FIRST_MAX_DRAWS) else _LATER_MAX_DRAWS
+        for index in range(number * _INPUTS_PER_CHUNK, (number + 1) * _INPUTS_PER_CHUNK):
+            is_narrow = (index + 1) % _FULL_RANGE_EVERY
+            yield self._narrowed(seed + index, widths[number % len(widths)] if is_narrow else 0)
 
-    def run(self, recipe: Recipe, record: bool, ask: Ask | None) -> tuple[Run, Draws]:
-        seconds = _GUIDED_SECONDS if recipe.max_draw else int(TOOL_LIMITS.cpu_seconds)
+    def shortfall(self, completed: Set[int]) -> None:
+        return None
+
+    def is_repeatable(self, seed: int) -> bool:
+        """Other seeds come between two runs of the same, so that a clock cannot pass for a seed."""
+        first = self._narrowed(seed, 0).text
+        differs = any(self._narrowed(seed + step, 0).text != first for step in range(1, 9))
+        return differs and self._narrowed(seed, 0).text == first
+
+    def suite(self, seed: int, answered: Callable[[Generated], TestCase]) -> TestGroup:
+        seeds = range(seed, seed + _TRIES_PER_GROUP)
+        small = (self._narrowed(each, 2 + each - seed) for each in seeds if self.has_draws)
+        groups = {"small": small, "random": map(self.generate, map(Recipe, seeds))}
+        return distinct_tests(groups, answered)
+
+    def _narrowed(self, seed: int, max_draw: int) -> Generated:
         try:
-            self._send(vars(recipe) | {"record": record, "ask": bool(ask), "seconds": seconds})
-            return self._converse(ask)
-        except BaseException:
-            # In mid-conversation, it cannot be used again.
-            _host.cache_clear()
-            self._launcher.close()
-            raise
-
-    def _converse(self, ask: Ask | None) -> tuple[Run, Draws]:
-        draws = {}
-        while line := self._replies.readline():
-            reply = json.loads(line)
-            if ask and "bound" in reply:
-                self._send(ask(reply["bound"], reply["is_size"]))
-            elif "draws" in reply:
-                draws = reply["draws"]
-            else:
-                stdout, stderr = map(self._replies.read, reply["sizes"])
-                timed_out = reply["status"] == -signal.SIGALRM
-                stderr = stderr.replace(self._folder, b"")
-                run = Run(reply["status"], "cpu" if timed_out else None, 0, 0, stdout, stderr)
-                return run, draws
-        last = self._launcher.wait()
-        raise self._tool.failure(Run(last["status"], last["stop"], 0, 0, b"", last["stderr"]))
-
-    def _send(self, message: object) -> None:
-        data = memoryview(json.dumps(message).encode() + b"\n")
-        try:
-            while data:
-                data = data[self._orders.write(data) :]
-        except BrokenPipeError:
-            return  # It has died. Reading its replies will say how.
+            return self.generate(Recipe(seed, self.has_draws, max_draw))
+        except ToolError:
+            if not (max_draw and self.has_draws):
+                raise
+            # Draws so narrow may be too rare for its author to have met. A true fault recurs.
+            return self._narrowed(seed, 0)
 
 
-@cache
-def _host(tool: Tool, pid: int) -> _Host:
-    """By process id as well, so that a forked worker starts its own."""
-    return _Host(tool)
+def distinct_tests(
+    groups: dict[str, Iterator[Generated]], answered: Callable[[Generated], TestCase]
+) -> TestGroup:
+    """The first few inputs of each group that no other test has."""
+    seen: dict[bytes, Generated] = {}
+    filled = []
+    for group, inputs in groups.items():
+        new = (made for made in inputs if seen.setdefault(made.text, made) is made)
+        cases = enumerate(map(answered, islice(new, _TESTS_PER_GROUP)), 1)
+        if named := tuple(replace(case, name=f"{group}/{number:02}") for number, case in cases):
+            filled.append(TestGroup(group, named))
+    return TestGroup("", tuple(filled))

@@ -1,50 +1,58 @@
-"""Inputs from a user's generator. Each has its own seed, counting up from the search's."""
+"""A reference and a validator that are programs."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from typing import BinaryIO
 
-from harness.inputs.generator import Generator
-from harness.inputs.parts import Generated, Recipe
-from harness.judging.tools import ToolError
-
-_INPUTS_PER_CHUNK = 12
-_FIRST_MAX_DRAWS = (2, 3, 4, 5, 6, 7, 9, 14, 22)
-_LATER_MAX_DRAWS = (0, 5, 0, 10, 0, 20, 0, 50)
-_FULL_RANGE_EVERY = 4
+from harness.execution.compile.sources import Source
+from harness.files import MAX_INPUT_BYTES, input_text, read_at_most
+from harness.inputs.parts import InvalidInputError, Single
+from harness.judging.test_cases import TestCase
+from harness.judging.tools import Tool
 
 
 @dataclass(frozen=True)
-class GeneratedStream:
-    """Small first, if `drawn`: draws begin narrow and widen, with some at full range throughout."""
+class ProgramReference:
+    tool: Tool
 
-    generator: Generator
-    drawn: bool
+    @property
+    def sources(self) -> list[Source]:
+        return [self.tool.source]
 
-    def schedule(self) -> Iterator[int]:
-        return count()
+    def answer(self, text: bytes) -> bytes:
+        return self.tool.output(text)
 
-    def chunk(self, seed: int, number: int) -> Iterator[Generated]:
-        max_draws = _FIRST_MAX_DRAWS if number < len(_FIRST_MAX_DRAWS) else _LATER_MAX_DRAWS
-        for index in range(number * _INPUTS_PER_CHUNK, (number + 1) * _INPUTS_PER_CHUNK):
-            is_narrow = self.drawn and (index + 1) % _FULL_RANGE_EVERY
-            max_draw = max_draws[number % len(max_draws)] if is_narrow else 0
-            try:
-                yield self.generator.generate(Recipe(seed + index, self.drawn, max_draw))
-            except ToolError:
-                if not max_draw:
-                    raise
-                # Draws so narrow may be too rare for its author to have met. A true fault recurs.
-                yield self.generator.generate(Recipe(seed + index, self.drawn))
+    def answered(self, text: bytes) -> Single:
+        return Single([TestCase(text, self.answer(text))])
 
-    def shortfall(self, completed: Set[int]) -> None:
-        return None
+    def stored(self, text: bytes, answer: bytes, name: str, answer_name: str) -> TestCase:
+        return TestCase(text, answer)
 
-    def is_repeatable(self, seed: int) -> bool:
-        """Other seeds come between two runs of the same, so that a clock cannot pass for a seed."""
 
-        def text(step: int) -> bytes:
-            return self.generator.generate(Recipe(seed + step, self.drawn)).text
+@dataclass(frozen=True)
+class ProgramValidator:
+    """All of the programs must accept. With none, any text is valid."""
 
-        first = text(0)
-        return any(text(step) != first for step in range(1, 9)) and text(0) == first
+    tools: tuple[Tool, ...] = ()
+    arguments: tuple[str, ...] = ()
+    valid_statuses: tuple[int, ...] = (0, 42)
+
+    @property
+    def source(self) -> Source:
+        return self.tools[0].source
+
+    def read(
+        self, file: BinaryIO, name: str, *, strict: bool = False, max_units: int | None = None
+    ) -> Iterator[tuple[bytes, int]]:
+        text = input_text(name, data := read_at_most(file, MAX_INPUT_BYTES, name))
+        if not text.strip():
+            raise InvalidInputError(f"{name} is empty")
+        if b"\0" in text:
+            raise InvalidInputError(f"{name} is not plain text; save it as UTF-8 or ASCII")
+        if strict and text != data:
+            raise InvalidInputError(f"{name}: each line must end in LF, with no byte-order mark")
+        for tool in self.tools:
+            if (run := tool.run(text, self.arguments)).status not in self.valid_statuses:
+                said = (run.stderr or run.stdout)[-1000:].decode(errors="replace").strip()
+                raise InvalidInputError(f"{name}: {tool} rejects it. {said}".strip())
+        yield text, 1

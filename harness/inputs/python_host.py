@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 FRACTION = 2**53
 _WIDEN_EVERY = 64
-_MOST_ASKED = 400
 _CALLERS = 3
 _ORDERS_A_FORK = 100
 _IMPORTS = r"(?m)(?<=^from )\w+|(?<=^import )[\w, ]+"
@@ -34,18 +33,17 @@ _MOST_NARROW_DRAWS = 50_000
 
 
 class DrawSource:
-    """The draws that were given, then the harness's if it wishes to be asked, then random ones.
+    """The draws that were given, and then random ones.
 
     Each place in the generator that draws has its own track. So when one loop gets shorter, the
     next one still gets its own draws. Random draws stay below `max_draw`, which doubles now and
     then, so a loop that retries does end.
     """
 
-    def __init__(self, order: dict[str, Any], line: Line) -> None:
+    def __init__(self, order: dict[str, Any]) -> None:
         self.made: dict[str, list[int]] = {}
-        self._draws, self._max_draw, self._line = order["draws"], order["max_draw"], line
-        self._records = order["record"]
-        self._by_chance = -_MOST_ASKED if order["ask"] else 0
+        self._draws, self._max_draw = order["draws"], order["max_draw"]
+        self._records, self._by_chance = order["record"], 0
         self._bits = random.Random(order["seed"]).getrandbits  # Bound before it is replaced.
 
     def below(self, bound: int, is_size: bool = True) -> int:
@@ -59,8 +57,6 @@ class DrawSource:
 
     def _fresh(self, bound: int, is_size: bool) -> int:
         self._by_chance += 1
-        if self._by_chance <= 0:
-            return self._line.ask({"bound": bound, "is_size": is_size})
         if self._max_draw:
             if self._by_chance > _MOST_NARROW_DRAWS:
                 os._exit(1)  # Small draws have asked it for something impossible.
@@ -152,10 +148,6 @@ class Line:
         self._replies.writelines([json.dumps(message).encode() + b"\n", *payloads])
         self._replies.flush()
 
-    def ask(self, question: dict[str, Any]) -> int:
-        self.send(question)
-        return int(self.orders.readline())
-
     def finish(self, status: int) -> None:
         texts = [os.pread(file, os.fstat(file).st_size, 0) for file in self.printed]
         for file in self.printed:
@@ -202,7 +194,7 @@ def take_orders(code: types.CodeType, line: Line) -> int:
         for number, file in enumerate(line.printed, 1):
             os.dup2(file, number)
         random.seed(order["seed"])
-        draws = DrawSource(order, line)
+        draws = DrawSource(order)
         with random_taken_over(draws) if order["drawn"] else nullcontext():
             status = run_as_main(code)
         signal.alarm(0)

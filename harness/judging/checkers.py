@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from harness.execution.run.launching import temporary_folder
 from harness.execution.run.running import Run
+from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool, ToolError
-from harness.judging.verdicts import TestCase
+from harness.judging.verdicts import ACCEPTED, CheckResult, rejected
 
 Style = Literal["icpc", "cms", "testlib"]
 
@@ -35,18 +36,18 @@ class _Reply(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Checker:
+class ProgramChecker:
     tool: Tool
     style: Style
     arguments: tuple[str, ...] = ()
 
-    def __call__(self, case: TestCase, output: bytes) -> str | None:
+    def __call__(self, case: TestCase, output: bytes) -> CheckResult:
         points, message = self._reply(case, output)
-        if points == math.inf or (points and points >= self._full_points(case, output, points)):
-            return None
-        return message or (
-            f"The checker gives {points:g}." if points else "The checker rejects it."
-        )
+        if points in (0, math.inf):
+            return ACCEPTED if points else rejected(message or "The checker rejects the output.")
+        if points >= self._full_points(case, output, points):
+            return CheckResult(True, points)
+        return CheckResult(False, points, message or f"The checker gives only {points:g}.")
 
     def _full_points(self, case: TestCase, output: bytes, points: float) -> float:
         """Checkers score out of 1, of 100 or of anything, so the right answer sets the scale."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import zip_longest
 
-from harness.judging.verdicts import TestCase
+from harness.judging.test_cases import TestCase
+from harness.judging.verdicts import ACCEPTED, CheckResult, rejected
 
 _NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
 _TOKEN, _TOKEN_OR_SPACE = re.compile(rb"\S+"), re.compile(rb"\S+|\s+")
@@ -14,14 +15,22 @@ _SHOWN_BYTES = 40
 
 @dataclass(frozen=True)
 class Comparison:
-    case_sensitive: bool = True
+    case_sensitive: bool = False
     space_change_sensitive: bool = False
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
 
-    def __call__(self, case: TestCase, output: bytes) -> str | None:
-        if output == case.answer:
-            return None
+    def __call__(self, case: TestCase, output: bytes) -> CheckResult:
+        difference = None if output == case.answer else self._difference(case, output)
+        return rejected(difference) if difference else ACCEPTED
+
+    def icpc_arguments(self) -> list[str]:
+        words = [name for name, value in vars(self).items() if value is True]
+        for name, value in vars(self).items():
+            words += [f"float_{name}", repr(value)] if isinstance(value, float) else []
+        return words
+
+    def _difference(self, case: TestCase, output: bytes) -> str | None:
         pattern = _TOKEN_OR_SPACE if self.space_change_sensitive else _TOKEN
         for expected, got in zip_longest(pattern.finditer(case.answer), pattern.finditer(output)):
             if got is None:

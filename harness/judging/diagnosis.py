@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from harness.execution.compile.building import build
 from harness.execution.compile.compiling import CompileError
 from harness.execution.compile.sources import Source
-from harness.judging.judge import Judge, sanitized_crash
+from harness.judging.judge import Judge
 from harness.judging.verdicts import TestResult, Verdict
 
 _CAUSES = {
@@ -40,7 +40,7 @@ def diagnose(judge: Judge, failure: TestResult) -> Diagnosis | None:
         sanitized = build(program.source, replace(program.options, sanitized=True))
     except CompileError:
         return None  # The sanitizers' libraries are not installed.
-    crash = sanitized_crash(sanitized, failure.case, judge.limits)
+    crash = judge.sanitized_crash(sanitized, failure.case, judge.limits)
     return _read(crash.run.stderr.decode(errors="replace"), program.source) if crash else None
 
 

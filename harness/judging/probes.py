@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import get_args
 
-from harness.errors import JudgeError
-from harness.judging.checkers import Checker, NotACheckerError, Style
+from harness.judging.checkers import NotACheckerError, ProgramChecker, Style
+from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool, ToolError
-from harness.judging.verdicts import Check, TestCase
+from harness.judging.verdicts import Checker
 
 _MOST_CASES = 12
 _INTEGER = re.compile(rb"\b\d{1,30}")
@@ -20,38 +20,44 @@ _OPPOSITES = {b"yes": b"NO", b"no": b"YES"}
 class UnprobedChecker:
     tool: Tool
     style: Style | None = None
+    fallback: Checker | None = None
+    """For a file that was found by its name, and so may be something else."""
 
-    def __call__(self, case: TestCase, output: bytes) -> str | None:
-        raise JudgeError(f"{self.tool} has not been probed")
+    def probed(self, cases: Iterable[TestCase]) -> tuple[Checker, str | None]:
+        """A checker that can be trusted, in its own style, and a note if that is the fallback."""
+        if not self.fallback:
+            return self._trusted(cases), None
+        try:  # A contestant's own stress loop never ends.
+            hurried = replace(self.tool, limits=replace(self.tool.limits, cpu_seconds=1))
+            return replace(replace(self, tool=hurried)._trusted(cases), tool=self.tool), None
+        except NotACheckerError as error:
+            why = f"Passed over {self.tool.source.entry}, which does not behave as a checker"
+            return self.fallback, f"{why}: {str(error).splitlines()[0]}"
+
+    def _trusted(self, cases: Iterable[TestCase]) -> ProgramChecker:
+        checkers: list[ProgramChecker] = []
+        for case in islice(cases, _MOST_CASES):
+            checkers = checkers or _accepting(self, case)
+            for checker in checkers:
+                if any(
+                    _accepts(checker, case, each) is False for each in _wrong_outputs(case.answer)
+                ):
+                    return checker
+            # One that rejects by crashing, as with `assert`, gives JE and so never a false AC.
+            if all(_accepts(checkers[-1], case, each) is None for each in _altered(case.answer)):
+                return checkers[-1]
+        raise NotACheckerError(
+            f"{self.tool} accepts every wrong output that was tried.\nOn a wrong output it must "
+            "exit with 1 (testlib) or 43 (ICPC), or print a lower score (CMS)."
+        )
 
 
-def probed(check: Check, cases: Iterable[TestCase]) -> Check:
-    """A checker that can be trusted, in the style that it answers to. Raises ToolError."""
-    if not isinstance(check, UnprobedChecker):
-        return check
-    checkers: list[Checker] = []
-    for case in islice(cases, _MOST_CASES):
-        checkers = checkers or _accepting(check, case)
-        for checker in checkers:
-            if any(
-                _accepts(checker, case, wrong) is False for wrong in _wrong_outputs(case.answer)
-            ):
-                return checker
-        # One that rejects by crashing, as with `assert`, gives JE and so never a false AC.
-        if all(_accepts(checkers[-1], case, each) is None for each in _altered(case.answer)):
-            return checkers[-1]
-    raise NotACheckerError(
-        f"{check.tool} accepts every wrong output that was tried, so it shows nothing. On a wrong "
-        "output it must exit with 1 (testlib) or 43 (ICPC), or print a lower score (CMS)."
-    )
-
-
-def _accepting(check: UnprobedChecker, case: TestCase) -> list[Checker]:
+def _accepting(check: UnprobedChecker, case: TestCase) -> list[ProgramChecker]:
     checkers, replies = [], []
     for style in [check.style] if check.style else get_args(Style):
-        checker = Checker(check.tool, style)
+        checker = ProgramChecker(check.tool, style)
         try:
-            complaint = checker(case, case.answer)
+            complaint = checker(case, case.answer).message
         except ToolError as error:
             complaint = str(error)
         if complaint is None:
@@ -69,7 +75,7 @@ def _accepting(check: UnprobedChecker, case: TestCase) -> list[Checker]:
 def _accepts(checker: Checker, case: TestCase, output: bytes) -> bool | None:
     """None if it crashes."""
     try:
-        return checker(case, output) is None
+        return checker(case, output).accepted
     except NotACheckerError:
         raise
     except ToolError:

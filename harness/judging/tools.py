@@ -13,9 +13,11 @@ from harness.execution.run.limits import Limits
 from harness.execution.run.programs import BuildOptions, Program
 from harness.execution.run.running import Run
 from harness.files import MIB
-from harness.judging.judge import fault_of
+from harness.judging.faults import fault_of
 
-TOOL_LIMITS = Limits(30, memory_bytes=2048 * MIB, output_bytes=256 * MIB, same_time_for_all=True)
+_LIMITS = Limits(
+    30, 2048 * MIB, 256 * MIB, same_time_for_all=True, disk_bytes=1024 * MIB, threads=1024
+)
 _SHOWN_STDERR, _SHOWN_INPUT = 2000, 400
 
 
@@ -40,6 +42,7 @@ class Tool:
     role: str
     source: Source
     options: BuildOptions
+    limits: Limits = _LIMITS
 
     def __str__(self) -> str:
         return f"the {self.role} {self.source.entry}"
@@ -56,7 +59,7 @@ class Tool:
         about: bytes = b"",
     ) -> Run:
         """A run that ended by itself, with whatever exit status."""
-        run = self.program.run(stdin, TOOL_LIMITS, extra, folder=folder)
+        run = self.program.run(stdin, self.limits, extra, folder=folder)
         if run.stop or run.status < 0:
             raise self.failure(run, about or stdin)
         return run
@@ -68,7 +71,7 @@ class Tool:
         return run.stdout
 
     def failure(self, run: Run, input: bytes = b"", more: str = "") -> ToolError:
-        _, how = fault_of(self.program, run, TOOL_LIMITS) or (None, "It ended with exit status 0.")
+        _, how = fault_of(self.program, run, self.limits) or (None, "It ended with exit status 0.")
         said = run.stderr[-_SHOWN_STDERR:].decode(errors="replace").strip()
         return ToolError("\n".join(filter(None, [f"{self} failed. {how}", said, more])), input)
 
@@ -76,6 +79,8 @@ class Tool:
 @cache
 def _built(tool: Tool) -> Program:
     try:
-        return build(tool.source, replace(tool.options, sanitized=False, legacy=True, forks=True))
+        return build(
+            tool.source, replace(tool.options, sanitized=False, legacy=True, may_fork=True)
+        )
     except CompileError as error:
         raise ToolError(f"{tool} does not build.\n{error}") from error

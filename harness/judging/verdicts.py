@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from harness.judging.test_cases import TestCase
+
 if TYPE_CHECKING:  # A command that runs nothing need not load the means to.
     from harness.execution.run.running import Run
 
@@ -37,19 +39,19 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True)
-class TestCase:
-    """An input, in its exact form, with a right answer."""
-
-    input: bytes
-    answer: bytes
-    count: int = 1
-    """How many of the problem's units, such as mazes, the input holds."""
-    note: object = None
-    """The problem's own, such as how the input was generated. Nobody else looks inside."""
+class CheckResult:
+    accepted: bool
+    score: float | None = None
+    """On the checker's own scale, if it gives one."""
+    message: str | None = None
 
 
-Check = Callable[[TestCase, bytes], str | None]
-"""Says what is wrong with an output, or None if it is right."""
+ACCEPTED = CheckResult(True)
+Checker = Callable[[TestCase, bytes], CheckResult]
+
+
+def rejected(message: str) -> CheckResult:
+    return CheckResult(False, None, message)
 
 
 @dataclass(frozen=True)

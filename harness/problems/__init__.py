@@ -1,1 +1,1 @@
-"""What a problem is to the workflows, and the three kinds: maze, programs and package."""
+"""The `Problem` record, and the loaders that make one."""

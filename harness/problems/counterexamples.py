@@ -1,10 +1,12 @@
 """A failure, ready to be shown or stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.judging.diagnosis import Diagnosis
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import Explanation
+
+_KEPT_CHARACTERS = 256 * 1024
 
 
 @dataclass(frozen=True)
@@ -22,3 +24,11 @@ class Counterexample:
     """How it was shrunk, or how small it is known to be."""
     flaky: bool = False
     """Whether the same input has also been seen to pass, or to fail in another way."""
+
+    def clipped(self) -> "Counterexample":
+        """A test may be huge, and a class's results must not be."""
+        given, expected, output = (
+            text if len(text) <= _KEPT_CHARACTERS else text[:_KEPT_CHARACTERS] + "\n[cut short]\n"
+            for text in (self.input, self.expected, self.output)
+        )
+        return replace(self, input=given, expected=expected, output=output)

@@ -1,7 +1,9 @@
 """What a problem has to say about an input or a failure: plain data, which reports draw."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.verdicts import TestResult
 
 
@@ -36,6 +38,24 @@ def explain_as_text(failure: TestResult) -> Explanation:
     """For a problem of which nothing is known."""
     subject = f"an input of {counted(len(failure.case.input.split()), 'token')}"
     return Explanation(subject, notes=(failure.message,) if failure.message else ())
+
+
+Rerun = Callable[[TestCase], TestResult]
+
+
+def _nothing(*_: object) -> tuple[()]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Explainer:
+    explain: Callable[[TestResult], Explanation] = explain_as_text
+    hint: Callable[[TestResult, Rerun], str | None] | None = None
+    """The mistake behind a failure, if further runs put it beyond doubt."""
+    gaps: Callable[[TestGroup], Iterable[str]] = _nothing
+    """What a test set lacks."""
+    families: Callable[[], Sequence[TestCase]] = _nothing
+    """An input of each kind, by its name, to try on a mistake that a test set misses."""
 
 
 def counted(count: int, unit: str) -> str:

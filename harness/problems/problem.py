@@ -1,72 +1,91 @@
-"""Any problem, given a reference solution."""
+"""The one record that describes a problem. A workflow asks it for the parts that it needs."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
-from harness.errors import UnusableError
+from harness.execution.compile.sources import Source
 from harness.execution.run.limits import Limits
-from harness.inputs.draw_shrinking import DrawShrinker
-from harness.inputs.generator import Generator
-from harness.inputs.parts import Recipe, Single, Trial
-from harness.judging.tools import Tool, ToolError
-from harness.judging.verdicts import Check, TestCase
-from harness.problems.explanations import explain_as_text
-from harness.problems.test_files import input_text
-from harness.shrinking.candidates import Candidates
-from harness.shrinking.text_passes import shrink_text
-
-_VALID = (0, 42)
-_MORE_SEEDS = 600
+from harness.files import MIB
+from harness.inputs.parts import (
+    Batch,
+    Generated,
+    Generator,
+    InvalidInputError,
+    Reference,
+    Validator,
+    whole,
+)
+from harness.inputs.programs import ProgramValidator
+from harness.judging.runners import BatchRunner, Runner
+from harness.judging.test_cases import TestCase, TestGroup
+from harness.judging.tools import ToolError
+from harness.problems.explanations import Explainer
+from harness.problems.solutions import KnownSolution
+from harness.shrinking.state import Shrinker
 
 
 @dataclass(frozen=True)
-class ProgramsProblem:
-    reference: Tool
-    check: Check
-    limits: Limits
+class Statement:
+    """What an exported package says about the problem."""
+
+    title: str
+    latex: bytes
+    origin: str | None = None
+    answer_validator: Source | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    limits: Limits = Limits(cpu_seconds=2, memory_bytes=256 * MIB)
+    runner: Runner = BatchRunner()
+    tests: TestGroup | None = None
+    reference: Reference | None = None
+    validator: Validator | None = None
     generator: Generator | None = None
-    validator: Tool | None = None
+    shrinkers: tuple[Shrinker, ...] = ()
+    solutions: tuple[KnownSolution, ...] = ()
+    explainer: Explainer = Explainer()
+    statement: Statement | None = None
+    unit: str = "input"
+    """What an input holds, for counting."""
+    max_units: int = 1
+    """How many units a judge's file may hold. A failure on more does not count."""
+    notes: tuple[str, ...] = ()
+    """What was found, and what was passed over."""
 
-    unit = "input"
-    most_per_input = 1
-    explain = staticmethod(explain_as_text)
+    def valid_text(self, name: str, data: bytes) -> bytes:
+        """An input in its exact form. Raises InvalidInputError."""
+        [(text, _)] = (self.validator or ProgramValidator()).read(io.BytesIO(data), name)
+        return text
 
-    def read(self, name: str, data: bytes) -> Single:
-        text = input_text(name, data)
-        if not text.strip():
-            raise UnusableError(f"{name} is empty")
-        if b"\0" in text:
-            raise UnusableError(f"{name} is not plain text; save it as UTF-8 or ASCII")
-        if self.validator and (run := self.validator.run(text)).status not in _VALID:
-            said = (run.stderr or run.stdout)[-1000:].decode(errors="replace").strip()
-            raise UnusableError(f"{name}: {self.validator} rejects it. {said}".strip())
-        return Single(TestCase(text, self.reference.output(text)))
+    def read(self, name: str, data: bytes) -> Batch:
+        assert self.reference
+        return self.reference.answered(self.valid_text(name, data))
 
-    def shrink(self, trial: Trial) -> None:
-        candidates = Candidates(trial, lambda text: self.read("a candidate", text).case)
-        if self.generator and trial.recipe and trial.recipe.drawn:
-            shrinker = DrawShrinker(self.generator, trial.recipe, candidates)
-            if shrinker.can_replay():
-                trial.method = "shrunk through the generator's random draws"
-                shrinker.shrink()
-                return
-        trial.method = "not shrunk, for want of a --validator or a --generator"
-        if self.validator:  # First, as a small failure spares running most generated inputs.
-            trial.method = "shrunk by editing the text, with the validator's consent"
-            shrink_text(candidates)
-        if self.generator:
-            self._try_more_seeds(self.generator, candidates)
+    def answered(self, made: Batch | Generated) -> Batch:
+        if not isinstance(made, Generated):
+            return made
+        try:
+            return self.read("its output", made.text)
+        except InvalidInputError as error:
+            what = f"With the seed {made.recipe.seed}, {self.generator} printed an invalid input."
+            raise ToolError(f"{what}\n{error}", made.text) from error
 
-    def hint(self, trial: Trial) -> None:
-        return None
+    def generated_cases(self, seed: int) -> Iterator[TestCase]:
+        """Without end."""
+        assert self.generator
+        for number in self.generator.schedule():
+            yield from map(whole, map(self.answered, self.generator.chunk(seed, number)))
 
-    def _try_more_seeds(self, generator: Generator, candidates: Candidates) -> None:
-        trial, before = candidates.trial, candidates.best
-        if not self.validator:
-            trial.method = "the smallest failure of many generated; a --validator would shrink it"
-        for seed in range(1, _MORE_SEEDS + 1):
-            with suppress(ToolError):
-                candidates.improves(generator.generate(Recipe(seed)).text)
-        if self.validator and candidates.best != before:
-            trial.method = f"the smallest failure of many generated, then {trial.method}"
-            shrink_text(candidates)
+    def generated_tests(self, seed: int) -> TestGroup:
+        assert self.generator
+        return self.generator.suite(seed, lambda made: whole(self.answered(made)))
+
+    def probed(self, cases: Iterable[TestCase]) -> "Problem":
+        """With a checker that has been shown to work on these cases, and only the note on that."""
+        runner, note = self.runner.probed(cases)
+        return replace(self, runner=runner, notes=(note,) if note else ())
+
+    def with_notes(self, *notes: str) -> "Problem":
+        return replace(self, notes=(*self.notes, *notes))

@@ -1,11 +1,14 @@
-"""Example programs, each in a folder that states its verdict."""
+"""Known solutions, each in a folder that states its verdict."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from harness.execution.compile.sources import Source, own_source
+from harness.archives import file_member, folder_members
+from harness.errors import UnusableError
+from harness.execution.compile.entry_point import NothingToRunError, choose_program
+from harness.execution.compile.sources import Source
 from harness.judging.verdicts import Verdict
 
 SOLUTIONS = Path(__file__).resolve().parents[2] / "solutions"
@@ -23,6 +26,11 @@ class Rule:
     required: tuple[str, ...] = EVERY_VERDICT
     tests: tuple[str, ...] = ("*",)
     """Patterns for the tests, or groups, that it is about."""
+
+    def is_met_for_good(self, verdicts: Mapping[str, Verdict]) -> bool:
+        """Whether no further test could break it."""
+        permits_all = self.permitted == EVERY_VERDICT and self.tests == ("*",)
+        return permits_all and not any(self.objections(verdicts))
 
     def objections(self, verdicts: Mapping[str, Verdict]) -> Iterator[str]:
         seen: set[str] = set()
@@ -59,13 +67,25 @@ class KnownSolution:
         return self.name.startswith("accepted/")
 
 
-def shipped_solutions() -> list[KnownSolution]:
-    """The programs in solutions/."""
-    return [
-        KnownSolution(f"{folder}/{path.name}", own_source(path), (rule,))
-        for folder, rule in FOLDER_RULES.items()
-        for path in sorted((SOLUTIONS / folder).glob("*.*"))
-    ]
+def solutions_in(folder: Path) -> tuple[tuple[KnownSolution, ...], list[str]]:
+    """The programs in each verdict's folder, and a note on each that cannot be run."""
+    found, notes = [], []
+    for path in sorted(folder.glob("[!._]*/[!._]*")):
+        name = f"{path.parent.name}/{path.name}"
+        try:
+            if not (rule := FOLDER_RULES.get(path.parent.name.lower())):
+                raise UnusableError(
+                    f"{folder}: {path.parent.name} is none of {', '.join(FOLDER_RULES)}"
+                )
+            found.append(KnownSolution(name, program_at(path), (rule,)))
+        except NothingToRunError as reason:
+            notes.append(f"Passed over {path}. {reason}")
+    return tuple(found), notes
+
+
+def program_at(path: Path) -> Source:
+    """A file or a folder. Raises NothingToRunError."""
+    return choose_program(folder_members(path) if path.is_dir() else [file_member(path, path.name)])
 
 
 def matches(path: str, pattern: str) -> bool:

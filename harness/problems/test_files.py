@@ -1,80 +1,60 @@
-"""A test set, and its form on disk: NAME.in and NAME.ans, a folder a group."""
+"""Tests on disk: NAME.in and NAME.ans, a folder a group."""
 
-import codecs
-import hashlib
 import math
 import re
 import stat
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from harness.archives import MAX_FILES
 from harness.errors import UnusableError
-from harness.files import MIB, UTF16_MARKS, read_file, read_toml
-from harness.judging.verdicts import TestCase
+from harness.files import MAX_INPUT_BYTES, MIB, read_file, read_text_file, read_toml
+from harness.inputs.parts import whole
+from harness.judging.test_cases import TestCase, TestGroup
+from harness.problems.problem import Problem
 
-MAX_INPUT_BYTES = 256 * MIB
+DEFAULT_SEED = 3083
 MAX_SUITE_BYTES = 2048 * MIB
-WEIGHTS_FILE = "weights.toml"
+_WEIGHTS_FILE = "weights.toml"
 _LOOSE_GROUP = "tests"
-_SAMPLE = re.compile(r"(?i)^(?:sample|example)")
 
 
-@dataclass(frozen=True)
-class Test:
-    name: str
-    case: TestCase
-
-
-@dataclass(frozen=True)
-class Group:
-    name: str
-    weight: float
-    tests: tuple[Test, ...]
-
-
-@dataclass(frozen=True)
-class Suite:
-    groups: tuple[Group, ...]
-
-    def tests(self) -> Iterator[Test]:
-        for group in self.groups:
-            yield from group.tests
-
-    def samples(self) -> list[TestCase]:
-        """The sample tests or, if there are none, the smallest test."""
-        samples = [test.case for test in self.tests() if _SAMPLE.search(test.name)]
-        return samples or [min((test.case for test in self.tests()), key=lambda c: len(c.input))]
-
-    def digest(self) -> str:
-        """Of the tests and their grouping. Weights change a score, but never a verdict."""
-        digest = hashlib.sha256()
-        for group in self.groups:
-            for test in group.tests:
-                case = test.case
-                digest.update(repr((group.name, test.name, len(case.input), case.note)).encode())
-                digest.update(case.input)
-                digest.update(case.answer)
-        return digest.hexdigest()
-
-    def files(self) -> Iterator[tuple[str, bytes]]:
-        for test in self.tests():
-            yield f"{test.name}.in", test.case.input
-            yield f"{test.name}.ans", test.case.answer
-        weights = "".join(f"{group.name} = {group.weight:g}\n" for group in self.groups)
-        yield WEIGHTS_FILE, f"# Each group's share of the score.\n{weights}".encode()
-
-
-def read_suite(folder: Path, load: Callable[[Path, Path | None], TestCase]) -> Suite:
-    """`load` makes a case of an input file and its answer file, if it has one."""
-    grouped: dict[str, list[Test]] = {}
+def read_tests(folder: Path, problem: Problem) -> Problem:
+    """The problem with these tests. Its reference supplies the answers that are missing."""
+    grouped: dict[str, list[TestCase]] = {}
     for name, given, answer in test_files(folder):
+        if answer and problem.reference:
+            text = read_text_file(given)
+            case = problem.reference.stored(text, read_text_file(answer), str(given), str(answer))
+        elif name.startswith("counterexamples/") and not answer:
+            problem = problem.with_notes(f"Passed over {given}, which has no answer.")
+            continue
+        elif problem.reference:
+            case = whole(problem.read(str(given), read_file(given, MAX_INPUT_BYTES)))
+        else:
+            case = stored_case(given, answer)
         group = name.partition("/")[0] if "/" in name else _LOOSE_GROUP
-        grouped.setdefault(group, []).append(Test(name, load(given, answer)))
-    path = next((each for each in folder.iterdir() if each.name.lower() == WEIGHTS_FILE), None)
+        grouped.setdefault(group, []).append(replace(case, name=name))
+    if not grouped:
+        raise UnusableError(f"{folder} holds no .in files")
+    path = next((each for each in folder.iterdir() if each.name.lower() == _WEIGHTS_FILE), None)
     weights = _weights(path, list(grouped)) if path else dict.fromkeys(grouped, 1.0)
-    return Suite(tuple(Group(name, weights[name], tuple(grouped[name])) for name in weights))
+    groups = tuple(TestGroup(name, tuple(grouped[name]), weights[name]) for name in weights)
+    return replace(problem, tests=TestGroup("", groups))
+
+
+def stored_case(given: Path, answer: Path | None) -> TestCase:
+    if not answer:
+        raise UnusableError(f"{given} has no .ans or .out file beside it")
+    return TestCase(read_text_file(given), read_text_file(answer))
+
+
+def as_files(tests: TestGroup) -> Iterator[tuple[str, bytes]]:
+    for case in tests.cases():
+        yield from [(f"{case.name}.in", case.input), (f"{case.name}.ans", case.answer)]
+    weights = "".join(f"{group.name} = {group.weight:g}\n" for group in tests.groups)
+    yield _WEIGHTS_FILE, f"# Each group's share of the score.\n{weights}".encode()
 
 
 def test_files(folder: Path) -> list[tuple[str, Path, Path | None]]:
@@ -91,8 +71,6 @@ def test_files(folder: Path) -> list[tuple[str, Path, Path | None]]:
             if kind == ".in":
                 answer = by_kind.get((stem, ".ans")) or by_kind.get((stem, ".out"))
                 tests.append((path.relative_to(folder).with_suffix("").as_posix(), path, answer))
-    if not tests:
-        raise UnusableError(f"{folder} holds no .in files")
     if sum(path.stat().st_size for _, *paths in tests for path in paths if path) > MAX_SUITE_BYTES:
         raise UnusableError(f"{folder}: the tests pass the limit of {MAX_SUITE_BYTES // MIB} MiB")
     return sorted(tests, key=lambda test: natural_order(test[0]))
@@ -115,22 +93,6 @@ def _files_by_folder(top: Path) -> Iterator[list[Path]]:
 
 def natural_order(name: str) -> list[str]:
     return [part.rjust(20, "0") if part.isdigit() else part for part in re.split(r"(\d+)", name)]
-
-
-def plain_text(name: str, data: bytes) -> bytes:
-    """Without the byte-order mark and the line ends that Windows adds."""
-    if data.startswith(UTF16_MARKS):
-        raise UnusableError(f"{name} is saved as UTF-16; save it as UTF-8 or ASCII")
-    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
-
-
-def input_text(name: str, data: bytes) -> bytes:
-    text = plain_text(name, data)
-    return text if text.endswith(b"\n") else text + b"\n"
-
-
-def read_text_file(path: Path) -> bytes:
-    return plain_text(str(path), read_file(path, MAX_INPUT_BYTES))
 
 
 def _weights(path: Path, groups: list[str]) -> dict[str, float]:

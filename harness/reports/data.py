@@ -45,7 +45,7 @@ def audit_json(findings: list[Finding], gaps: list[str]) -> str:
             "as_expected": finding.objection is None,
             "message": finding.objection,
             "test": finding.test,
-            "family": finding.remedy,
+            "family": finding.family,
         }
         for finding in findings
     ]

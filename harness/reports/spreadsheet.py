@@ -17,7 +17,7 @@ def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str])
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    groups = [group.name for group in book.suite.groups]
+    groups = [group.name for group in book.tests.groups]
     headings = ["name", "id", "late", "language", "verdict", "score", *groups, "message", "page"]
     writer.writerow(map(_inert, headings))
     for number, grade in enumerate(book):

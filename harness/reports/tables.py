@@ -77,35 +77,18 @@ def grade_sections(grades: Iterable[Grade]) -> Iterator[str]:
             yield from [f"── {full_name(grade.student)} ".ljust(80, "─"), *details, ""]
 
 
-def hunt_lines(findings: Sequence[Finding], gaps: Sequence[str]) -> list[str]:
-    rows = [["mistake", "result", ""]]
-    for finding in findings:
-        if finding.test:
-            result = [
-                coloured("caught", Verdict.AC),
-                f"{finding.verdict} on {one_line(finding.test)}",
-            ]
-        else:
-            remedy = f"the family {finding.remedy} would break it"
-            result = [coloured("SURVIVES", Verdict.WA), remedy if finding.remedy else ""]
-        rows.append([finding.name.partition("/")[2], *result])
-    caught = sum(finding.objection is None for finding in findings)
-    lines = [*columns(rows), "", f"The tests catch {caught} of {len(findings)} known mistakes."]
-    if any(finding.remedy for finding in findings):
-        lines.append("To add a family: candycorn gen --count 100 --seed 1 --family NAME > NAME.in")
-    return [*lines, "What they lack:", *indented(gaps)] if gaps else lines
-
-
-def verification_lines(findings: Sequence[Finding]) -> list[str]:
+def audit_lines(findings: Sequence[Finding], gaps: Sequence[str]) -> list[str]:
     rows = [["submission", "verdict", "first failure", ""]]
-    for finding in findings:
-        objection = one_line((finding.objection or "").strip().partition("\n")[0])
+    for each in findings:
+        objection = one_line((each.objection or "").strip().partition("\n")[0])
+        objection += f"; the family {each.family} would break it" if each.family else ""
         result = coloured(objection, Verdict.WA) if objection else coloured("ok", Verdict.AC)
-        rows.append(
-            [one_line(finding.name), finding.verdict, one_line(finding.test or "-"), result]
-        )
-    kept = sum(finding.objection is None for finding in findings)
-    return [*columns(rows), "", f"{kept} of {len(findings)} get the verdict of their folder."]
+        rows.append([one_line(each.name), each.verdict, one_line(each.test or "-"), result])
+    expected = sum(each.objection is None for each in findings)
+    lines = [*columns(rows), "", f"{expected} of {len(findings)} get the verdict that they should."]
+    if any(each.family for each in findings):
+        lines.append("To add a family: candycorn gen --count 100 --seed 1 --family NAME > NAME.in")
+    return [*lines, "What the tests lack:", *indented(gaps)] if gaps else lines
 
 
 def checkup_lines(title: str, checkups: Iterable[Checkup]) -> list[str]:

@@ -1,6 +1,5 @@
 """Users' text made safe for a terminal, and laid out."""
 
-import unicodedata
 from collections.abc import Container, Iterable, Sequence
 
 import click
@@ -50,13 +49,11 @@ def columns(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> list[s
 
 
 def width(text: str) -> int:
-    """In a terminal's columns."""
-    return sum(
-        0
-        if unicodedata.category(c) in ("Mn", "Cf")
-        else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in click.unstyle(text)
-    )
+    if (plain := click.unstyle(text)).isascii():
+        return len(plain)
+    from rich.cells import cell_len  # Only here: rich is slow to import.
+
+    return cell_len(plain)
 
 
 def coloured(text: str, verdict: Verdict | None) -> str:

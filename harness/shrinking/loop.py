@@ -1,10 +1,12 @@
-"""What all shrinkers share."""
+"""The one shrinking loop. A pass is a function from a value to simpler candidates."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
+Search = Callable[[Iterable[T]], tuple[int, T] | None]
+"""Tries candidates in turn, and gives the position and the value of the one that it kept."""
 
 
 def halvings(most: int) -> list[int]:
@@ -20,20 +22,23 @@ def lower_values(number: int) -> list[int]:
     return sorted({value for value in values if 0 <= value < number})
 
 
-def exhaust(
-    passes: Sequence[Callable[[T], Iterable[T]]],
-    best: Callable[[], T],
-    improve: Callable[[Iterable[T]], int | None],
-) -> None:
+def shrink(best: T, passes: Sequence[Callable[[T], Iterable[T]]], search: Search[T]) -> None:
     """Apply the passes to the best so far, until none helps.
 
-    `improve` tries candidates in turn, and gives the position of the one that it kept. The pass
-    then goes on from that position, as those before it have just been tried and will most likely
-    fail again.
+    After a success a pass goes on from the same position, as the candidates before it have just
+    been tried and will most likely fail again.
     """
     fruitless = turn = 0
     while fruitless < len(passes):
         candidates, position = passes[turn % len(passes)], 0
         fruitless, turn = fruitless + 1, turn + 1
-        while (kept := improve(islice(candidates(best()), position, None))) is not None:
-            position, fruitless = position + kept, 0
+        while kept := search(islice(candidates(best), position, None)):
+            position, best, fruitless = position + kept[0], kept[1], 0
+
+
+def one_by_one(kept: Callable[[T], T | None]) -> Search[T]:
+    """The search that gives each candidate a launch of its own."""
+    return lambda candidates: next(
+        ((place, value) for place, value in enumerate(map(kept, candidates)) if value is not None),
+        None,
+    )

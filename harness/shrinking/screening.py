@@ -1,80 +1,102 @@
-"""Finding the first of many candidates that fails, in few launches."""
+"""For inputs that are a sequence of units, such as mazes: trying many candidates in one launch."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, islice
+from typing import Generic, TypeVar
 
-from generators.maze import Maze
-from harness.inputs.parts import Trial, whole
+from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
-from harness.problems.maze.batches import MazeBatch
-from harness.problems.maze.outputs import Output
+from harness.shrinking.loop import halvings
+from harness.shrinking.state import ShrinkState
 
-Candidate = tuple[Maze, ...]
-"""The mazes of one input."""
-Numbered = tuple[int, Candidate]
+Unit = TypeVar("Unit")
+Numbered = tuple[int, tuple[Unit, ...]]
+"""A candidate's position, and the units of its input."""
 
-_MOST_CELLS = 60_000
-_MOST_FALSE_ALARMS = 24
+_MAX_SIZE, _MAX_FALSE_ALARMS = 60_000, 24
 
 
-class Screening:
+@dataclass
+class Screening(Generic[Unit]):
     """Candidates share launches, which grow. The winner must fail in a launch of its own."""
 
-    def __init__(self, trial: Trial, *, shares: bool = True) -> None:
-        self._trial, self._shares = trial, shares
-        self.false_alarms = 0
-        """Candidates that failed among others but not alone, as leftover state makes them."""
+    state: ShrinkState
+    packed: Callable[[Sequence[Unit]], TestCase]
+    size: Callable[[Unit], int]
+    wrong_units: Callable[[TestResult], list[int] | None]
+    """The places of those with a wrong answer. None if the output does not tell."""
+    shares: bool = True
+    false_alarms: int = 0
+    """In the last search: those that failed among others but not alone, as by leftover state."""
 
-    def first_failing(self, candidates: Iterable[Numbered], at_first: int = 1) -> Numbered | None:
-        for chunk in _growing_chunks(iter(candidates), at_first, self._shares):
-            if found := self._search(chunk):
+    def without_units(self, units: tuple[Unit, ...]) -> tuple[Unit, ...]:
+        def keeps(fewer: tuple[Unit, ...]) -> bool:
+            nonlocal units
+            if kept := 0 < len(fewer) < len(units) and self.state.keep(self._run(fewer)):
+                units = fewer
+            return kept
+
+        for first in (self._wrong(self.state.best) or [])[:1]:
+            any(keeps(units[start : first + 1]) for start in (first, max(first - 1, 0), 0))
+        for count in halvings((len(units) + 1) // 2):
+            for start in reversed(range(0, len(units), count)):
+                keeps(units[:start] + units[start + count :])
+        return units
+
+    def share_only_if_it_fails_between(self, unit: Unit, other: Unit) -> None:
+        """A mistake that shows only in a file's first or last unit is missed in a shared launch."""
+        result = self._run([other, unit, other])
+        self.shares = result.verdict is self.state.best.verdict and 1 in (
+            self._wrong(result) or [1]
+        )
+
+    def first_failing(
+        self, candidates: Iterable[Numbered[Unit]], at_first: int = 1
+    ) -> Numbered[Unit] | None:
+        self.false_alarms = 0
+        for chunk in self._growing_chunks(iter(candidates), at_first):
+            if (found := self._search(chunk)) or self.false_alarms > _MAX_FALSE_ALARMS:
                 return found
-            if self.false_alarms > _MOST_FALSE_ALARMS:
-                break
         return None
 
-    def run(self, mazes: Iterable[Maze]) -> TestResult:
-        return self._trial.run(whole(MazeBatch.of(list(mazes))))
+    def _run(self, units: Sequence[Unit]) -> TestResult:
+        return self.state.run(self.packed(units))
 
-    def _search(self, chunk: list[Numbered], suspected: bool = False) -> Numbered | None:
-        if self.false_alarms > _MOST_FALSE_ALARMS:
+    def _wrong(self, result: TestResult) -> list[int] | None:
+        return self.wrong_units(result) if result.verdict is Verdict.WA else None
+
+    def _search(
+        self, chunk: list[Numbered[Unit]], suspected: bool = False
+    ) -> Numbered[Unit] | None:
+        if self.false_alarms > _MAX_FALSE_ALARMS:
             return None
-        result = self.run(maze for _, candidate in chunk for maze in candidate)
+        result = self._run([unit for _, units in chunk for unit in units])
         if len(chunk) == 1:
             self.false_alarms += suspected and not result.failed
-            return chunk[0] if self._trial.keep(result) else None
-        if not result.failed:
-            return None
-        if result.verdict is Verdict.WA:
-            if self._trial.best.verdict is not Verdict.WA:
-                return None  # It ran to the end, so none of these crashes or hangs.
-            output = Output(result.case, result.run.stdout)
-            if output.is_complete():
-                return self._first_of_suspects(chunk, output)
-        half = len(chunk) // 2
-        return self._search(chunk[:half]) or self._search(chunk[half:], suspected=True)
-
-    def _first_of_suspects(self, chunk: list[Numbered], output: Output) -> Numbered | None:
-        wrong = set(output.wrong_mazes())
-        stops = accumulate(len(candidate) for _, candidate in chunk)
+            return chunk[0] if self.state.keep(result) else None
+        if not result.failed or (result.verdict is Verdict.WA is not self.state.best.verdict):
+            return None  # It ran to the end, so none of these fails in the same way.
+        if (wrong := self._wrong(result)) is None:
+            half = len(chunk) // 2
+            return self._search(chunk[:half]) or self._search(chunk[half:], suspected=True)
+        places, stops = set(wrong), accumulate(len(units) for _, units in chunk)
         for numbered, stop in zip(chunk, stops, strict=True):
-            suspect = wrong.intersection(range(stop - len(numbered[1]), stop))
+            suspect = places.intersection(range(stop - len(numbered[1]), stop))
             if suspect and self._search([numbered], suspected=True):
                 return numbered
         return None
 
-
-def _growing_chunks(
-    candidates: Iterator[Numbered], most: int, shares: bool
-) -> Iterator[list[Numbered]]:
-    while True:
-        chunk, cells = [], 0
-        for numbered in islice(candidates, most if shares else 1):
-            chunk.append(numbered)
-            cells += sum(maze.area for maze in numbered[1])
-            if cells > _MOST_CELLS:
-                break
-        if not chunk:
-            return
-        yield chunk
-        most = min(4 * most, _MOST_CELLS)
+    def _growing_chunks(
+        self, candidates: Iterator[Numbered[Unit]], most: int
+    ) -> Iterator[list[Numbered[Unit]]]:
+        while True:
+            chunk, size = [], 0
+            for numbered in islice(candidates, most if self.shares else 1):
+                chunk.append(numbered)
+                if (size := size + sum(map(self.size, numbered[1]))) > _MAX_SIZE:
+                    break
+            if not chunk:
+                return
+            yield chunk
+            most = min(4 * most, _MAX_SIZE)

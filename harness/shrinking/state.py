@@ -1,64 +1,131 @@
-"""Running a failed solution again and again, within a budget."""
+"""The state of shrinking: the best failure, the budget, and the inputs already tried."""
 
 import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
+from harness.errors import UnusableError
 from harness.execution.run import clock
-from harness.inputs.parts import Recipe
+from harness.files import input_text
 from harness.judging.judge import Judge
-from harness.judging.verdicts import TestCase, TestResult, Verdict
+from harness.judging.test_cases import TestCase
+from harness.judging.tools import ToolError
+from harness.judging.verdicts import TestResult, Verdict
 
 # In multiples of the time limit. A hang shows under a short limit. What is merely slow must be
 # shrunk under a long one, with a margin, so that the result fails every time.
-SHORT, LONG = 0.2, 1.25
+SHORT, _LONG = 0.2, 1.25
 _CONFIRM_WHEN_SMALLER_BY = 8
+
+Draws = dict[str, list[int]]
+"""A generator's random choices, in a track for each place in it that makes them."""
+Shrinker = Callable[["ShrinkState"], Iterator[str]]
+"""Looks for simpler failures. It yields the name of its method, unless it does not apply."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a generator makes one input."""
+
+    seed: int
+    drawn: bool = False
+    """Whether candycorn supplies its random choices. If not, only the seed counts."""
+    max_draw: int = 0
+    """Draws stay below this, unless it is 0."""
+    draws: Draws = field(default_factory=dict)
+    """The first draws."""
 
 
 class OutOfTime(BaseException):
     """Not an Exception, so that it passes through a shrinker that catches those."""
 
 
-class ShrinkState:
-    """The Trial that a problem's shrinker is handed."""
+def complexity(text: bytes) -> tuple[int, int, bytes]:
+    """The one order that says which text is simpler: tokens, then bytes, then the text."""
+    return len(text.split()), len(text), text
 
-    def __init__(self, judge: Judge, failure: TestResult, recipe: Recipe | None) -> None:
-        self.recipe = recipe
+
+class ShrinkState:
+    """The smallest failure found so far. `run` raises OutOfTime once the budget is spent."""
+
+    def __init__(
+        self,
+        judge: Judge,
+        failure: TestResult,
+        answered: Callable[[bytes], TestCase],
+        recipe: Recipe | None = None,
+        seconds: float = math.inf,
+    ) -> None:
         self.best = self.confirmed = failure
         """A time-out under the short limit may be the best, and not yet confirmed."""
-        self.method: str | None = None
-        self.time_factor = 1.0
-        self.deadline = math.inf
-        self._judge = judge
+        self.recipe = recipe
+        """How the first failure was generated."""
+        self._judge, self._answered, self._deadline = judge, answered, clock.now() + seconds
+        self._failing = {hash(self.text): True}
+        self._assumes_a_hang = failure.verdict is Verdict.TLE
+        # Enough to fail in, and little enough that a candidate which hangs costs little.
+        needed = 0 if self._assumes_a_hang else 4 * failure.run.cpu_seconds / judge.cpu_limit
+        self._time_factor = min(1, max(SHORT, needed))
+
+    @property
+    def text(self) -> bytes:
+        return self.best.case.input
+
+    def check_budget(self) -> None:
+        if clock.now() > self._deadline:
+            raise OutOfTime
 
     def run(self, case: TestCase) -> TestResult:
         self.check_budget()
-        return self._judge.once(case, self.time_factor)
-
-    def check_budget(self) -> None:
-        if clock.now() > self.deadline:
-            raise OutOfTime
+        return self._judge.once(case, self._time_factor)
 
     def keep(self, result: TestResult) -> bool:
+        """Make it the best, if it is the same kind of failure."""
         if result.verdict is not self.best.verdict:
             return False
         size, confirmed_size = len(result.case.input), len(self.confirmed.case.input)
         if result.verdict is not Verdict.TLE:
             self.confirmed = result
-        elif self.time_factor == SHORT and size * _CONFIRM_WHEN_SMALLER_BY <= confirmed_size:
+        elif self._assumes_a_hang and size * _CONFIRM_WHEN_SMALLER_BY <= confirmed_size:
             return self._keep_if_confirmed(result.case)
         self.best = result
         return True
+
+    def improves(self, text: bytes, *, or_ties: bool = False) -> bool:
+        """Whether it fails and is simpler or, if ties count, has no more tokens."""
+        self.check_budget()
+        new, old = complexity(input_text("a candidate", text)), complexity(self.text)
+        return (new < old and self.fails(text) and complexity(self.text) < old) or (
+            or_ties and new[0] == old[0] and self.fails(text)
+        )
+
+    def fails(self, text: bytes) -> bool:
+        """Whether it is valid and fails in the same way. If it is the simplest yet, it is kept."""
+        self.check_budget()
+        if hash(text) not in self._failing:
+            self._failing[hash(text)] = self._try(text)
+        return self._failing[hash(text)]
 
     def settle(self) -> bool:
         """Confirm the best under the full limit, or go back to the last that was confirmed."""
         if self.best is self.confirmed or self._keep_if_confirmed(self.best.case):
             return True
-        self.best, self.method = self.confirmed, None
+        self.best, self._failing = self.confirmed, {}
         return False
+
+    def _try(self, text: bytes) -> bool:
+        try:
+            result = self.run(self._answered(text))
+        except (UnusableError, ToolError):
+            return False  # It is invalid, or has no answer, and so proves nothing.
+        if complexity(result.case.input) < complexity(self.text):
+            return self.keep(result)
+        return result.verdict is self.best.verdict
 
     def _keep_if_confirmed(self, case: TestCase) -> bool:
         full = self._judge.once(case, alone=True)
         if full.verdict is not Verdict.TLE:
-            self.time_factor = LONG
+            self._assumes_a_hang, self._time_factor = False, _LONG
             return False
         self.best = self.confirmed = full
         return True

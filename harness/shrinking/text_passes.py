@@ -1,10 +1,10 @@
-"""Shrinking an input as lines of tokens. A validator must vouch for every candidate."""
+"""Shrinking an input as lines of tokens. A validator must accept every candidate."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from harness.shrinking.candidates import Candidates
-from harness.shrinking.loop import exhaust, halvings, lower_values
+from harness.shrinking.loop import halvings, lower_values, one_by_one, shrink
+from harness.shrinking.state import ShrinkState
 
 Lines = list[list[bytes]]
 
@@ -13,14 +13,13 @@ _HEADER_TOKENS = 4
 _MOST_LABELS = 200
 
 
-def shrink_text(candidates: Candidates) -> None:
-    def best() -> Lines:
-        return [line.split() for line in candidates.best.splitlines()]
+def through_text(state: ShrinkState) -> Iterator[str]:
+    def kept(lines: Lines) -> Lines | None:
+        return (
+            lines if state.improves(b"".join(b" ".join(line) + b"\n" for line in lines)) else None
+        )
 
-    def first_improving(edits: Iterable[Lines]) -> int | None:
-        texts = (b"".join(b" ".join(line) + b"\n" for line in lines) for lines in edits)
-        return candidates.first_improving(texts)
-
+    yield "shrunk by editing the text, with the validator's consent"
     passes = [
         without_lines,
         without_tokens,
@@ -28,7 +27,7 @@ def shrink_text(candidates: Candidates) -> None:
         without_a_label,
         with_lower_numbers,
     ]
-    exhaust(passes, best, first_improving)
+    shrink([line.split() for line in state.text.splitlines()], passes, one_by_one(kept))
 
 
 def without_lines(lines: Lines) -> Iterator[Lines]:

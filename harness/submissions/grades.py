@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from harness.judging.test_cases import TestGroup
 from harness.judging.verdicts import Verdict
 from harness.problems.counterexamples import Counterexample
-from harness.problems.test_files import Suite
 
 
 class Scoring(StrEnum):
@@ -79,7 +79,7 @@ class Gradebook:
     students: Sequence[Student]
     result_of: Callable[[int], SubmissionResult]
     remarks: Mapping[int, str | None]
-    suite: Suite
+    tests: TestGroup
     scoring: Scoring
     reused: int
     """How many results an earlier run had saved."""
@@ -95,14 +95,18 @@ class Gradebook:
                 yield Grade(student, result, groups, score, remark)
 
     def _group_results(self, result: SubmissionResult) -> Iterator[GroupResult]:
-        groups, by_test = self.suite.groups, self.scoring is Scoring.BY_TEST
-        weights = [len(group.tests) if by_test else group.weight for group in groups]
-        for group, weight in zip(groups, weights, strict=True):
-            passed = sum(t.group == group.name and t.verdict is Verdict.AC for t in result.tests)
+        sizes = {group.name: len(list(group.cases())) for group in self.tests.groups}
+        weights = (
+            sizes
+            if self.scoring is Scoring.BY_TEST
+            else {g.name: g.weight for g in self.tests.groups}
+        )
+        for name, size in sizes.items():
+            passed = sum(test.group == name and test.verdict is Verdict.AC for test in result.tests)
             share = {
-                Scoring.BY_GROUP: passed == len(group.tests),
-                Scoring.BY_TEST: passed / len(group.tests),
+                Scoring.BY_GROUP: passed == size,
+                Scoring.BY_TEST: passed / size,
                 Scoring.ALL_OR_NOTHING: result.verdict is Verdict.AC,
             }[self.scoring]
-            most = 100 * weight / sum(weights)
-            yield GroupResult(group.name, passed, len(group.tests), most * share, most)
+            most = 100 * weights[name] / sum(weights.values())
+            yield GroupResult(name, passed, size, most * share, most)

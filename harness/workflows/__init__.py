@@ -1,1 +1,1 @@
-"""Diff, stress, shrink, grade and audit. They know a Problem, and never which one."""
+"""Diff, stress, shrink, grade and audit. They use a problem's parts, wherever those came from."""

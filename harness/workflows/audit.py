@@ -1,16 +1,14 @@
-"""Holding a test set against programs whose verdicts are known."""
+"""Checking a test set against programs whose verdicts are known."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 
 from harness.errors import JudgeError
 from harness.execution.compile.compiling import CompileError
 from harness.execution.workers.pool import Workers
-from harness.judging.judge import Judge
 from harness.judging.verdicts import Verdict
 from harness.problems.solutions import KnownSolution
-from harness.problems.test_files import Test
 from harness.workflows.grader import Grader
 
 
@@ -21,61 +19,35 @@ class Finding:
     test: str | None
     """The first test that it fails."""
     objection: str | None
-    """How the result falls short of what is expected."""
-    remedy: str | None = None
-    """The first of the other inputs that it fails, if it survives the test set."""
+    """How the result differs from what is expected."""
+    family: str | None = None
+    """The first of the problem's families of inputs that it fails, if it survives the tests."""
 
 
-@dataclass(frozen=True)
-class Hunt:
-    """Asks only whether each wrong program is caught at all, and if not, what would catch it."""
-
-    grader: Grader
-    remedies: Sequence[Test]
-
-    def examine(self, example: KnownSolution) -> Finding:
-        try:
-            judge = self.grader.judge(example.source)
-        except CompileError as error:
-            raise JudgeError(f"{example.name} does not build.\n{error}") from error
-        if caught := _first_failure(judge, self.grader.exam.suite.tests()):
-            return Finding(example.name, caught[1], caught[0], None)
-        remedy = _first_failure(judge, self.remedies)
-        return Finding(example.name, Verdict.AC, None, "survives", remedy[0] if remedy else None)
-
-
-@dataclass(frozen=True)
-class Verification:
-    """Holds each program to all that its folder promises."""
-
-    grader: Grader
-
-    def examine(self, example: KnownSolution) -> Finding:
-        result = self.grader.grade(example.source)
-        if result.verdict in (Verdict.CE, Verdict.JE):
-            return Finding(example.name, result.verdict, None, result.message)
-        verdicts = {test.name: test.verdict for test in result.tests}
-        failed = next((name for name, each in verdicts.items() if each is not Verdict.AC), None)
-        objections = chain.from_iterable(rule.objections(verdicts) for rule in example.rules)
-        return Finding(example.name, result.verdict or Verdict.AC, failed, next(objections, None))
-
-
-def audit(
-    examiner: Hunt | Verification,
-    examples: Sequence[KnownSolution],
-    workers: Workers,
-    progress: Callable[[], None],
-) -> list[Finding]:
-    findings = {}
-    with workers(examiner) as pool:
-        for example, future in pool.results(type(examiner).examine, examples):
-            findings[example.name] = future.result()
+def audit(grader: Grader, workers: Workers, progress: Callable[[], None]) -> list[Finding]:
+    solutions, findings = grader.problem.solutions, {}
+    with workers(grader) as pool:
+        for solution, future in pool.results(_examine, solutions):
+            findings[solution.name] = future.result()
             progress()
-    return [findings[example.name] for example in examples]
+    return [findings[solution.name] for solution in solutions]
 
 
-def _first_failure(judge: Judge, tests: Iterable[Test]) -> tuple[str, Verdict] | None:
-    for test in tests:
-        if (result := judge.decide(test.case)).failed:
-            return test.name, result.verdict
-    return None
+def _examine(grader: Grader, solution: KnownSolution) -> Finding:
+    verdicts: dict[str, Verdict] = {}
+    try:
+        judge = grader.judge(solution.source)
+        for _, result in grader.results(judge):
+            verdicts[result.case.name] = result.verdict
+            if result.failed and all(rule.is_met_for_good(verdicts) for rule in solution.rules):
+                break
+    except (CompileError, JudgeError) as error:
+        verdict = Verdict.CE if isinstance(error, CompileError) else Verdict.JE
+        return Finding(solution.name, verdict, None, str(error))
+    objections: Iterable[str] = chain(*(rule.objections(verdicts) for rule in solution.rules))
+    objection = next(iter(objections), None)
+    if failed := next((name for name in verdicts if verdicts[name] is not Verdict.AC), None):
+        return Finding(solution.name, verdicts[failed], failed, objection)
+    others = grader.problem.explainer.families() if objection else ()
+    family = next((case.name for case in others if judge.decide(case).failed), None)
+    return Finding(solution.name, Verdict.AC, None, objection and "survives", family)

@@ -1,8 +1,8 @@
-"""A whole class: mark what has not been marked yet, and save each result as it comes."""
+"""A whole class: grade what has not been graded yet, and save each result as it comes."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from functools import cache
 
 from harness.execution.compile.entry_point import NothingToRunError
@@ -12,7 +12,7 @@ from harness.execution.workers.pool import Pool, Workers
 from harness.judging.verdicts import Verdict
 from harness.submissions.grades import Gradebook, Scoring, SubmissionResult
 from harness.submissions.roster import Submission
-from harness.submissions.saving import Saved
+from harness.submissions.saving import SavedOnDisk
 from harness.version import __version__
 from harness.workflows.grader import Grader
 
@@ -24,83 +24,65 @@ def grade(
     submissions: Sequence[Submission],
     grader: Grader,
     workers: Workers,
-    saved: Saved,
+    saved: SavedOnDisk | dict[str, SubmissionResult],
     scoring: Scoring,
     progress: Callable[[], None],
 ) -> Gradebook:
     keys: list[str] = []
     unsaved: dict[str, SubmissionResult] = {}
-    waiting: dict[str, int] = {}  # Identical programs are marked once.
     remarks: dict[int, str | None] = {}
-    reused = 0
+    new: set[str] = set()  # Identical programs are graded once.
+    waiting: Counter[str] = Counter()
 
     def is_saved(key: str) -> bool:
-        if key not in saved:
-            return False
-        ran = len(saved.get(key).tests)
-        return not grader.every_test or ran in (0, len(list(grader.exam.suite.tests())))
+        result, complete = saved.get(key), (0, len(list(grader.tests.cases())))
+        return result is not None and (not grader.every_test or len(result.tests) in complete)
 
     def tasks(key_of: Callable[[Sequence[Source]], str]) -> Iterator[Task]:
-        nonlocal reused
         for number, submission in enumerate(submissions):
             try:
                 sources = submission.candidates()
+                key, remarks[number] = key_of(sources), sources[0].remark
             except NothingToRunError as reason:
-                keys.append(f"nothing {number}")
-                unsaved[keys[-1]] = SubmissionResult(None, None, str(reason))
-                progress()
-                continue
-            remarks[number] = sources[0].remark
-            keys.append(key := key_of(sources))
+                new.add(key := f"nothing {number}")
+                unsaved[key] = SubmissionResult(None, None, str(reason))
+            keys.append(key)
             if key in waiting:
                 waiting[key] += 1
-            elif key in unsaved or is_saved(key):
-                reused += saved.is_from_earlier(key)
+            elif key in new or is_saved(key):
                 progress()
             else:
+                new.add(key)
                 waiting[key] = 1
                 yield key, sources
 
     with workers(grader) as pool:
         for (key, sources), future in pool.results(_grade, tasks(_key_maker(grader, pool))):
-            result = _result(future, sources[0])
-            if result.verdict is Verdict.JE:
-                unsaved[key] = result  # To be tried again next time.
-            else:
-                saved.put(key, result)
+            if error := future.exception():  # A fault on one submission does not stop the rest.
+                message = f"{type(error).__name__}: {error}"
+                unsaved[key] = SubmissionResult(sources[0].language.name, Verdict.JE, message)
+            else:  # A judge error is to be tried again next time.
+                (unsaved if future.result().verdict is Verdict.JE else saved)[key] = future.result()
             for _ in range(waiting.pop(key)):
                 progress()
 
     def result_of(number: int) -> SubmissionResult:
-        return unsaved.get(keys[number]) or saved.get(keys[number])
+        lost = SubmissionResult(None, Verdict.JE, "Its saved result was removed; grade again.")
+        return unsaved.get(keys[number]) or saved.get(keys[number]) or lost
 
-    students = [submission.student for submission in submissions]
-    return Gradebook(students, result_of, remarks, grader.exam.suite, scoring, reused)
+    students, reused = [each.student for each in submissions], sum(key not in new for key in keys)
+    return Gradebook(students, result_of, remarks, grader.tests, scoring, reused)
 
 
 def _grade(grader: Grader, task: Task) -> SubmissionResult:
-    return grader.grade(*task[1])
-
-
-def _result(future: "Future[SubmissionResult]", source: Source) -> SubmissionResult:
-    """A fault in grader one submission does not stop the rest."""
-    if error := future.exception():
-        return SubmissionResult(
-            source.language.name, Verdict.JE, f"{type(error).__name__}: {error}"
-        )
-    return future.result()
+    return grader.grade(task[1])
 
 
 def _key_maker(grader: Grader, pool: Pool) -> Callable[[Sequence[Source]], str]:
     """A key changes with whatever could change the result."""
-    exam = grader.exam
-    setting = (
-        __version__,
-        exam.identity,
-        exam.suite.digest(),
-        exam.problem.limits,
-        grader.options,
-    )
+    problem, tests = grader.problem, grader.tests.digest()
+    parts = problem.limits, problem.runner, problem.reference, problem.validator, problem.generator
+    setting = repr((__version__, tests, parts, grader.options, grader.shrink_seconds))
 
     @cache
     def toolchain(language: Language) -> str:
@@ -108,8 +90,7 @@ def _key_maker(grader: Grader, pool: Pool) -> Callable[[Sequence[Source]], str]:
         return future.result()
 
     def key_of(sources: Sequence[Source]) -> str:
-        programs = [(each.path, each.digest(), toolchain(each.language)) for each in sources]
-        facts = (setting, grader.shrink_seconds, programs)
-        return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+        programs = [(source, toolchain(source.language)) for source in sources]
+        return hashlib.sha256(repr((setting, programs)).encode()).hexdigest()[:32]
 
     return key_of

@@ -1,46 +1,49 @@
-"""One program on one test set."""
+"""One program on one problem's tests."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from harness.errors import JudgeError
+from harness.errors import JudgeError, UnusableError
 from harness.execution.compile.compiling import CompileError
 from harness.execution.compile.entry_point import NothingToRunError, likeliest
 from harness.execution.compile.languages import Language
 from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.run.programs import BuildOptions
+from harness.execution.run.running import Run
 from harness.execution.workers.pool import ahead
-from harness.inputs.parts import Exam
+from harness.inputs.parts import whole
 from harness.judging.judge import Judge
+from harness.judging.test_cases import TestGroup
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
-from harness.problems.test_files import Group, Test
+from harness.problems.problem import Problem
 from harness.submissions.grades import SubmissionResult, TestSummary
 from harness.workflows.shrink import shrink_failure
-
-_KEPT_CHARACTERS = 256 * 1024
 
 
 @dataclass(frozen=True)
 class Grader:
     """All that a worker needs besides the source. Its methods run on the worker."""
 
-    exam: Exam
+    problem: Problem
     options: BuildOptions
-    shrink_seconds: float | None
-    """None asks for verdicts alone, with no counterexample."""
+    shrink_seconds: float = 0
     threads: int = 1
     """How many tests of one program may run at once."""
     every_test: bool = False
     """Whether a group goes on after a time-out, as it must when each test earns points."""
 
-    def judge(self, source: Source) -> Judge:
-        problem = self.exam.problem
-        return Judge.of(source, self.options, problem.check, problem.limits)
+    @property
+    def tests(self) -> TestGroup:
+        assert self.problem.tests
+        return self.problem.tests
 
-    def grade(self, *candidates: Source) -> SubmissionResult:
+    def judge(self, source: Source) -> Judge:
+        return Judge.of(source, self.options, self.problem.runner, self.problem.limits)
+
+    def grade(self, candidates: Sequence[Source]) -> SubmissionResult:
         source = candidates[0]
         try:
             source = self._entry_point(candidates) if candidates[1:] else source
@@ -53,84 +56,77 @@ class Grader:
             result = SubmissionResult(source.language.name, Verdict.JE, str(error))
         return replace(result, file=source.path)
 
-    def _entry_point(self, candidates: Sequence[Source]) -> Source:
-        """By the samples alone, so that several programs do not earn the best of their scores."""
-        samples = self.exam.suite.samples()
-
-        def showing(source: Source) -> int:
-            """2 if it passes them, 1 if it tries, and 0 if it ends well without a word."""
-            try:
-                results = list(map(self.judge(source).decide, samples))
-            except CompileError:
-                return 1
-            if not any(each.failed for each in results):
-                return 2
-            return any(each.run.stdout.strip() or each.run.status for each in results)
-
-        showings = list(map(showing, candidates))
-        return likeliest(
-            [c for c, s in zip(candidates, showings, strict=True) if s == max(showings)]
-        )
-
     def toolchain(self, language: Language) -> str:
-        """Names the compiler that would do the grader."""
+        """Names the compiler that would build it."""
         try:
             return toolchain_of(language).version
         except JudgeError as error:
             return str(error)
 
-    def _graded(self, judge: Judge) -> SubmissionResult:
-        results, first_failure = [], None
-        for group, test, tested in self._results(judge):
-            run = tested.run
-            results.append(
-                TestSummary(
-                    test.name, group.name, tested.verdict, run.cpu_seconds, run.memory_bytes
-                )
-            )
-            if tested.failed and not first_failure:
-                first_failure = tested
-        program = judge.program
-        result = SubmissionResult(
-            program.source.language.name, Verdict.AC, None, program.note, tuple(results)
-        )
-        if not first_failure:
-            return result
-        result = replace(result, verdict=first_failure.verdict, message=first_failure.message)
-        if self.shrink_seconds is None:
-            return result
-        outcome = shrink_failure(self.exam.problem, judge, first_failure, self.shrink_seconds, 0)
-        if outcome.interrupted:
-            raise KeyboardInterrupt
-        return replace(
-            result, counterexample=outcome.counterexample and _clipped(outcome.counterexample)
-        )
-
-    def _results(self, judge: Judge) -> Iterator[tuple[Group, Test, TestResult]]:
+    def results(self, judge: Judge) -> Iterator[tuple[TestGroup, TestResult]]:
         timed_out = False
-        for group in self.exam.suite.groups:
-            cases = [test.case for test in group.tests]
+        for group in self.tests.groups:
+            cases = list(group.cases())
             # After one time-out the next is likely, and would have to be run alone anyway.
             alone = [judge.once(cases.pop(0), alone=True)] if timed_out else []
-            others = map(judge.confirmed, ahead(judge.once, cases, self.threads))
-            for test, result in zip(group.tests, chain(alone, others), strict=True):
-                yield group, test, result
+            for result in chain(
+                alone, map(judge.confirmed, ahead(judge.once, cases, self.threads))
+            ):
+                yield group, result
                 timed_out = result.verdict is Verdict.TLE
                 if timed_out and not self.every_test:
                     break
 
+    def _entry_point(self, candidates: Sequence[Source]) -> Source:
+        """By the samples alone, so that several programs do not earn the best of their scores."""
 
-def _clipped(example: Counterexample) -> Counterexample:
-    """A test may be huge, and a class's results must not be."""
+        def rating(source: Source) -> int:
+            """2 if it passes them, 1 if it tries, and 0 if it ends well and prints nothing."""
+            try:
+                results = list(map(self.judge(source).decide, self.tests.samples()))
+            except CompileError:
+                return 1
+            tries = any(each.run.stdout.strip() or each.run.status for each in results)
+            return tries if any(each.failed for each in results) else 2
 
-    def clip(text: str) -> str:
-        return (
-            text if len(text) <= _KEPT_CHARACTERS else text[:_KEPT_CHARACTERS] + "\n[cut short]\n"
+        ratings = {source: rating(source) for source in candidates}
+        return likeliest([each for each in candidates if ratings[each] == max(ratings.values())])
+
+    def _graded(self, judge: Judge) -> SubmissionResult:
+        tests, failure = [], None
+        for group, each in self.results(judge):
+            run = each.run
+            tests += [
+                TestSummary(
+                    each.case.name, group.name, each.verdict, run.cpu_seconds, run.memory_bytes
+                )
+            ]
+            failure = failure or (each if each.failed else None)
+        language, note = judge.program.source.language.name, judge.program.note
+        if not failure:
+            return SubmissionResult(language, Verdict.AC, None, note, tuple(tests))
+        example = self._counterexample(judge, failure)
+        return SubmissionResult(
+            language, failure.verdict, failure.message, note, tuple(tests), example
         )
 
-    return replace(
-        example,
-        input=clip(example.input),
-        expected=clip(example.expected),
-        output=clip(example.output),
-    )
+    def _counterexample(self, judge: Judge, failure: TestResult) -> Counterexample | None:
+        seconds = self.shrink_seconds if self._reference_is_right() else 0
+        outcome = shrink_failure(self.problem, judge, failure, seconds)
+        if outcome.interrupted:
+            raise KeyboardInterrupt
+        return outcome.counterexample and outcome.counterexample.clipped()
+
+    def _reference_is_right(self) -> bool:
+        """On the samples. A wrong one would give students wrong counterexamples."""
+        reference, runner = self.problem.reference, self.problem.runner
+        try:
+            return bool(reference and self.problem.shrinkers) and not any(
+                runner.judged(
+                    case, Run(0, None, 0, 0, whole(reference.answered(case.input)).answer, b"")
+                ).failed
+                for case in self.tests.samples()
+                if reference
+            )
+        except (JudgeError, UnusableError):
+            return False

@@ -1,11 +1,12 @@
 """What diff, stress and shrink come to."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from harness.inputs.parts import Examinable
-from harness.judging.diagnosis import Diagnosis
-from harness.judging.verdicts import TestCase, TestResult, Verdict
+from harness.judging.test_cases import TestCase
+from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
+from harness.problems.problem import Problem
 
 _STDERR_BYTES = 2000
 
@@ -27,30 +28,13 @@ class Outcome:
     """The input behind a `JE`: it is invalid, or a tool failed on it."""
 
 
-def failed_outcome(
-    problem: Examinable,
-    failure: TestResult,
-    checked: int,
-    *,
-    hint: str | None = None,
-    diagnosis: Diagnosis | None = None,
-    method: str | None = None,
-    flaky: bool = False,
-) -> Outcome:
+def failed_outcome(problem: Problem, failure: TestResult, **findings: Any) -> Outcome:
+    """`findings` are the optional fields of a counterexample."""
     case, run = failure.case, failure.run
     texts = (case.input, case.answer, run.stdout, run.stderr[-_STDERR_BYTES:])
     given, expected, output, stderr = (text.decode(errors="backslashreplace") for text in texts)
-    explanation = problem.explain(failure)
-    counterexample = Counterexample(
-        failure.verdict,
-        given,
-        expected,
-        output,
-        stderr,
-        explanation,
-        hint,
-        diagnosis,
-        method,
-        flaky,
+    explanation = problem.explainer.explain(failure)
+    example = Counterexample(
+        failure.verdict, given, expected, output, stderr, explanation, **findings
     )
-    return Outcome(failure.verdict, checked, None, failure.message, counterexample, case)
+    return Outcome(failure.verdict, message=failure.message, counterexample=example, case=case)

@@ -1,80 +1,80 @@
 """From a failure to a counterexample: small, confirmed and explained."""
 
-import math
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from harness.execution.run import clock
-from harness.inputs.parts import Examinable, Recipe
+from harness.inputs.parts import whole
 from harness.judging.diagnosis import diagnose
 from harness.judging.judge import Judge
+from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
-from harness.shrinking.state import SHORT, OutOfTime, ShrinkState
+from harness.problems.problem import Problem
+from harness.shrinking.state import SHORT, OutOfTime, Recipe, ShrinkState
 from harness.workflows.outcomes import Outcome, failed_outcome
 
 _REPEATS = 4
 
 
 def shrink_failure(
-    problem: Examinable,
+    problem: Problem,
     judge: Judge,
     failure: TestResult,
     seconds: float,
-    checked: int,
     recipe: Recipe | None = None,
 ) -> Outcome:
     """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far."""
-    trial = ShrinkState(judge, failure, recipe)
+
+    def answered(text: bytes) -> TestCase:
+        case = whole(problem.read("a candidate", text))
+        return replace(case, checker_arguments=failure.case.checker_arguments)
+
+    state, method = ShrinkState(judge, failure, answered, recipe, seconds), None
     try:
-        flaky = not _repeats(trial, 1)
-        if seconds and not flaky:
-            trial.deadline = clock.now() + seconds
-            finished = _shrink(problem, judge, trial)
-            trial.deadline = math.inf
-            if not finished:
-                trial.method = _with(trial.method, "shrinking ran out of time")
-            flaky = not _repeats(trial, _REPEATS)
-        trial.time_factor = SHORT if failure.verdict is Verdict.TLE else 1
-        hint = None if flaky else problem.hint(trial)
-        diagnosis = diagnose(judge, trial.best)
+        flaky = not _repeats(judge, failure, 1)
+        if seconds and not flaky and problem.shrinkers:
+            method = _shrink(problem, state)
+            if not state.settle():  # It is slow, and does not hang: again, under a longer limit.
+                method = _shrink(problem, state)
+                method = method if state.settle() else None
+            flaky = not _repeats(judge, state.best, _REPEATS)
+        elif seconds and problem.reference:
+            method = "not shrunk, for want of a --validator or a --generator"
+        hint = problem.explainer.hint if not flaky else None
+        rerun = partial(judge.once, time_factor=SHORT if failure.verdict is Verdict.TLE else 1)
+        return failed_outcome(
+            problem,
+            state.best,
+            hint=hint(state.best, rerun) if hint else None,
+            diagnosis=diagnose(judge, state.best),
+            method=None if flaky else method,
+            flaky=flaky,
+        )
     except KeyboardInterrupt:
-        so_far = _with(trial.method if trial.best is trial.confirmed else None, "interrupted")
-        outcome = failed_outcome(problem, trial.confirmed, checked, method=so_far)
-        return replace(outcome, interrupted=True)
-    method = None if flaky else trial.method
-    return failed_outcome(
-        problem, trial.best, checked, hint=hint, diagnosis=diagnosis, method=method, flaky=flaky
-    )
+        return replace(
+            failed_outcome(problem, state.confirmed, method="interrupted"), interrupted=True
+        )
 
 
-def _shrink(problem: Examinable, judge: Judge, trial: ShrinkState) -> bool:
-    """Whether it came to its end in time."""
-    failure = trial.best
-    # Enough to fail in, and little enough that a candidate which hangs costs little.
-    needed = 0 if failure.verdict is Verdict.TLE else 4 * failure.run.cpu_seconds / judge.cpu_limit
-    trial.time_factor = min(1, max(SHORT, needed))
-    finished = _search(problem, trial)
-    if not trial.settle():
-        finished = _search(problem, trial)
-        trial.settle()
-    trial.time_factor = 1
-    return finished
+def _shrink(problem: Problem, state: ShrinkState) -> str | None:
+    """Run each shrinker, and name those that helped, or else the first that applied."""
+    applied: list[tuple[str, TestResult]] = []
+    remarks = ["shrinking ran out of time"]
+    with suppress(OutOfTime):
+        for shrinker in problem.shrinkers:
+            applied.extend((method, state.best) for method in shrinker(state))
+        remarks = []
+    afterwards = [best for _, best in applied[1:]] + [state.best]
+    helped = [
+        method
+        for (method, best), after in zip(applied, afterwards, strict=False)
+        if after is not best
+    ]
+    methods = dict.fromkeys(helped or [method for method, _ in applied[:1]])
+    return "; ".join(filter(None, [", then ".join(methods), *remarks])) or None
 
 
-def _search(problem: Examinable, trial: ShrinkState) -> bool:
-    try:
-        problem.shrink(trial)
-    except OutOfTime:
-        return False
-    return True
-
-
-def _repeats(trial: ShrinkState, times: int) -> bool:
+def _repeats(judge: Judge, failure: TestResult, times: int) -> bool:
     """A time limit has been confirmed already, in a run that had the machine to itself."""
-    best = trial.best
-    return best.verdict is Verdict.TLE or all(
-        trial.run(best.case).verdict is best.verdict for _ in range(times)
-    )
-
-
-def _with(method: str | None, remark: str) -> str:
-    return f"{method}; {remark}" if method else remark
+    runs = (judge.once(failure.case) for _ in range(times))
+    return failure.verdict is Verdict.TLE or all(run.verdict is failure.verdict for run in runs)

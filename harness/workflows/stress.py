@@ -10,17 +10,24 @@ from itertools import islice, takewhile
 from harness.errors import JudgeError
 from harness.execution.run import clock
 from harness.execution.workers.pool import Workers, local_pool
-from harness.inputs.parts import Batch, Generated, Problem, Recipe, Stream, answered, whole
+from harness.inputs.parts import Batch, Generated, Generator
 from harness.judging.judge import Judge
-from harness.judging.probes import probed
-from harness.judging.verdicts import TestCase, TestResult, Verdict
+from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.explanations import counted
+from harness.problems.problem import Problem
+from harness.shrinking.state import Recipe
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.pacing import Pace
 from harness.workflows.shrink import shrink_failure
 
 _OPENING_SECONDS = 0.15
 _FEW_INPUTS, _MOST_REMEMBERED = 50, 2**20
+
+
+@dataclass(frozen=True)
+class Budget:
+    search_seconds: float
+    shrink_seconds: float
 
 
 @dataclass
@@ -78,7 +85,7 @@ class Search:
     """Each worker has a copy, and so its own pace and its own memory of inputs."""
 
     problem: Problem
-    stream: Stream
+    generator: Generator
     judge: Judge
     seed: int
     deadline: float
@@ -87,7 +94,7 @@ class Search:
 
     def chunk(self, number: int) -> Findings:
         found = Findings()
-        for made in self.stream.chunk(self.seed, number):
+        for made in self.generator.chunk(self.seed, number):
             if isinstance(made, Generated):
                 self._run_if_new(made, found)
             else:
@@ -104,14 +111,14 @@ class Search:
             found.repeats += 1
             return
         checked = found.checked
-        self._run(answered(self.problem, made), found)
+        self._run(self.problem.answered(made), found)
         found.inputs.update([key] * (found.checked > checked))
         found.recipe = made.recipe
         if not found.failure and len(self.passed) < _MOST_REMEMBERED:
             self.passed.add(key)
 
     def _run(self, batch: Batch, found: Findings) -> None:
-        most, pace = self.problem.most_per_input, self.pace
+        most, pace = self.problem.max_units, self.pace
         position = suspect_until = 0
         while position < len(batch):
             suspect = position < suspect_until
@@ -141,55 +148,53 @@ class Search:
         units = counted(failure.case.count, self.problem.unit)
         return (
             f"One input of {units} gave {failure.verdict}. That does not count: a judge's file "
-            f"holds at most {self.problem.most_per_input}, and at that size they all pass."
+            f"holds at most {self.problem.max_units}, and at that size they all pass."
         )
 
 
 def stress(
     problem: Problem,
-    stream: Stream,
     judge: Judge,
-    workers: Workers,
-    *,
     seed: int,
-    seconds: float,
-    shrink_seconds: float,
+    budget: Budget,
+    workers: Workers,
     progress: Callable[[Findings], None],
 ) -> Outcome:
-    judge = replace(judge, check=probed(judge.check, _cases(problem, stream, seed)))
-    search = Search(problem, stream, judge, seed, clock.now() + seconds, Pace(judge.cpu_limit))
-    tally, schedule = Tally(), stream.schedule()
+    assert problem.generator
+    deadline = clock.now() + budget.search_seconds
+    search = Search(problem, problem.generator, judge, seed, deadline, Pace(judge.cpu_limit))
+    tally, schedule = Tally(), problem.generator.schedule()
     found = tally.found
     try:
         # Most mistakes show sooner than workers can start, and those then start warm.
         _search(search, _opening(schedule), partial(local_pool, 1), tally, progress)
         if not tally.is_settled and not found.out_of_time:
             _search(search, schedule, workers, tally, progress)
-        outcome = _concluded(search, tally, shrink_seconds)
+        outcome = _concluded(search, tally, budget.shrink_seconds)
     except KeyboardInterrupt:
-        outcome = Outcome(None, found.checked)
-        if found.failure:
-            outcome = failed_outcome(problem, found.failure, found.checked, method="not shrunk")
+        outcome = (
+            failed_outcome(problem, found.failure, method="not shrunk")
+            if found.failure
+            else Outcome(None)
+        )
         outcome = replace(outcome, interrupted=True)
-    distinct = tally.distinct if problem.most_per_input == 1 else None
-    return replace(outcome, seed=seed, distinct=distinct)
+    distinct = tally.distinct if problem.max_units == 1 else None
+    return replace(outcome, seed=seed, checked=found.checked, distinct=distinct)
 
 
 def _concluded(search: Search, tally: Tally, shrink_seconds: float) -> Outcome:
     problem, found, failure = search.problem, tally.found, tally.found.failure
     if not found.has_answers and (not failure or failure.verdict is Verdict.WA):
-        more = islice(_cases(problem, search.stream, search.seed), _FEW_INPUTS * bool(failure))
+        more = islice(problem.generated_cases(search.seed), _FEW_INPUTS * bool(failure))
         if not any(case.answer.strip() for case in more):
             raise JudgeError(
                 "every output of the reference was empty, so no answers were compared. "
                 "It must print to standard output, and not to a file."
             )
     if failure:
-        return shrink_failure(
-            problem, search.judge, failure, shrink_seconds, found.checked, found.recipe
-        )
-    notes = [found.note, *_doubts(tally), search.stream.shortfall(tally.completed)]
-    return Outcome(Verdict.AC, found.checked, notes=tuple(filter(None, notes)))
+        return shrink_failure(problem, search.judge, failure, shrink_seconds, found.recipe)
+    notes = [found.note, *_doubts(tally), search.generator.shortfall(tally.completed)]
+    return Outcome(Verdict.AC, notes=tuple(filter(None, notes)))
 
 
 def _doubts(tally: Tally) -> Iterator[str]:
@@ -206,12 +211,6 @@ def _doubts(tally: Tally) -> Iterator[str]:
             f"Only {distinct} could be checked in the time. Give more --seconds, or make the "
             "inputs smaller or the reference faster."
         )
-
-
-def _cases(problem: Problem, stream: Stream, seed: int) -> Iterator[TestCase]:
-    for number in stream.schedule():
-        for made in stream.chunk(seed, number):
-            yield whole(answered(problem, made) if isinstance(made, Generated) else made)
 
 
 def _opening(schedule: Iterator[int]) -> Iterator[int]:

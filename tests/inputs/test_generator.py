@@ -7,9 +7,9 @@ import pytest
 
 from harness.execution.compile.sources import own_source
 from harness.execution.run.programs import BuildOptions
-from harness.inputs.generator import Generator
-from harness.inputs.parts import Recipe
+from harness.inputs.generator import ProgramGenerator
 from harness.judging.tools import Tool, ToolError
+from harness.shrinking.state import Recipe
 from tests.support.command import write
 
 SEEDED = "import os, random, sys\nrandom.seed(sys.argv[1])\nn = str(random.randint(1, 10**9))\n"
@@ -27,7 +27,7 @@ ENDINGS = {
 
 
 def generator(text):
-    return Generator(Tool("generator", own_source(write("gen.py", text)), BuildOptions()))
+    return ProgramGenerator(Tool("generator", own_source(write("gen.py", text)), BuildOptions()))
 
 
 @pytest.mark.parametrize("name", ENDINGS)

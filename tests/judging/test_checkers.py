@@ -2,9 +2,9 @@ import pytest
 
 from harness.errors import JudgeError
 from harness.execution.run.programs import BuildOptions
-from harness.judging.probes import UnprobedChecker, probed
+from harness.judging.probes import UnprobedChecker
+from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
-from harness.judging.verdicts import TestCase
 from tests.support.programs import source
 
 CASE = TestCase(b"input\n", b"right\n")
@@ -29,7 +29,7 @@ NUMBER = TestCase(b"input\n", b"5\n")
 
 def checker(text, style=None, case=CASE):
     tool = Tool("checker", source("check.py", text), BuildOptions())
-    return probed(UnprobedChecker(tool, style), [case])
+    return UnprobedChecker(tool, style).probed([case])[0]
 
 
 @pytest.mark.parametrize(
@@ -51,13 +51,13 @@ def checker(text, style=None, case=CASE):
 def test_less_than_full_marks_is_a_wrong_answer_in_every_style(text, style):
     check = checker(text, case=NUMBER)
     assert check.style == style
-    assert check(NUMBER, b"5\n") is None
-    assert check(NUMBER, b"6\n") is not None
+    assert check(NUMBER, b"5\n").accepted
+    assert not check(NUMBER, b"6\n").accepted
 
 
 def test_the_style_can_be_named():
     text = AS_TESTLIB + "print(int(right)); exit(0)"
-    assert checker(text, "cms")(CASE, b"no") is not None
+    assert not checker(text, "cms")(CASE, b"no").accepted
     with pytest.raises(JudgeError, match="accepts every wrong output"):
         checker(text, "testlib")
 
@@ -76,14 +76,14 @@ def test_a_checker_that_cannot_reject_is_a_judge_error(text, reason):
 
 
 def test_a_crash_on_a_probe_is_no_judge_error():
-    assert checker(AS_TESTLIB + "assert right", case=NUMBER)(NUMBER, b"5\n") is None
+    assert checker(AS_TESTLIB + "assert right", case=NUMBER)(NUMBER, b"5\n").accepted
 
 
 @pytest.mark.parametrize(("text", "right", "wrong"), [(ICPC, 42, [43]), (TESTLIB, 0, [1, 2])])
 def test_a_checker_accepts_or_rejects_with_its_message(text, right, wrong):
-    assert checker(text)(CASE, b"%d\n" % right) is None
+    assert checker(text)(CASE, b"%d\n" % right).accepted
     for status in wrong:
-        assert checker(text)(CASE, b"%d\n" % status) == f"I saw {status}"
+        assert checker(text)(CASE, b"%d\n" % status).message == f"I saw {status}"
 
 
 @pytest.mark.parametrize(

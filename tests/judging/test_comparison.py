@@ -1,6 +1,6 @@
 import pytest
 
-from harness.judging.verdicts import TestCase
+from harness.judging.test_cases import TestCase
 from harness.problems.loaders.icpc.settings import default_validator
 
 
@@ -32,4 +32,4 @@ from harness.problems.loaders.icpc.settings import default_validator
 )
 def test_the_default_comparison_of_icpc(arguments, answer, output, is_right):
     check = default_validator(tuple(arguments.split()))
-    assert (check(TestCase(b"", answer.encode()), output.encode()) is None) == is_right
+    assert check(TestCase(b"", answer.encode()), output.encode()).accepted == is_right

@@ -12,7 +12,8 @@ import pytest
 
 from harness.execution.run.launching import close_launchers
 from harness.execution.run.limits import Limits
-from harness.judging.verdicts import TestCase, Verdict
+from harness.judging.test_cases import TestCase
+from harness.judging.verdicts import Verdict
 from tests.judging.behaviours import AT_THE_LIMITS, IN_C, IN_OTHER_LANGUAGES
 from tests.support.command import candycorn, found, write
 from tests.support.mazes import SAMPLE, SOLUTIONS
@@ -132,7 +133,7 @@ def test_waiting_for_a_processor_is_held_against_neither_a_solution_nor_its_comp
 def test_the_waiting_of_a_compilers_passes_is_remembered_after_they_end():
     one_pass = "if (!fork()) { while (clock() < 40000); return 0; } wait(0);"
     program = built(
-        *c(f"for (int n = 0; n < 6; n++) {{ {one_pass} }}", "#include <sys/wait.h>"), forks=True
+        *c(f"for (int n = 0; n < 6; n++) {{ {one_pass} }}", "#include <sys/wait.h>"), may_fork=True
     )
     cores = os.sched_getaffinity(0)
     with ExitStack() as stack:

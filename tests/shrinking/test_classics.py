@@ -51,7 +51,7 @@ def test_a_classic_shrinks_well_for_9_of_10_seeds(name):
     assert sum(size <= 2 * CLASSICS[name].least for size in sizes) >= 9
 
 
-def test_more_draws_than_hypothesis_holds_are_shrunk_to_what_the_generator_could_print():
+def test_9000_draws_are_shrunk_to_what_the_generator_could_print():
     write("gen.py", "import random\nprint(*(random.randint(1, 9) for _ in range(9000)))")
     write("ref.py", "print(0)")
     write("sol.py", "print(1)")

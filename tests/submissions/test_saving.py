@@ -3,13 +3,14 @@ import os
 import resource
 import shutil
 import signal
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from harness.submissions.saving import SavedOnDisk
 from tests.support.classes import KINDS, grades, write_class
-from tests.support.command import candycorn, contents, started, wait_until, write
+from tests.support.command import candycorn, contents, started, wait_until, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS
 
 GRADE = ("grade", "class.zip", "--tests", "tests", "--report", "out", "--json")
@@ -109,11 +110,23 @@ def test_a_report_inside_the_class_folder_is_no_submission():
         assert list(result.rows) == ["ann.c", "bob.c"]
 
 
-def test_marks_in_format_1_open_whole(tmp_path):
-    stored = Path(__file__).with_name("format_1.json")
-    result = SavedOnDisk(stored.parent).get("format_1")
-    assert result.counterexample.explanation.figures[0].routes[0].label == "left hand"
-    SavedOnDisk(tmp_path).put("again", result)
-    again, before = (json.loads(path.read_text())["marks"] for path in (Path("again.json"), stored))
-    assert again.pop("counterexample").items() >= before.pop("counterexample").items()
-    assert again.items() >= before.items()
+def test_a_report_folder_of_release_1_0_opens_whole_and_is_carried_on():
+    """report_1.json holds the files that commit 857eef0 wrote, with its pages emptied."""
+    write_all("out", json.loads(Path(__file__).with_name("report_1.json").read_text()))
+    earlier = saved()
+    for path in earlier:
+        result = json.loads(json.dumps(asdict(SavedOnDisk(path.parent).get(path.stem))))
+        stored = json.loads(path.read_text())["marks"]
+        assert (result.pop("counterexample") or {}).items() >= (
+            stored.pop("counterexample") or {}
+        ).items()
+        assert result.items() >= stored.items()
+    [before, _] = json.loads(Path("out/results.json").read_text())["submissions"]
+
+    write("class/ann.py", SOLUTIONS["swapped_hands"].read_bytes())
+    write("tests/a.in", before["counterexample"]["input"])
+    again = candycorn("grade", "class", *GRADE[2:])
+    assert "Left out of the report: 1 student" in again.err
+    assert again.rows["ann.py"].keys() >= before.keys()
+    assert grades(again.json) == grades({"submissions": [before]})
+    assert len(earlier) == 2 and earlier.items() < saved().items()

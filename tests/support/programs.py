@@ -5,9 +5,9 @@ from harness.execution.compile.languages import language_of
 from harness.execution.compile.sources import Source
 from harness.execution.run.limits import Limits
 from harness.execution.run.programs import BuildOptions
-from harness.judging.comparison import Comparison
 from harness.judging.judge import Judge
-from harness.judging.verdicts import TestCase
+from harness.judging.runners import BatchRunner
+from harness.judging.test_cases import TestCase
 
 SUM = TestCase(b"19 23\n", b"42\n")
 _HEADERS = "errno fcntl pthread signal stdio stdlib string sys/mman time unistd"
@@ -24,7 +24,7 @@ def built(name, text, **options):
 
 
 def judge(name, text, **limits):
-    return Judge.of(source(name, text), BuildOptions(), Comparison(), Limits(**limits))
+    return Judge.of(source(name, text), BuildOptions(), BatchRunner(), Limits(**limits))
 
 
 def judged(name, text, case=SUM, **limits):

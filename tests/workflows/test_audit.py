@@ -16,5 +16,5 @@ def test_each_survivor_of_a_weak_set_is_broken_by_the_family_that_is_named():
         write(f"tests/{family}.in", more)
     result = candycorn("audit", "tests", "--time-limit", 0.3)
     assert result.status == 0
-    assert f"catch {len(WRONG)} of {len(WRONG)} known mistakes" in result.out
+    assert f"{len(WRONG)} of {len(WRONG)} get the verdict" in result.out
     assert SOLUTIONS["cap_on_steps"].name in result.out

@@ -10,9 +10,9 @@ import pytest
 
 from harness.execution.workers.pool import local_pool
 from harness.inputs.parts import Single
-from harness.judging.verdicts import TestCase
-from harness.problems.loaders.icpc.problem import FixedProblem
-from harness.workflows.stress import stress
+from harness.judging.test_cases import TestCase
+from harness.problems.problem import Problem
+from harness.workflows.stress import Budget, stress
 from tests.support.command import UNHURRIED, candycorn, contents, found, started, write
 from tests.support.mazes import SOLUTIONS, altered_c, counterexample_mazes
 from tests.support.programs import c, judge
@@ -54,15 +54,10 @@ def test_a_failure_in_an_earlier_stretch_wins_though_it_is_run_later():
 
         def chunk(self, seed, number):
             time.sleep(0.3 * (number == 2))  # Past the opening, which runs without workers.
-            yield Single(TestCase(b"%d\n" % number, b"0\n"))
+            yield Single([TestCase(b"%d\n" % number, b"0\n")])
 
-    class Unshrinkable(FixedProblem):
-        unit, most_per_input = "input", 1
-
-    echo = judge(*c("putchar(getchar())"))
-    budgets = {"seed": 1, "seconds": 300, "shrink_seconds": 0, "progress": lambda found: None}
-    problem = Unshrinkable(echo.limits, {None: (echo.check,)})
-    outcome = stress(problem, OutOfOrder(), echo, partial(local_pool, 1), **budgets)
+    echo, problem = judge(*c("putchar(getchar())")), Problem(generator=OutOfOrder())
+    outcome = stress(problem, echo, 1, Budget(300, 0), partial(local_pool, 1), lambda found: None)
     assert outcome.case.input == b"1\n"
 
 

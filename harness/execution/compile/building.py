@@ -60,7 +60,7 @@ def _cached_build(source: Source, options: BuildOptions) -> Program:
     toolchain = toolchain_of(source.language)
     # Confinement is in the key because an unconfined build may have read any file.
     recipe = (__version__, source.digest(), toolchain.tool, toolchain.version)
-    key = hashlib.sha256(repr((recipe, replace(options, forks=False))).encode()).hexdigest()[:32]
+    key = hashlib.sha256(repr((recipe, replace(options, may_fork=False))).encode()).hexdigest()[:32]
     try:
         place = cache_folder() / "builds" / key
         if not _is_intact(place):

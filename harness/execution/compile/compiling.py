@@ -17,7 +17,7 @@ from harness.execution.run.running import Command, Run, arguments, run_command
 from harness.execution.sandbox.confinement import UNCONFINED, confinement
 from harness.files import MIB, UTF16_MARKS, cache_folder
 
-_MEMORY_BYTES = 2048 * MIB
+_LIMITS = Limits(30, 2048 * MIB, disk_bytes=1024 * MIB, threads=1024, stderr_bytes=16 * MIB)
 _LOW_DISK_BYTES = 32 * MIB
 _STOPS = {
     "cpu": "it took too long",
@@ -63,14 +63,16 @@ def compile_source(
         for name, data in staged.files:
             (sources / name).parent.mkdir(parents=True, exist_ok=True)
             (sources / name).write_bytes(data)
+            (sources / name).chmod(0o700)
         run = None
         if template:
             command = _command(template, staged, toolchain, options, out, header)
-            limits = Limits(language.build_seconds, _MEMORY_BYTES)
+            limits = replace(_LIMITS, cpu_seconds=language.build_seconds)
             run = run_command(command, b"", limits, folder=sources)
         if not run or (run.status == 0 and not run.stop):
             note = _legacy_note(language.title, template) if attempt else None
-            return Compiled(staged, sources if "{entry}" in language.run else out, note)
+            is_apart = "{out}" in template and "{entry}" not in language.run
+            return Compiled(staged, out if is_apart else sources, note)
         failures.append(_message(run, sources))
         if run.stop:
             break
@@ -91,7 +93,7 @@ def _command(
     # A name such as -o.cpp or @list.cpp must not be read as an option.
     names = [f"./{name}" if name[0] in "-@" else name for name in source.units()]
     values = {"tool": tools.tool, "home": tools.home, "out": "../out", "entry": names[0]}
-    values |= {"memory_mib": str(_MEMORY_BYTES // MIB), "packages": ""}
+    values |= {"memory_mib": str(_LIMITS.memory_bytes // MIB), "packages": ""}
     writes = [str(out)]
     if any("{shared}" in value for value in language.env.values()):
         shared = cache_folder() / "shared" / language.name
@@ -103,11 +105,11 @@ def _command(
         argv += tuple(shlex.split(language.sanitize))
     allowed = UNCONFINED
     if options.confined:
-        allowed = confinement(tools.build_reads(), forks=True, writes=writes)
+        allowed = confinement(tools.build_reads(), may_fork=True, writes=writes)
     if header:
         argv += "-include", str(header)
         allowed = replace(allowed, builds=(str(header.parent),))
-    return Command(argv, tools.environment(values), allowed, forks=True)
+    return Command(argv, tools.environment(values), allowed)
 
 
 def _message(run: Run, sources: Path) -> str:

@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -35,6 +35,10 @@ class Source:
     """Where its files lie among all that was handed in."""
     remark: str | None = None
     """What its author should know about how these files were picked."""
+
+    def __repr__(self) -> str:
+        """Part of the key of a saved result."""
+        return f"Source({self.path!r}, {self.digest()})"
 
     @property
     def text(self) -> bytes:
@@ -104,6 +108,24 @@ def recognise(name: str, data: bytes) -> Language | None:
         words = {os.path.basename(word) for word in os.fsdecode(data.split(b"\n")[0]).split()}
         return next((each for each in languages().values() if words & {*each.tools}), EXECUTABLE)
     return EXECUTABLE if data.startswith(_BINARY_MAGIC) else None
+
+
+def scripted_source(files: dict[str, bytes]) -> Source:
+    """A program with a `build` or a `run` script, which may call Python and the C compilers."""
+    python = languages()["python"]
+    start = """/bin/sh -c 'exec "$0" "$@"' """  # The shell runs a script that has no #! line.
+    language = replace(
+        python,
+        name="scripts",
+        dialect="",
+        build=f"{start} ./build" if "build" in files else "",
+        run=start + "{program}/run",
+        env={**python.env, "PATH": ".bin:{home}/bin:/usr/local/bin:/usr/bin:/bin"},
+        self_test="",
+    )
+    # Confinement denies chmod, and all that is built is made executable anyway.
+    files = files | {".bin/chmod": b"#!/bin/sh\n"}
+    return Source(language, "build" if "build" in files else "run", tuple(files.items()))
 
 
 def own_source(path: Path, language: Language | None = None) -> Source:

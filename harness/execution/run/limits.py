@@ -1,5 +1,6 @@
 """The limits of a run."""
 
+import math
 import resource
 import signal
 from dataclasses import dataclass, replace
@@ -15,6 +16,9 @@ class Limits:
     output_bytes: int = 8 * MIB
     same_time_for_all: bool = False
     """Whether slower languages go without their allowance of time, as in an ICPC contest."""
+    disk_bytes: int = 64 * MIB
+    threads: int = 128
+    stderr_bytes: float = math.inf
 
     @property
     def wall_seconds(self) -> float:

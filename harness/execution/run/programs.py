@@ -24,7 +24,7 @@ class BuildOptions:
     legacy: bool = True
     """Whether a failed build is tried again as older code."""
     sanitized: bool = False
-    forks: bool = False
+    may_fork: bool = False
     """Whether the program may start processes, as a user's generator may."""
 
 
@@ -80,7 +80,7 @@ class Program:
         )
         argv = arguments(self.source.language.run, values)
         piped = self.source.mentions(b"/dev/stdout", b"/dev/fd/1", b"/proc/self/fd/1")
-        return Command(argv, env, self._confinement(), self.options.forks, piped)
+        return Command(argv, env, self._confinement(), piped)
 
     @property
     def _packages(self) -> tuple[str, ...]:
@@ -89,9 +89,9 @@ class Program:
     def _confinement(self) -> Confinement:
         if not self.options.confined:
             return UNCONFINED
-        forks = self.options.forks
-        reads = self.toolchain.run_reads() + (["/bin", "/usr/bin"] if forks else [])
+        may_fork = self.options.may_fork
+        reads = self.toolchain.run_reads() + (["/bin", "/usr/bin"] if may_fork else [])
         if self.options.sanitized:
             reads.append("/proc/self")
-        allowed = confinement(reads, forks=forks, packages=self._packages)
+        allowed = confinement(reads, may_fork=may_fork, packages=self._packages)
         return replace(allowed, builds=(str(self.folder),))

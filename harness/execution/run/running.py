@@ -1,6 +1,5 @@
 """Running a program under limits. A run yields plain facts."""
 
-import math
 import os
 import shlex
 import sys
@@ -17,15 +16,9 @@ from harness.execution.run.launcher.kernel import memory_file
 from harness.execution.run.launching import borrowed_launcher
 from harness.execution.run.limits import Limits
 from harness.execution.sandbox.confinement import Confinement
-from harness.files import MIB
 
 if TYPE_CHECKING:
     from harness.execution.run.launcher.messages import Request, Stop, Turn
-
-MAX_THREADS = 128
-MAX_SCRATCH_BYTES = 64 * MIB
-_MAX_BUILD_BYTES = 1024 * MIB
-_MAX_BUILD_MESSAGES = 16 * MIB
 
 
 @dataclass(frozen=True)
@@ -33,8 +26,6 @@ class Command:
     argv: tuple[str, ...]
     env: dict[str, str]
     confinement: Confinement
-    forks: bool = False
-    """Whether it may start processes, as a compiler does."""
     piped: bool = False
     """Whether its output goes through a pipe, which opening /dev/stdout cannot truncate."""
 
@@ -81,7 +72,7 @@ def run_command(
 
 
 def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Turn") -> "Request":
-    confinement, forks = command.confinement, command.forks
+    confinement = command.confinement
     return {
         "argv": list(command.argv),
         "env": command.env,
@@ -90,10 +81,10 @@ def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Tu
         "wall": limits.wall_seconds,
         "memory": limits.memory_bytes,
         "output": limits.output_bytes,
-        "disk": _MAX_BUILD_BYTES if forks or folder else MAX_SCRATCH_BYTES,
-        "threads": MAX_THREADS * (8 if forks else 1),
-        "stderr": _MAX_BUILD_MESSAGES if forks else math.inf,
-        "forks": forks,
+        "disk": limits.disk_bytes,
+        "threads": limits.threads,
+        "stderr": limits.stderr_bytes,
+        "may_fork": confinement.may_fork,
         "piped": command.piped,
         "turn": turn,
         "landlock": confinement.landlock,

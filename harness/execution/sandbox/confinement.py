@@ -24,6 +24,7 @@ class Confinement:
     reads: tuple[str, ...]
     lists: tuple[str, ...]
     writes: tuple[str, ...]
+    may_fork: bool = True
     builds: tuple[str, ...] = ()
     """The folders of the cache that it may read. The rest of the cache is hidden."""
 
@@ -42,14 +43,18 @@ def obstacle() -> str | None:
             "with landlock in the lsm= boot option and not blocked by a container"
         )
     try:
-        compiled_filter(forks=False)
+        compiled_filter(may_fork=False)
     except (ImportError, OSError, RuntimeError) as error:
         return f"libseccomp cannot be used ({error}); install the package libseccomp2 or libseccomp"
     return None
 
 
 def confinement(
-    reads: Iterable[str], *, forks: bool, packages: Iterable[str] = (), writes: Iterable[str] = ()
+    reads: Iterable[str],
+    *,
+    may_fork: bool,
+    packages: Iterable[str] = (),
+    writes: Iterable[str] = (),
 ) -> Confinement:
     """Allow `reads`, which may be patterns, less any Python packages installed beneath them.
 
@@ -58,7 +63,8 @@ def confinement(
     if reason := obstacle():
         raise JudgeError(reason)
     files, folders = _allowed(tuple(reads), tuple(packages), str(cache_folder()))
-    return Confinement(landlock_version(), compiled_filter(forks=forks), files, folders, (*writes,))
+    seccomp = compiled_filter(may_fork=may_fork)
+    return Confinement(landlock_version(), seccomp, files, folders, (*writes,), may_fork)
 
 
 @cache

@@ -48,8 +48,8 @@ Condition = tuple[int, int, int]
 
 
 @cache
-def compiled_filter(*, forks: bool) -> bytes:
-    """The filter for a build, which `forks`, or for a run. `OWN_PID` is yet to be filled in."""
+def compiled_filter(*, may_fork: bool) -> bytes:
+    """The filter for a build, which `may_fork`, or for a run. `OWN_PID` is yet to be filled in."""
     import pyseccomp  # Only here: it fails to load where libseccomp is missing.
 
     # "No such call" makes the C library try the older call, such as clone in place of clone3.
@@ -58,7 +58,7 @@ def compiled_filter(*, forks: bool) -> bytes:
     rules.set_attr(pyseccomp.Attr.ACT_BADARCH, denied)
     with suppress(OSError):  # libseccomp 2.5 can make a binary tree, which loads faster.
         rules.set_attr(_OPTIMIZE, 2)
-    for call, *conditions in _allowed(forks):
+    for call, *conditions in _allowed(may_fork):
         arguments = [
             pyseccomp.Arg(index, pyseccomp.MASKED_EQ, mask, value)
             for index, mask, value in conditions
@@ -72,7 +72,7 @@ def compiled_filter(*, forks: bool) -> bytes:
         return file.read()
 
 
-def _allowed(forks: bool) -> Iterator[tuple[str, *tuple[Condition, ...]]]:
+def _allowed(may_fork: bool) -> Iterator[tuple[str, *tuple[Condition, ...]]]:
     for call in _HARMLESS.split():
         yield (call,)
 
@@ -104,7 +104,7 @@ def _allowed(forks: bool) -> Iterator[tuple[str, *tuple[Condition, ...]]]:
     for kind in socket.SOCK_STREAM, socket.SOCK_SEQPACKET:
         yield "socketpair", (0, _ALL, socket.AF_UNIX), (1, 0xF, kind)
 
-    if forks:
+    if may_fork:
         for call in _FOR_BUILDS.split():
             yield (call,)
         yield "clone", (0, _CLONE_NEW_NAMESPACES_OR_PARENT, 0)

@@ -9,7 +9,7 @@ import numpy as np
 
 from generators.maze import Maze
 from harness.errors import JudgeError
-from harness.judging.verdicts import TestCase
+from harness.judging.test_cases import TestCase
 from harness.problems.maze import reference
 from harness.problems.maze.lockstep import Numbers, solve_mazes
 from harness.problems.maze.text import trusted_mazes
@@ -50,8 +50,12 @@ class MazeBatch:
         return self
 
 
+def packed(mazes: Sequence[Maze]) -> TestCase:
+    return MazeBatch.of(mazes).take(0, len(mazes), float("inf"))
+
+
 def confirm(maze: Maze, screened: Sequence[bytes]) -> None:
-    """Hold the fast solver's answer against the reference."""
+    """Check the fast solver's answer against the reference."""
     answer, right = tuple(map(int, screened)), tuple(_reference_answer(maze))
     if answer != right:
         picture = "/".join(maze.rows)

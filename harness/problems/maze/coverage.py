@@ -1,6 +1,7 @@
 """What a set of mazes holds, and what it lacks beside the built-in families."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, product
 
 from generators.doors import door_places
@@ -8,29 +9,28 @@ from generators.edges import EXTREME_SIDES
 from generators.families import BUILT_FAMILIES, FAMILIES
 from generators.maze import Cell, Maze
 from generators.rng import Rng
+from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.maze.lockstep import solve_mazes
-from harness.problems.maze.problem import MOST_PER_INPUT
-from harness.problems.maze.suite import screened
+from harness.problems.maze.suite import MAZES_PER_FILE, screened
 from harness.problems.maze.text import trusted_mazes
-from harness.problems.test_files import Suite, Test
 
 LONG_PATH, LONG_WALK = 900, 1900
 _SIDES = ("top", "right", "bottom", "left")
 
 
-def family_samples() -> list[Test]:
+def family_samples() -> list[TestCase]:
     """What `gen --count 100 --seed 1` prints for each family, the purposeful ones first."""
     return [
-        Test(name, screened(list(islice(FAMILIES[name].mazes(Rng(1)), MOST_PER_INPUT))))
+        replace(screened(list(islice(FAMILIES[name].mazes(Rng(1)), MAZES_PER_FILE))), name=name)
         for name in dict.fromkeys(["tiny", "leftovers", *BUILT_FAMILIES, *FAMILIES])
     ]
 
 
-def gaps(suite: Suite) -> Iterator[str]:
+def gaps(tests: TestGroup) -> Iterator[str]:
     sizes, sides = set(), set()
     longest = [0, 0, 0]
-    for test in suite.tests():
-        mazes = trusted_mazes(test.case.input)
+    for case in tests.cases():
+        mazes = trusted_mazes(case.input)
         sizes |= {maze.size for maze in mazes}
         sides |= {(_side(maze, maze.start), _side(maze, maze.exit)) for maze in mazes}
         longest = list(map(max, longest, solve_mazes(mazes).max(axis=0).tolist()))
@@ -44,7 +44,7 @@ def gaps(suite: Suite) -> Iterator[str]:
     for hand, cells in zip(("left", "right"), longest, strict=False):
         if cells < LONG_WALK:
             yield f"no {hand}-hand walk of {LONG_WALK}: at most {cells} (family: long-walk)"
-    if all(test.case.count == 1 for test in suite.tests()):
+    if all(case.count == 1 for case in tests.cases()):
         yield "no file holds two mazes, so leftover state cannot show (family: leftovers)"
 
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 
 from generators.edges import corners, random_ground
 from generators.extremes import LARGEST
-from generators.families import BUILT_FAMILIES
+from generators.families import BUILT_FAMILIES, FAMILIES
 from generators.maze import MAX_SIDE, MIN_SIDE, Maze, Size
 from generators.rng import Rng
 from generators.sequences import small_pairs
 from generators.tiny import TINY_SIZES, every_maze
+from harness.errors import UnusableError
+from harness.judging.test_cases import TestGroup
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.bulk import bulk_batch
+from harness.problems.maze.suite import answered_by_reference, built_in_suite
 
 _QUICK_AREA = 20
 _TOUR_EVERY = 24
@@ -25,6 +28,23 @@ _DOORS_AND_IMAGES = [(2, 2), (2, 2), (4, 2), (4, 4), (8, 4), (16, 8), (32, 8)]
 @dataclass(frozen=True)
 class MazeGenerator:
     size: Size | None = None
+    family: str = "mixed"
+    mazes: int = 1
+    """The family and the count are those of `gen`."""
+
+    def input(self, seed: int) -> Iterator[bytes]:
+        family = FAMILIES[self.family]
+        if self.size and not next(family.mazes(Rng(), self.size), None):
+            raise UnusableError(
+                f"the family {self.family} has no maze of size {self.size[0]}x{self.size[1]}"
+            )
+        yield b"%d\n" % self.mazes
+        yield from (
+            str(maze).encode() for maze in islice(family.mazes(Rng(seed), self.size), self.mazes)
+        )
+
+    def suite(self, seed: int, answered: object) -> TestGroup:
+        return built_in_suite(seed, answered_by_reference)
 
     def schedule(self) -> Iterator[int]:
         """The first tour comes before the last tiny mazes, which can take a slow solution long."""

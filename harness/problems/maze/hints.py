@@ -11,9 +11,11 @@ from generators.ground import Ground
 from generators.maze import Maze
 from generators.rng import Rng
 from generators.textures import TEXTURES
-from harness.inputs.parts import Trial, whole
-from harness.judging.verdicts import TestCase, TestResult, Verdict
-from harness.problems.maze.batches import MazeBatch
+from harness.inputs.parts import whole
+from harness.judging.test_cases import TestCase
+from harness.judging.verdicts import TestResult, Verdict
+from harness.problems.explanations import Rerun
+from harness.problems.maze.batches import MazeBatch, packed
 from harness.problems.maze.outputs import Output
 from harness.problems.maze.reference import Answer, walk
 from harness.problems.maze.text import trusted_mazes
@@ -29,22 +31,25 @@ class Solved(NamedTuple):
 Prediction = Callable[[Solved], list[int]]
 
 
-def hint(trial: Trial) -> str | None:
-    failure = trial.best
+def hint(failure: TestResult, run: Rerun) -> str | None:
+    def repeats() -> bool:
+        """Luck can also make a maze pass alone and fail after another."""
+        return all(run(failure.case).verdict is failure.verdict for _ in range(3))
+
     mazes = trusted_mazes(failure.case.input)
     output = Output(failure.case, failure.run.stdout)
     if failure.verdict is Verdict.WA and not output.flaw():
         first = output.wrong_mazes()[0]
-        if first and _passes_alone(trial, mazes[first]) and _repeats(trial):
+        if first and not any(run(packed([mazes[first]])).failed for _ in range(3)) and repeats():
             return _leftover_hint(first)
         solved = Solved(mazes[first], list(map(int, output.expected(first))))
-        return _misreading(trial, solved, output.got(first))
+        return _misreading(run, solved, output.got(first))
     if failure.verdict in (Verdict.RTE, Verdict.TLE) and len(mazes) == 2:
-        alone = [_run(trial, [maze]) for maze in mazes]
+        alone = [run(packed([maze])) for maze in mazes]
         # Two slow mazes pass alone as well, with nothing left over.
         quick = sum(each.run.cpu_seconds for each in alone) < failure.run.cpu_seconds / 4
         passed = not any(each.failed for each in alone)
-        if passed and (quick or (failure.verdict is Verdict.RTE and _repeats(trial))):
+        if passed and (quick or (failure.verdict is Verdict.RTE and repeats())):
             return _leftover_hint(1)
     return None
 
@@ -57,7 +62,7 @@ def _leftover_hint(index: int) -> str:
     )
 
 
-def _misreading(trial: Trial, solved: Solved, got: list[bytes]) -> str | None:
+def _misreading(run: Rerun, solved: Solved, got: list[bytes]) -> str | None:
     """The known mistake that predicts the output on this maze and on every maze of the probe."""
 
     def fits(predict: Prediction, solved: Solved, got: list[bytes]) -> bool:
@@ -67,7 +72,7 @@ def _misreading(trial: Trial, solved: Solved, got: list[bytes]) -> str | None:
     if not (suspects := [each for each in known if fits(each[1], solved, got)]):
         return None
     probe, case = _probe()
-    result = trial.run(case)
+    result = run(case)
     output = Output(case, result.run.stdout)
     if result.verdict is not Verdict.WA or output.flaw():
         return None
@@ -161,16 +166,3 @@ def _probe() -> tuple[list[Solved], TestCase]:
         mazes += [maze, maze.mirrored()]
     batch = MazeBatch.of(mazes)
     return list(map(Solved, mazes, batch.answers.tolist())), whole(batch)
-
-
-def _run(trial: Trial, mazes: list[Maze]) -> TestResult:
-    return trial.run(whole(MazeBatch.of(mazes)))
-
-
-def _passes_alone(trial: Trial, maze: Maze) -> bool:
-    return not any(_run(trial, [maze]).failed for _ in range(3))
-
-
-def _repeats(trial: Trial) -> bool:
-    """Luck can also make a maze pass alone and fail in company."""
-    return all(trial.run(trial.best.case).verdict is trial.best.verdict for _ in range(3))

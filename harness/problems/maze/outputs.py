@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from harness.judging.comparison import quoted
-from harness.judging.verdicts import TestCase
+from harness.judging.test_cases import TestCase
+from harness.judging.verdicts import ACCEPTED, CheckResult, rejected
 from harness.problems.explanations import counted
 from harness.problems.maze.batches import confirm
 from harness.problems.maze.reference import Answer
@@ -58,14 +59,17 @@ class Output:
         return f"The output is {state}: it has {has} where {len(self._expected):,} are expected."
 
 
-def check(case: TestCase, text: bytes) -> str | None:
-    """The mismatch that decides a verdict is confirmed by networkx."""
-    output = Output(case, text)
-    if output.is_right():
-        return None
-    if flaw := output.flaw():
-        return flaw
-    first, *others = output.wrong_mazes()
-    confirm(trusted_mazes(case.input)[first], output.expected(first))
-    rest = f", and {len(others):,} more of the {case.count:,} are wrong" if others else ""
-    return f"Maze {first + 1} differs in {', '.join(output.wrong_answers(first))}{rest}."
+@dataclass(frozen=True)
+class MazeChecker:
+    def __call__(self, case: TestCase, text: bytes) -> CheckResult:
+        """The mismatch that decides a verdict is confirmed by networkx."""
+        if (output := Output(case, text)).is_right():
+            return ACCEPTED
+        if flaw := output.flaw():
+            return rejected(flaw)
+        first, *others = output.wrong_mazes()
+        confirm(trusted_mazes(case.input)[first], output.expected(first))
+        rest = f", and {len(others):,} more of the {case.count:,} are wrong" if others else ""
+        return rejected(
+            f"Maze {first + 1} differs in {', '.join(output.wrong_answers(first))}{rest}."
+        )

@@ -7,14 +7,18 @@ from itertools import product, takewhile
 from generators.maze import MIN_SIDE, Maze
 from generators.sequences import small_pairs
 from generators.tiny import TINY_AREA, every_maze, tiny_mazes
-from harness.inputs.parts import Trial
-from harness.judging.verdicts import Verdict
+from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.maze import passes
+from harness.problems.maze.batches import packed
 from harness.problems.maze.outputs import Output
 from harness.problems.maze.rules import first_violation
 from harness.problems.maze.text import trusted_mazes
-from harness.shrinking.loop import exhaust, halvings
-from harness.shrinking.screening import Candidate, Screening
+from harness.shrinking.loop import halvings, shrink
+from harness.shrinking.screening import Screening
+from harness.shrinking.state import ShrinkState
+
+Candidate = tuple[Maze, ...]
+"""The mazes of one input."""
 
 _TINY_AT_FIRST = 64
 _MOST_TO_RESHAPE = 4
@@ -26,76 +30,42 @@ def complexity(mazes: Candidate) -> tuple[int, int, list[tuple[int, int, int, st
     return len(mazes), sum(maze.area for maze in mazes), [maze.complexity() for maze in mazes]
 
 
-class Shrinker:
-    def __init__(self, trial: Trial) -> None:
-        self._trial, self._shares = trial, True
-        self._mazes: Candidate = tuple(trusted_mazes(trial.best.case.input))
+def through_mazes(state: ShrinkState) -> Iterator[str]:
+    screening = Screening(state, packed, lambda maze: maze.area, _wrong_mazes)
+    best = screening.without_units(tuple(trusted_mazes(state.text)))
 
-    def shrink(self) -> None:
-        self._drop_mazes()
-        if len(self._mazes) > _MOST_TO_RESHAPE:
-            self._try([(next(tiny_mazes()),) * len(self._mazes)])
-            return
-        if len(self._mazes) > 1:
-            self._try(_tiny_pairs())
-        self._shares = self._fails_among_others()
-        if self._try_every_tiny_maze():
-            self._trial.method = "the smallest possible"
-            return
-        if len(self._mazes) == 1:
-            self._try(_changing_one(passes.regular_shapes, self._mazes))
-        each = [partial(_changing_one, simplify) for simplify in passes.PASSES]
-        exhaust([_cutting_all, *each, _flipping_all], lambda: self._mazes, self._try)
+    def search(candidates: Iterable[Candidate], at_first: int = 1) -> tuple[int, Candidate] | None:
+        """Keep the first candidate that is simpler, valid and failing."""
+        nonlocal best
+        bound = complexity(best)
+        simpler = (each for each in enumerate(candidates) if complexity(each[1]) < bound)
+        valid = (each for each in simpler if not any(map(first_violation, each[1])))
+        if found := screening.first_failing(valid, at_first):
+            best = found[1]
+        return found
 
-    def _drop_mazes(self) -> None:
-        failure, screening = self._trial.best, Screening(self._trial)
+    if len(best) > _MOST_TO_RESHAPE:
+        search([(next(tiny_mazes()),) * len(best)])
+        return
+    if len(best) > 1:
+        search(_tiny_pairs())
+    if len(best) == 1:
+        screening.share_only_if_it_fails_between(best[0], next(tiny_mazes()))
+    # Wrong answers point at their mazes. A crash or a hang among many must be bisected.
+    tiny = takewhile(lambda one: complexity(one) < complexity(best), zip(tiny_mazes()))
+    search(tiny, _TINY_AT_FIRST if state.best.verdict is Verdict.WA else 1)
+    if len(best) == 1 and best[0].area <= TINY_AREA and not screening.false_alarms:
+        yield "the smallest possible"
+        return
+    if len(best) == 1:
+        search(_changing_one(passes.regular_shapes, best))
+    each = [partial(_changing_one, simplify) for simplify in passes.PASSES]
+    shrink(best, [_cutting_all, *each, _flipping_all], search)
 
-        def keeps(mazes: Candidate) -> bool:
-            fewer = 0 < len(mazes) < len(self._mazes)
-            if kept := fewer and self._trial.keep(screening.run(mazes)):
-                self._mazes = mazes
-            return kept
 
-        if failure.verdict is Verdict.WA:
-            for first in Output(failure.case, failure.run.stdout).wrong_mazes()[:1]:
-                mazes = self._mazes
-                any(keeps(mazes[start : first + 1]) for start in (first, max(first - 1, 0), 0))
-        for chunk in halvings((len(self._mazes) + 1) // 2):
-            for start in reversed(range(0, len(self._mazes), chunk)):
-                keeps(self._mazes[:start] + self._mazes[start + chunk :])
-
-    def _fails_among_others(self) -> bool:
-        """A mistake that shows only in a file's first or last maze is missed in a shared launch."""
-        failure, around = self._trial.best, (next(tiny_mazes()),)
-        if len(self._mazes) > 1:
-            return True
-        result = Screening(self._trial).run(around + self._mazes + around)
-        wrong = Output(result.case, result.run.stdout).wrong_mazes()
-        return result.verdict is failure.verdict and (failure.verdict != "WA" or 1 in wrong)
-
-    def _try_every_tiny_maze(self) -> bool:
-        """Whether that leaves one maze, and no simpler one fails in the same way."""
-        bound, screening = complexity(self._mazes), Screening(self._trial, shares=self._shares)
-        simpler = takewhile(lambda one: complexity(one) < bound, zip(tiny_mazes()))
-        # Wrong answers point at their mazes. A crash or a hang among many must be bisected.
-        at_once = _TINY_AT_FIRST if self._trial.best.verdict is Verdict.WA else 1
-        if found := screening.first_failing(enumerate(simpler), at_once):
-            self._mazes = found[1]
-        is_tiny = len(self._mazes) == 1 and self._mazes[0].area <= TINY_AREA
-        return is_tiny and not screening.false_alarms
-
-    def _try(self, candidates: Iterable[Candidate]) -> int | None:
-        """Keep the first candidate that is simpler, valid and failing, and give its position."""
-        bound = complexity(self._mazes)
-        usable = (
-            (position, mazes)
-            for position, mazes in enumerate(candidates)
-            if complexity(mazes) < bound and not any(map(first_violation, mazes))
-        )
-        if found := Screening(self._trial, shares=self._shares).first_failing(usable):
-            position, self._mazes = found
-            return position
-        return None
+def _wrong_mazes(result: TestResult) -> list[int] | None:
+    output = Output(result.case, result.run.stdout)
+    return output.wrong_mazes() if output.is_complete() else None
 
 
 def _changing_one(simplify: passes.Pass, mazes: Candidate) -> Iterator[Candidate]:

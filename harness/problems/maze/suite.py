@@ -1,8 +1,8 @@
-"""The built-in test set, and a user's own."""
+"""The built-in test set."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain, islice
-from pathlib import Path
 
 from generators.edges import random_ground, random_size
 from generators.extremes import LARGEST, record
@@ -11,25 +11,14 @@ from generators.maze import Maze, Size
 from generators.rng import Rng
 from generators.sequences import small_pairs
 from generators.tiny import every_maze
-from harness.errors import UnusableError
-from harness.files import read_file
 from harness.inputs.parts import whole
-from harness.judging.verdicts import TestCase
+from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.maze import reference
 from harness.problems.maze.batches import MazeBatch
-from harness.problems.maze.outputs import check
-from harness.problems.maze.problem import MOST_PER_INPUT, MazeProblem
 from harness.problems.maze.text import answer_text, input_text
-from harness.problems.test_files import (
-    MAX_INPUT_BYTES,
-    Group,
-    Suite,
-    Test,
-    read_suite,
-    read_text_file,
-)
+from harness.problems.test_files import DEFAULT_SEED
 
-DEFAULT_SEED = 3083
+MAZES_PER_FILE = 100
 WEIGHTS = {"sample": 5, "small": 20, "textures": 25, "edges": 20, "sequences": 10, "extremes": 20}
 SAMPLE = [
     Maze.drawn("########/#......#/#.####.#/#.####.#/#.####.#/#.####.#/#...#..#/#S#E####"),
@@ -47,14 +36,10 @@ def answered_by_reference(mazes: list[Maze]) -> TestCase:
 
 def built_in_suite(
     seed: int = DEFAULT_SEED, answer: Callable[[list[Maze]], TestCase] = screened
-) -> Suite:
-    tests = [Test(name, answer(mazes)) for name, mazes in _mazes_by_test(Rng(seed)).items()]
-    return Suite(
-        tuple(
-            Group(name, weight, tuple(test for test in tests if test.name.startswith(f"{name}/")))
-            for name, weight in WEIGHTS.items()
-        )
-    )
+) -> TestGroup:
+    tests = [replace(answer(mazes), name=name) for name, mazes in _mazes_by_test(Rng(seed)).items()]
+    groups = {name: tuple(t for t in tests if t.name.startswith(f"{name}/")) for name in WEIGHTS}
+    return TestGroup("", tuple(TestGroup(name, groups[name], WEIGHTS[name]) for name in groups))
 
 
 def _mazes_by_test(rng: Rng) -> dict[str, list[Maze]]:
@@ -67,13 +52,13 @@ def _mazes_by_test(rng: Rng) -> dict[str, list[Maze]]:
         return list(FAMILIES[family].round(rng, size))
 
     def tiny(*sizes: Size) -> list[Maze]:
-        return [rng.pick(every_maze(rng.pick(sizes))) for _ in range(MOST_PER_INPUT)]
+        return [rng.pick(every_maze(rng.pick(sizes))) for _ in range(MAZES_PER_FILE)]
 
     def up_to(side: int) -> list[Maze]:
-        sizes = (random_size(rng, side) for _ in range(MOST_PER_INPUT))
+        sizes = (random_size(rng, side) for _ in range(MAZES_PER_FILE))
         return [random_ground(rng, size).random_maze(rng) for size in sizes]
 
-    pairs = rng.shuffled(small_pairs())[: MOST_PER_INPUT // 2]
+    pairs = rng.shuffled(small_pairs())[: MAZES_PER_FILE // 2]
     # Each breaks a search that takes a stray cell from its queue, while memory is still fresh.
     before_queue, in_queue = record("stray-before-queue"), record("stray-in-queue")
     return {
@@ -97,15 +82,3 @@ def _mazes_by_test(rng: Rng) -> dict[str, list[Maze]]:
         "extremes/3-full-search": one_round("full-search"),
         "extremes/4-wide-queue": one_round("wide-queue"),
     }
-
-
-def users_suite(folder: Path) -> Suite:
-    """A missing answer is computed, and one that contradicts the reference is an error."""
-
-    def load(given: Path, answer: Path | None) -> TestCase:
-        case = whole(MazeProblem().read(str(given), read_file(given, MAX_INPUT_BYTES)))
-        if answer and (complaint := check(case, read_text_file(answer))):
-            raise UnusableError(f"{answer} contradicts the reference. {complaint}")
-        return case
-
-    return read_suite(folder, load)

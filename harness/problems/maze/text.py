@@ -6,17 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 from generators.maze import MAX_SIDE, MIN_SIDE, Maze
-from harness.errors import UnusableError
+from harness.inputs.parts import InvalidInputError
 from harness.problems.maze.rules import first_violation
 
 MAX_MAZES = 10**9
 _MAX_LINE = 10_000
 _NOT_A_CELL = re.compile(r"[^#.SE]")
 _NOT_TEXT = re.compile("[\x00-\x08\ufffd]")
-
-
-class InvalidInputError(UnusableError):
-    """The message starts with file, line and column."""
 
 
 def input_text(mazes: Sequence[Maze]) -> bytes:
@@ -109,7 +105,10 @@ class _Lines:
             raise self.error(if_missing)
         words = line.split()
         if len(words) != count or not all(re.fullmatch("[0-9]{1,30}", word) for word in words):
-            raise self.error(f"expected {what}, found {line[:MAX_SIDE]!r}")
+            advice = " (for a problem other than the maze, give --reference or -p)"
+            raise self.error(
+                f"expected {what}, found {line[:MAX_SIDE]!r}{advice * ('#' not in line)}"
+            )
         numbers = [int(word) for word in words]
         if self._strict and line != (exact := " ".join(map(str, numbers))):
             raise self.error(f"{what} must be written exactly as {exact!r}")

@@ -111,7 +111,7 @@ def test_java_may_name_its_class_file_and_package_as_it_likes(name, text):
     ],
 )
 def test_a_source_that_is_long_and_odd_is_read_in_one_pass(name, filler):
-    text = filler.encode() * 2_000_000
+    text = filler.encode() * 300_000
     [odd] = candidate_programs([Member((name,), 1, lambda: text + b"x")])
     assert len(repaired(odd, legacy=True).units()) == 1
 

@@ -123,7 +123,7 @@ def test_the_filter_denies(name, attempt):
 
 
 def test_a_build_may_fork_and_reserve_disk_and_no_more(attempt):
-    allowed = {name for name, code in ATTEMPTS.items() if attempt(code, forks=True) == "allowed"}
+    allowed = {name for name, code in ATTEMPTS.items() if attempt(code, may_fork=True) == "allowed"}
     assert allowed == {"fork", "spawn", "reserve disk"}
 
 
@@ -200,7 +200,7 @@ for attempt in (
 def test_packages_inside_the_standard_librarys_folder_are_out_of_reach(tmp_path):
     write("lib/python3.11/os.py", "")
     write("lib/python3.11/site-packages/harness/__init__.py", "")
-    allowed = confinement.confinement([str(tmp_path / "lib")], forks=False)
+    allowed = confinement.confinement([str(tmp_path / "lib")], may_fork=False)
     assert allowed.reads == (str(tmp_path / "lib/python3.11/os.py"),)
 
 

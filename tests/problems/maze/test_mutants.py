@@ -12,7 +12,8 @@ from generators.rng import Rng
 from harness.execution.compile.compiling import CompileError
 from harness.execution.run.programs import BuildOptions
 from harness.judging.judge import Judge
-from harness.problems.maze.problem import MazeProblem
+from harness.problems.loaders.needs import Needs
+from harness.problems.maze.loader import load_maze
 from harness.problems.maze.suite import built_in_suite, screened
 from tests.support.command import candycorn, write
 from tests.support.mazes import SOLUTIONS
@@ -34,16 +35,16 @@ def mutants(text):
 
 
 def is_broken(text, cases):
-    problem = MazeProblem()
+    problem = load_maze(Needs(()))
     limits = replace(problem.limits, cpu_seconds=0.2)
     build = BuildOptions(legacy=False)
-    judge = Judge.of(source("sol.c", text), build, problem.check, limits)
+    judge = Judge.of(source("sol.c", text), build, problem.runner, limits)
     return any(judge.once(case).failed for case in cases)
 
 
 @pytest.mark.long
 def test_the_suite_breaks_every_mutant_that_a_long_stress_breaks():
-    suite = [test.case for test in built_in_suite().tests()]
+    suite = list(built_in_suite().cases())
     noise = FAMILIES["noise"].mazes(Rng(1))
     random = [screened(list(islice(noise, case.count))) for case in suite]
     counts, missed = Counter(), []

@@ -8,10 +8,10 @@ from generators.strategies import mazes
 from generators.tiny import tiny_mazes
 from harness import solve
 from harness.errors import JudgeError
-from harness.judging.verdicts import TestCase
+from harness.judging.test_cases import TestCase
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.lockstep import solve_mazes
-from harness.problems.maze.outputs import check
+from harness.problems.maze.outputs import MazeChecker
 from harness.problems.maze.text import trusted_mazes
 from tests.support.mazes import SAMPLE, text_of
 
@@ -57,7 +57,7 @@ def test_mirroring_swaps_the_two_hands_and_so_does_swapping_the_doors(maze):
 
 def test_a_fault_of_the_fast_solver_is_never_a_wrong_answer():
     with pytest.raises(JudgeError, match="fast solver"):
-        check(TestCase(text_of("#S#/E.#/###").encode(), b"3 3 4\n"), b"3 3 3\n")
+        MazeChecker()(TestCase(text_of("#S#/E.#/###").encode(), b"3 3 4\n"), b"3 3 3\n")
 
 
 def test_a_spot_check_notices_a_fault_of_the_fast_solver():

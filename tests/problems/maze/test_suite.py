@@ -2,8 +2,11 @@ import hashlib
 
 import pytest
 
+from harness.problems.loaders.needs import Needs
 from harness.problems.maze.coverage import gaps
-from harness.problems.maze.suite import built_in_suite, users_suite
+from harness.problems.maze.loader import load_maze
+from harness.problems.maze.suite import built_in_suite
+from harness.problems.test_files import as_files, read_tests
 from tests.support.command import candycorn, contents, write
 from tests.support.mazes import SAMPLE, SAMPLE_ANSWER, SOLUTIONS
 
@@ -30,25 +33,29 @@ HASHES = {
 }
 
 
+def users_suite(folder):
+    return read_tests(folder, load_maze(Needs(()))).tests
+
+
 def test_the_suite_never_changes_unseen():
     assert {
-        test.name: hashlib.sha256(test.case.input + test.case.answer).hexdigest()[:12]
-        for test in built_in_suite().tests()
+        test.name: hashlib.sha256(test.input + test.answer).hexdigest()[:12]
+        for test in built_in_suite().cases()
     } == HASHES
 
 
 @pytest.mark.parametrize("seed", [3083, 1, 2])
 def test_a_suite_is_small_and_lacks_nothing(seed):
     suite = built_in_suite(seed)
-    assert 2 * len(list(suite.tests())) <= 40
-    assert max(test.case.count for test in suite.tests()) <= 100
+    assert 2 * len(list(suite.cases())) <= 40
+    assert max(test.count for test in suite.cases()) <= 100
     assert list(gaps(suite)) == []
 
 
 def test_the_written_suite_is_strictly_valid_and_is_the_one_that_grade_uses(tmp_path):
     assert candycorn("suite", "tests").status == 0
     assert candycorn("validate", "--strict", *tmp_path.glob("tests/*/*.in")).status == 0
-    assert contents("tests") == dict(built_in_suite().files())
+    assert contents("tests") == dict(as_files(built_in_suite()))
     assert users_suite(tmp_path / "tests") == built_in_suite()
 
 
@@ -63,7 +70,7 @@ def test_a_users_answers_may_be_ans_or_out_or_missing(tmp_path):
         write(f"t/{name}", "\ufeff" + SAMPLE.replace("\n", "\r\n"))
     write("t/a.ans", "\ufeff" + SAMPLE_ANSWER.replace("\n", "\r\n"))
     write("t/b.OUT", SAMPLE_ANSWER)
-    cases = [(t.case.input, t.case.answer) for t in users_suite(tmp_path / "t").tests()]
+    cases = [(t.input, t.answer) for t in users_suite(tmp_path / "t").cases()]
     assert cases == [(SAMPLE.encode(), SAMPLE_ANSWER.encode())] * 3
 
 

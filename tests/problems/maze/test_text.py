@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from harness.problems.maze.text import InvalidInputError, input_text, read_mazes
+from harness.inputs.parts import InvalidInputError
+from harness.problems.maze.text import input_text, read_mazes
 from tests.support.mazes import SAMPLE, text_of
 
 AS_PEOPLE_SAVE_IT = {

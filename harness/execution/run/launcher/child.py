@@ -118,4 +118,4 @@ def _rules(request: Request) -> kernel.Ruleset:
 
 def _write_access(request: Request) -> int:
     """A solution's scratch folder stays flat, so it is quick to measure and to remove."""
-    return kernel.WRITE_FOLDERS if request["forks"] else kernel.WRITE_FILES
+    return kernel.WRITE_FOLDERS if request["may_fork"] else kernel.WRITE_FILES

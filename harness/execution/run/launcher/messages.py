@@ -28,7 +28,7 @@ if TYPE_CHECKING:
         disk: int
         threads: int
         stderr: float
-        forks: bool
+        may_fork: bool
         piped: bool  # Whether the program writes to a pipe, which the launcher copies to the file.
         turn: Turn
         landlock: int  # The version to use. 0 runs it unconfined.

@@ -99,7 +99,7 @@ class Watch:
 
     def _limit_passed(self) -> Stop | None:
         request = self._request
-        pids = usage.family(self._pid) if request["forks"] else [self._pid]
+        pids = usage.family(self._pid) if request["may_fork"] else [self._pid]
         cpu, memory, threads = usage.cpu_memory_threads(pids)
         if threads > request["threads"]:
             return "threads"

@@ -1,16 +1,23 @@
-"""The programs in a package: its output validators and its example submissions."""
+"""The programs in a package: its validators and its example submissions."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from harness.archives import file_member
+from harness.archives import folder_members
 from harness.errors import UnusableError
-from harness.execution.compile.entry_point import NothingToRunError, choose_program
-from harness.execution.compile.sources import Source
+from harness.execution.compile.entry_point import NothingToRunError
+from harness.execution.compile.sources import Source, scripted_source
 from harness.problems.loaders.icpc.settings import Settings, is_legacy
-from harness.problems.solutions import EVERY_VERDICT, FOLDER_RULES, KnownSolution, Rule, matches
+from harness.problems.solutions import (
+    EVERY_VERDICT,
+    FOLDER_RULES,
+    KnownSolution,
+    Rule,
+    matches,
+    program_at,
+)
 
 _MAX_EXPANSION = 2000
 _LEGACY_RULES = FOLDER_RULES | {
@@ -30,20 +37,27 @@ def output_validators(root: Path, problem: Settings) -> list[Source]:
             )
     elif _children(root / "output_validator"):
         paths = [root / "output_validator"]
-    sources = []
-    for path in paths:
-        if (path / "build").is_file() or (path / "run").is_file():
-            problem.refuse(f"an output validator with a build or run script ({path.name})")
-        try:
-            sources.append(_source(path, problem))
-        except NothingToRunError as reason:
-            raise UnusableError(f"{path.relative_to(root)}: {reason}") from reason
-        if "scoring" in problem.words("type") and b"score" in sources[-1].text:
-            problem.refuse("scores from an output validator")
+    try:
+        sources = [_source(path, problem) for path in paths]
+    except NothingToRunError as reason:
+        raise UnusableError(f"the output validator cannot be run. {reason}") from reason
+    if "scoring" in problem.words("type") and any(each.mentions(b"score") for each in sources):
+        problem.refuse("scores from an output validator")
     return sources
 
 
-def examples(root: Path, problem: Settings) -> tuple[list[KnownSolution], list[str]]:
+def input_validators(root: Path, problem: Settings) -> tuple[list[Source], list[str]]:
+    """Those that can be run, and a line about each that cannot."""
+    found, passed_over = [], []
+    for path in _children(root / "input_validators") + _children(root / "input_format_validators"):
+        try:
+            found.append(_source(path, problem))
+        except NothingToRunError as reason:
+            passed_over.append(f"Passed over {path.relative_to(root)}. {reason}")
+    return found, passed_over
+
+
+def solutions(root: Path, problem: Settings) -> tuple[tuple[KnownSolution, ...], list[str]]:
     """The submissions that can be run, and a line about each that cannot."""
     demands = Settings.read(root / "submissions" / "submissions.yaml", root)
     defaults = _LEGACY_RULES if is_legacy(problem) else FOLDER_RULES
@@ -55,8 +69,8 @@ def examples(root: Path, problem: Settings) -> tuple[list[KnownSolution], list[s
                 rules = tuple(_rules(name, defaults.get(folder.name, Rule()), demands))
                 found.append(KnownSolution(name, _source(path, problem), rules))
             except NothingToRunError as reason:
-                passed_over.append(f"submissions/{name} is passed over. {reason}")
-    return found, passed_over
+                passed_over.append(f"Passed over submissions/{name}. {reason}")
+    return tuple(found), passed_over
 
 
 def _rules(name: str, default: Rule, demands: Settings) -> Iterator[Rule]:
@@ -94,11 +108,12 @@ def _without_braces(pattern: str) -> set[str]:
 
 
 def _source(path: Path, problem: Settings) -> Source:
-    files = [each for each in path.rglob("*") if each.is_file()] if path.is_dir() else [path]
-    base = path if path.is_dir() else path.parent
-    source = choose_program(
-        [file_member(each, *each.relative_to(base).parts) for each in sorted(files)]
-    )
+    if (path / "build").is_file() or (path / "run").is_file():
+        source = scripted_source(
+            {each.name: each.read() for each in folder_members(path) if each.read}
+        )
+    else:
+        source = program_at(path)
     constants = problem.section("constants")
     return replace(
         source, files=tuple((name, constants.substitute(data)) for name, data in source.files)

@@ -5,17 +5,16 @@ from functools import cache
 from pathlib import Path
 
 from harness.errors import UnusableError
-from harness.problems.loaders.icpc.problem import stored_case
+from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.loaders.icpc.settings import Settings, refuse_unsupported_tests
-from harness.problems.test_files import Group, Suite, Test, test_files
+from harness.problems.test_files import stored_case, test_files
 
 _SAMPLE_WEIGHT = 5 / 95  # Without points of its own, a package gives full marks only for `AC`.
 _GROUP_FILES = ("test_group.yaml", "testdata.yaml")
 _VALIDATOR_KEYS = ("output_validator_args", "output_validator_flags")
 
 
-def read_tests(root: Path, problem: Settings) -> Suite:
-    """Each case's note holds the arguments for its output validator."""
+def read_tests(root: Path, problem: Settings) -> TestGroup:
     data, constants = root / "data", problem.section("constants")
 
     @cache
@@ -33,7 +32,7 @@ def read_tests(root: Path, problem: Settings) -> Suite:
         )
         return problem.words("validator_flags") + next(given_in, ())
 
-    grouped: dict[str, list[Test]] = {}
+    grouped: dict[str, list[TestCase]] = {}
     for name, given, answer in test_files(data):
         top, *rest = name.split("/")
         if top in ("sample", "secret") and rest:
@@ -41,15 +40,17 @@ def read_tests(root: Path, problem: Settings) -> Suite:
                 if not path.resolve().is_relative_to(root.resolve()):
                     raise UnusableError(f"{path} is a link that leads out of the package")
             group = f"secret/{rest[0]}" if top == "secret" and rest[1:] else top
-            case = replace(stored_case(given, answer), note=arguments(given))
-            grouped.setdefault(group, []).append(Test(name, case))
+            case = replace(
+                stored_case(given, answer), name=name, checker_arguments=arguments(given)
+            )
+            grouped.setdefault(group, []).append(case)
     if not grouped:
         raise UnusableError("the package has no tests in data/sample or data/secret")
 
     weights = {name: _points(settings_of(data / name)) for name in grouped if name != "sample"}
     if not any(weights.values()):
         weights = {"sample": _SAMPLE_WEIGHT * len(weights) or 1} | dict.fromkeys(weights, 1.0)
-    return Suite(tuple(Group(name, weights.get(name, 0), tuple(grouped[name])) for name in grouped))
+    return TestGroup("", tuple(TestGroup(n, tuple(grouped[n]), weights.get(n, 0)) for n in grouped))
 
 
 def _points(group: Settings) -> float:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import JudgeError, UnusableError
@@ -10,9 +11,10 @@ from harness.execution.compile.building import build
 from harness.execution.compile.compiling import CompileError
 from harness.execution.run.limits import Limits
 from harness.execution.run.programs import BuildOptions
+from harness.files import read_text_file
+from harness.judging.test_cases import TestGroup
 from harness.problems.loaders.icpc.settings import Settings, is_legacy, parsed_number
 from harness.problems.solutions import KnownSolution
-from harness.problems.test_files import Suite, read_text_file
 
 _LONGEST_SECONDS = 60
 
@@ -36,21 +38,19 @@ def stated_time_limit(root: Path, problem: Settings) -> float | None:
 def measured_time_limit(
     problem: Settings,
     examples: Sequence[KnownSolution],
-    suite: Suite,
+    tests: TestGroup,
     limits: Limits,
     options: BuildOptions,
 ) -> float:
     """The slowest accepted submission's time, with the package's margin, rounded up."""
-    roomy = limits.with_time_scaled(_LONGEST_SECONDS / limits.cpu_seconds)
+    roomy = replace(limits, cpu_seconds=_LONGEST_SECONDS)
     times = []
     for example in (each for each in examples if each.is_accepted):
         try:
             program = build(example.source, options)
         except (CompileError, JudgeError):
             continue
-        times += [
-            program.run(test.case.input, roomy, alone=True).cpu_seconds for test in suite.tests()
-        ]
+        times += [program.run(case.input, roomy, alone=True).cpu_seconds for case in tests.cases()]
     if not times:
         raise UnusableError(
             "the package states no time limit, and has no accepted submission that builds here "

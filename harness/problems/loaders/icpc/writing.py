@@ -1,57 +1,111 @@
 """A problem as the files of an ICPC package."""
 
+import shlex
 import uuid
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import yaml
 
+from harness.errors import UnusableError
 from harness.execution.compile.sources import Source
-from harness.execution.run.limits import Limits
+from harness.execution.run.programs import BuildOptions
 from harness.files import MIB
-from harness.problems.solutions import KnownSolution
-from harness.problems.test_files import Suite
+from harness.judging.checkers import ProgramChecker
+from harness.judging.comparison import Comparison
+from harness.judging.runners import BatchRunner
+from harness.judging.tools import Tool
+from harness.problems.loaders.icpc.reading import OutputValidators
+from harness.problems.problem import Problem
+
+Files = Iterator[tuple[str, bytes]]
+_COMPILERS = {"c": "cc -std=gnu17", "cpp": "c++ -std=gnu++20"}
 
 
-@dataclass(frozen=True)
-class Publication:
-    name: str
-    source: str
-    statement: bytes
-    """In LaTeX, which both formats take."""
-    limits: Limits
-    suite: Suite
-    input_validator: Source
-    answer_validator: Source
-    examples: Sequence[KnownSolution]
+def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> Files:
+    statement, tests = problem.statement, problem.tests
+    assert statement and tests
+    if not isinstance(problem.runner, BatchRunner) or isinstance(
+        problem.runner.checker, OutputValidators
+    ):
+        raise UnusableError("the problem is a package already; copy it instead")
+    checker = problem.runner.checker
+    identity = uuid.uuid5(uuid.NAMESPACE_OID, f"candycorn {statement.title} {tests.digest()}")
+    about: dict[str, Any] = {
+        "name": statement.title,
+        "uuid": str(identity),
+        "source": statement.origin,
+    }
+    seconds, memory = float(problem.limits.cpu_seconds), problem.limits.memory_bytes // MIB
+    flags = checker.icpc_arguments() if isinstance(checker, Comparison) else []
+    if legacy:  # Its judges multiply the slowest accepted time, unless they read DOMjudge's file.
+        about |= {
+            "limits": {"time_multiplier": 2, "memory": memory},
+            "validator_flags": " ".join(flags),
+        }
+        about |= {"validation": "custom"} if isinstance(checker, ProgramChecker) else {}
+        yield ".timelimit", b"%g\n" % seconds
+    else:
+        about = {"problem_format_version": "2025-09", "type": "pass-fail", **about}
+        about |= {"limits": {"time_limit": seconds, "memory": memory}}
+        for group in ("sample", "secret") if flags else ():
+            yield f"data/{group}/test_group.yaml", _yaml({"output_validator_args": flags})
+    yield "problem.yaml", _yaml(about)
+    yield f"{'problem_statement' if legacy else 'statement'}/problem.en.tex", statement.latex
+
+    names = {
+        c.name if c.name.startswith("sample/") else f"secret/{c.name}": c for c in tests.cases()
+    }
+    if all(name.startswith("secret/") for name in names):
+        names["sample/1"] = tests.samples()[0]
+    for name, case in names.items():
+        yield from [(f"data/{name}.in", case.input), (f"data/{name}.ans", case.answer)]
+    if problem.validator:
+        source = problem.validator.source
+        is_icpc = Tool("validator", source, options).run(tests.samples()[0].input).status == 42
+        yield from _tool_files(
+            "input_validators/validator", source, "icpc" if is_icpc else "validator"
+        )
+    if isinstance(checker, ProgramChecker):
+        folder = "output_validators/checker" if legacy else "output_validator"
+        yield from _tool_files(folder, checker.tool.source, checker.style)
+    if statement.answer_validator and not legacy:  # BAPCtools asks for it.
+        yield from _files("answer_validators", statement.answer_validator)
+    solutions = {each.name: each.source for each in problem.solutions}
+    if problem.reference and not any(each.is_accepted for each in problem.solutions):
+        solutions |= {f"accepted/{source.entry}": source for source in problem.reference.sources}
+    for name, source in solutions.items():
+        folder = name.partition("/")[0] if len(source.files) == 1 else name.rsplit(".", 1)[0]
+        yield from _files(f"submissions/{folder}", source)
 
 
-def package_files(problem: Publication, *, legacy: bool) -> Iterator[tuple[str, bytes]]:
-    yield "problem.yaml", yaml.safe_dump(_metadata(problem, legacy), sort_keys=False).encode()
-    yield f"{'problem_statement' if legacy else 'statement'}/problem.en.tex", problem.statement
-    for test in problem.suite.tests():
-        name = test.name if test.name.startswith("sample/") else f"secret/{test.name}"
-        yield f"data/{name}.in", test.case.input
-        yield f"data/{name}.ans", test.case.answer
-    yield f"input_validators/{problem.input_validator.entry}", _text(problem.input_validator)
-    if not legacy:  # BAPCtools asks for it.
-        yield f"answer_validators/{problem.answer_validator.entry}", _text(problem.answer_validator)
-    for example in problem.examples:
-        yield f"submissions/{example.name}", _text(example.source)
+def _tool_files(folder: str, source: Source, style: str) -> Files:
+    """As it is if the format takes it so, and otherwise behind the adapter."""
+    yield from _files(folder, source)
+    compiler, is_python = _COMPILERS.get(source.language.name), source.language.dialect == "python"
+    if style == "icpc" and (compiler or len(source.files) == 1):
+        return
+    if compiler:
+        units = shlex.join(f"./{name}" for name in source.units())
+        yield f"{folder}/build", f"#!/bin/sh\n{compiler} -O2 {units} -o program -lm\n".encode()
+    elif not is_python:
+        raise UnusableError(f"to be exported, {source.entry} must be C, C++, Python or ICPC style")
+    command = f'python3 "$here"/{shlex.quote(source.entry)}' if is_python else '"$here/program"'
+    run = f'here=$(dirname "$0")\nexec python3 "$here/adapter.py" {style} {command} -- "$@"'
+    yield f"{folder}/run", f"#!/bin/sh\n{run}\n".encode()
+    yield f"{folder}/adapter.py", Path(__file__).with_name("adapter.py").read_bytes()
 
 
-def _metadata(problem: Publication, legacy: bool) -> dict[str, Any]:
-    identity = uuid.uuid5(uuid.NAMESPACE_OID, f"candycorn {problem.name} {problem.suite.digest()}")
-    shared = {"name": problem.name, "uuid": str(identity), "source": problem.source}
-    memory = problem.limits.memory_bytes // MIB
-    if legacy:  # It has no time limit: a judge multiplies the slowest accepted submission's time.
-        return {**shared, "limits": {"time_multiplier": 2, "memory": memory}}
-    limits = {"time_limit": float(problem.limits.cpu_seconds), "memory": memory}
-    return {"problem_format_version": "2025-09", "type": "pass-fail", **shared, "limits": limits}
-
-
-def _text(source: Source) -> bytes:
+def _files(folder: str, source: Source) -> Files:
     """The legacy format takes a .py file for Python 2 unless its first line says otherwise."""
-    is_bare = source.language.name == "python" and not source.text.startswith(b"#!")
-    return b"#!/usr/bin/env python3\n" * is_bare + source.text
+    for name, data in source.files:
+        is_bare = source.language.name == "python" and not data.startswith(b"#!")
+        yield (
+            f"{folder}/{name}",
+            b"#!/usr/bin/env python3\n" * is_bare + data.removeprefix(b"\xef\xbb\xbf"),
+        )
+
+
+def _yaml(values: dict[str, Any]) -> bytes:
+    return yaml.safe_dump({k: v for k, v in values.items() if v}, sort_keys=False).encode()

@@ -1,0 +1,124 @@
+"""The commands about inputs: gen, solve, validate and show."""
+
+import os
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from generators.families import FAMILIES
+from harness import cli
+from harness.cli import console, options
+from harness.cli.run_options import RunOptions
+from harness.errors import UnusableError
+from harness.inputs.parts import InvalidInputError, Validator, whole
+from harness.inputs.programs import ProgramValidator
+from harness.problems.explanations import counted
+from harness.problems.loaders.needs import Needs
+from harness.problems.maze.text import MAX_MAZES, read_mazes
+from harness.problems.test_files import test_files
+from harness.reports.text import one_line
+
+_AT_ONCE, _MOST_PICTURED = 2048, 100
+_FAMILY_LIST = "\n".join(f"  {name:<12} {family.purpose}" for name, family in FAMILIES.items())
+
+_file = click.argument("file", default=console.STANDARD_INPUT, required=False)
+
+
+@click.command(
+    epilog=f"\b\nFamilies of mazes:\n{_FAMILY_LIST}\n\n"
+    + cli.example("gen -p . --seed 3", "gen --count 5 --size 12x9 --family caves")
+)
+@options.seed
+@click.option("--count", type=click.IntRange(1, MAX_MAZES), metavar="N", help="Mazes to print; 1.")
+@options.size
+@options.valued("--family F", click.Choice(list(FAMILIES), False), "One of those below; mixed.")
+@options.problem
+def gen(seed: int | None, **given: Any) -> None:
+    """Print one valid input. A family that has few mazes repeats them."""
+    generator = RunOptions.of(given).problem(Needs(("generator",))).generator
+    assert generator
+    sys.stdout.buffer.writelines(
+        generator.input(options.chosen_seed(seed, generator.is_repeatable))
+    )
+
+
+@click.command(epilog=cli.example("solve tests/big.in", "solve -p . big.in"))
+@_file
+@click.option("--fast", is_flag=True, help="For the maze: NumPy, with networkx as a spot check.")
+@options.problem
+def solve(file: str, fast: bool, **given: Any) -> None:
+    """Print the reference's answer to the input in FILE, or in standard input."""
+    problem = RunOptions.of(given).problem(Needs(("reference",), ("validator",)))
+    reference = problem.reference
+    assert reference
+    for text, _ in _in_chunks(problem.validator or ProgramValidator(), file):
+        sys.stdout.buffer.write(
+            whole(reference.answered(text)).answer if fast else reference.answer(text)
+        )
+
+
+@click.command(epilog=cli.example("validate --strict tests", "validate -p . big.in"))
+@click.argument("files", nargs=-1, metavar="FILE...")
+@click.option("--strict", is_flag=True, help="Demand a judge's exact form, to the last line end.")
+@options.problem
+def validate(files: tuple[str, ...], strict: bool, **given: Any) -> int:
+    """Check each input, or all the .in files in a folder, and say where it breaks a rule."""
+    problem, status = RunOptions.of(given).problem(Needs(("validator",))), cli.RIGHT
+    assert problem.validator
+    for file in chain.from_iterable(map(_inputs_at, files or [console.STANDARD_INPUT])):
+        try:
+            count = sum(count for _, count in _in_chunks(problem.validator, file, strict))
+            result = f"{console.label(file)}: valid" + f", {counted(count, problem.unit)}" * (
+                problem.max_units > 1
+            )
+        except InvalidInputError as error:
+            result, status = str(error), max(status, cli.WRONG)
+        except OSError as error:
+            console.note(f"{file}: {error.strerror}")
+            status = cli.UNUSABLE
+            continue
+        console.show([one_line(result)])
+    return status
+
+
+@click.command(
+    epilog=cli.example("gen --size 9x7 | candycorn show", "show tests/big.in --svg big.svg")
+)
+@_file
+@click.option("--svg", type=options.PATH, metavar="FILE", help="Write a picture instead.")
+def show(file: str, svg: Path | None) -> None:
+    """Draw each maze in FILE, or in standard input, with its three routes."""
+    from harness.problems.maze.explaining import caption, figure
+    from harness.reports import drawing, pictures, terminal
+
+    with console.opened(file) as stream:
+        mazes = enumerate(read_mazes(stream, console.label(file)))
+        figures = (figure(maze, caption(maze, index)) for index, maze in mazes)
+        first = list(islice(figures, _MOST_PICTURED + 1))
+        if not svg:
+            console.show(chain.from_iterable(map(drawing.drawn, chain(first, figures))))
+            console.show(terminal.legend_lines())
+        elif len(first) > _MOST_PICTURED:
+            raise UnusableError(f"a picture holds at most {_MOST_PICTURED} mazes")
+        else:
+            console.write_result(svg, pictures.SIGNATURE, pictures.picture(first))
+
+
+def _inputs_at(name: str) -> list[str]:
+    if name == console.STANDARD_INPUT or not os.path.isdir(name):
+        return [name]
+    if not (tests := test_files(Path(name))):
+        raise UnusableError(f"{name} holds no .in files")
+    return [str(given) for _, given, _ in tests]
+
+
+def _in_chunks(
+    validator: Validator, file: str, strict: bool = False
+) -> Iterator[tuple[bytes, int]]:
+    """Little is held at once, yet a fault in a file of ordinary size comes before any output."""
+    with console.opened(file) as stream:
+        yield from validator.read(stream, console.label(file), strict=strict, max_units=_AT_ONCE)

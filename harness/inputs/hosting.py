@@ -1,0 +1,74 @@
+"""The harness's end of python_host.py."""
+
+import json
+import math
+import os
+import signal
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from harness.execution.run.launching import Launcher
+from harness.execution.run.running import Run, request_for
+from harness.judging.tools import Tool
+from harness.shrinking.state import Draws, Recipe
+
+_HOST = "candycorn_python_host.py"
+_GUIDED_SECONDS = 3
+
+
+def run_hosted(tool: Tool, recipe: Recipe, record: bool) -> tuple[Run, Draws]:
+    return _host(tool, os.getpid()).run(recipe, record)
+
+
+class _Host:
+    """An interpreter that lives as long as this process."""
+
+    def __init__(self, tool: Tool) -> None:
+        self._tool = tool
+        source = tool.source
+        assert tool.program  # A syntax error is to be reported as the generator's own.
+        host = Path(__file__).with_name("python_host.py").read_bytes()
+        hosted = replace(source, entry=_HOST, files=(*source.files, (_HOST, host)))
+        program = replace(tool, source=hosted).program
+        self._folder = bytes(program.folder) + b"/"
+        command = program.command(tool.limits, [source.entry])
+        request = request_for(command, tool.limits.with_time_scaled(math.inf), None, "none")
+        (their_input, orders), (replies, their_output) = os.pipe(), os.pipe()
+        self._launcher = Launcher()
+        self._launcher.start(request, their_input, their_output)
+        os.close(their_input)
+        os.close(their_output)
+        self._orders, self._replies = os.fdopen(orders, "wb", 0), os.fdopen(replies, "rb")
+
+    def run(self, recipe: Recipe, record: bool) -> tuple[Run, Draws]:
+        seconds = _GUIDED_SECONDS if recipe.max_draw else int(self._tool.limits.cpu_seconds)
+        order = json.dumps(vars(recipe) | {"record": record, "seconds": seconds})
+        try:
+            with suppress(BrokenPipeError):  # It has died. Reading its replies will say how.
+                self._orders.write(order.encode() + b"\n")
+            return self._reply()
+        except BaseException:  # Half-way through an order, it cannot be used again.
+            _host.cache_clear()
+            self._launcher.close()
+            raise
+
+    def _reply(self) -> tuple[Run, Draws]:
+        reply: dict[str, Any] = {"draws": {}}
+        while line := self._replies.readline():
+            if "status" in (reply := reply | json.loads(line)):
+                stdout, stderr = map(self._replies.read, reply["sizes"])
+                status, stderr = reply["status"], stderr.replace(self._folder, b"")
+                return Run(
+                    status, "cpu" if status == -signal.SIGALRM else None, 0, 0, stdout, stderr
+                ), reply["draws"]
+        last = self._launcher.wait()
+        raise self._tool.failure(Run(last["status"], last["stop"], 0, 0, b"", last["stderr"]))
+
+
+@cache
+def _host(tool: Tool, pid: int) -> _Host:
+    """By process id as well, so that a forked worker starts its own."""
+    return _Host(tool)

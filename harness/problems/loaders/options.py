@@ -1,0 +1,175 @@
+"""From the options that name a problem to a `Problem`. Only here is a loader picked."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from generators.maze import Size
+from harness.archives import unpack
+from harness.errors import UnusableError
+from harness.execution.compile.sources import own_source
+from harness.execution.run.launching import temporary_folder
+from harness.execution.run.programs import BuildOptions
+from harness.files import MIB
+from harness.inputs.draw_shrinking import through_draws, through_more_seeds
+from harness.inputs.generator import ProgramGenerator
+from harness.judging.checkers import Style
+from harness.judging.comparison import Comparison
+from harness.judging.probes import UnprobedChecker
+from harness.judging.runners import BatchRunner
+from harness.judging.tools import Tool
+from harness.problems.loaders.folder import NAMES, load_folder, with_tools
+from harness.problems.loaders.needs import Needs, Part
+from harness.problems.problem import Problem, Statement
+from harness.problems.test_files import DEFAULT_SEED, read_tests, test_files
+from harness.shrinking.state import Shrinker
+from harness.shrinking.text_passes import through_text
+
+_SUPPLIED_BY = {
+    "tests": "give --tests, or --generator and --reference to make them",
+    "solutions": "give -p a folder that has programs in submissions/VERDICT/",
+}
+
+
+@dataclass(frozen=True)
+class ProblemOptions:
+    """Each field is the option of that name."""
+
+    problem: Path | None = None
+    tests: Path | None = None
+    generator: Path | None = None
+    reference: Path | None = None
+    validator: Path | None = None
+    checker: Path | None = None
+    checker_style: Style | None = None
+    tolerance: float | None = None
+    case_sensitive: bool = False
+    time_limit: float | None = None
+    memory_limit: int | None = None
+    size: Size | None = None
+    family: str | None = None
+    count: int | None = None
+
+    @property
+    def comparison(self) -> Comparison | None:
+        comparison = Comparison(self.case_sensitive, False, self.tolerance, self.tolerance)
+        return None if comparison == Comparison() else comparison
+
+    @property
+    def is_maze(self) -> bool:
+        return not any(
+            [self.problem, self.reference, self.validator, self.checker, self.comparison]
+        )
+
+
+def load_problem(options: ProblemOptions, needs: Needs) -> Problem:
+    """Raises UnusableError if a required part is missing, and names the option that supplies it."""
+    if options.checker and options.comparison:
+        raise UnusableError("--tolerance and --case-sensitive have no meaning beside --checker")
+    if (options.size or options.family or options.count) and (
+        options.generator or not options.is_maze
+    ):
+        raise UnusableError("--size, --family and --count are for the built-in maze generator")
+    given = [part for part in get_args(Part) if getattr(options, part, None)]
+    needs = replace(needs, given=(*given, "checker") if options.comparison else tuple(given))
+    with _unpacked(options.problem) as root:
+        problem, tests_folder = _loaded(root, options, needs)
+        problem = _overridden(problem, options, needs.build_options)
+        if tests_folder and "tests" in needs.required:
+            problem = read_tests(tests_folder, problem)
+    if "tests" in needs and not problem.tests and problem.generator and problem.reference:
+        problem = replace(problem, tests=problem.generated_tests(DEFAULT_SEED))
+        problem = problem.with_notes("There are no tests, so a suite was generated.")
+    if not problem.statement:
+        title = re.sub(r"[\W_]+", " ", root.resolve().name if root else "").strip() or "Problem"
+        problem = replace(
+            problem, statement=Statement(title, b"\\problemname{%s}\n" % title.encode())
+        )
+    for part in needs.required:
+        if not getattr(problem, part):
+            advice = _SUPPLIED_BY.get(part, f"give --{part}")
+            named = f", or name a file {' or '.join(NAMES[part])}" if root and part in NAMES else ""
+            raise UnusableError(f"the problem has no {part}: {advice}{named}")
+    return replace(problem, shrinkers=problem.shrinkers or tuple(_shrinkers(problem)))
+
+
+def _loaded(
+    root: Path | None, options: ProblemOptions, needs: Needs
+) -> tuple[Problem, Path | None]:
+    """The problem before the options override its parts, and the folder of its plain tests."""
+    if options.is_maze:
+        from harness.problems.maze.loader import load_maze
+
+        return load_maze(needs, options.size, options.family, options.count), options.tests
+    if not root:
+        return Problem(), options.tests
+    if (root / "problem.yaml").is_file() or (root / "data" / "secret").is_dir():
+        from harness.problems.loaders.icpc.reading import load_package
+
+        return load_package(root, needs, options.time_limit), options.tests
+    if "tests" in needs and not test_files(root):
+        return load_folder(root, needs.to_generate_tests()), None
+    return load_folder(root, needs), options.tests or root
+
+
+def _overridden(problem: Problem, options: ProblemOptions, build_options: BuildOptions) -> Problem:
+    tools: dict[Part, Tool] = {}
+    for part in NAMES:
+        if path := getattr(options, part):
+            source = own_source(path)
+            if is_free := source.is_script and build_options.confined:
+                problem = problem.with_notes(
+                    f"{path} runs unconfined, as a script may need anything."
+                )
+            tools[part] = Tool(
+                part, source, replace(build_options, confined=False) if is_free else build_options
+            )
+    runner = problem.runner
+    if "checker" in tools:
+        runner = BatchRunner(UnprobedChecker(tools["checker"], options.checker_style))
+    elif options.checker_style:
+        if not (isinstance(runner, BatchRunner) and isinstance(runner.checker, UnprobedChecker)):
+            raise UnusableError("--checker-style has no meaning without --checker")
+        runner = BatchRunner(UnprobedChecker(runner.checker.tool, options.checker_style))
+    elif options.comparison:
+        runner = BatchRunner(options.comparison)
+    limits = replace(
+        problem.limits,
+        cpu_seconds=options.time_limit or problem.limits.cpu_seconds,
+        memory_bytes=(options.memory_limit or 0) * MIB or problem.limits.memory_bytes,
+    )
+    return replace(with_tools(problem, tools), runner=runner, limits=limits)
+
+
+def _shrinkers(problem: Problem) -> Iterator[Shrinker]:
+    """Each keeps inputs valid, by the generator or by the validator."""
+    if not problem.reference:
+        return
+    by_text = [through_text] if problem.validator else []
+    if isinstance(generator := problem.generator, ProgramGenerator):
+        # Editing comes before more seeds, as a small failure spares running most of their inputs.
+        yield partial(through_draws, generator)
+        yield from by_text
+        yield partial(through_more_seeds, generator)
+    yield from by_text
+
+
+@contextmanager
+def _unpacked(path: Path | None) -> Iterator[Path | None]:
+    """The problem's own folder. An archive may or may not wrap it in one more."""
+    if not path or path.is_dir():
+        yield path
+        return
+    if not path.exists():
+        raise UnusableError(f"{path}: no such file or folder")
+    with temporary_folder() as temporary:
+        unpack(path, folder := temporary / path.stem)
+        inside = list(folder.glob("[!.]*"))
+        try:
+            yield inside[0] if len(inside) == 1 and inside[0].is_dir() else folder
+        except UnusableError as error:
+            raise UnusableError(str(error).replace(str(folder), str(path))) from error
