@@ -19,7 +19,7 @@ from harness.errors import UnusableError
 from harness.files import MIB, read_file
 
 MAX_FILES = 100_000
-MAX_UNPACKED_BYTES = 4096 * MIB
+MAX_ZIP_BYTES = 4096 * MIB
 REPORT_MARK = ".candycorn"
 
 _CLUTTER = re.compile(
@@ -58,23 +58,21 @@ class Member:
 
 def file_member(path: Path, *parts: str) -> Member:
     names = tuple(map(_readable, parts))
-    return Member(names, path.stat().st_size, partial(read_file, path, MAX_UNPACKED_BYTES))
+    return Member(names, path.stat().st_size, partial(read_file, path, MAX_ZIP_BYTES))
 
 
 def folder_members(folder: Path) -> list[Member]:
     members: list[Member] = []
     pending: list[tuple[str, ...]] = [()]
     while pending:
-        parts = pending.pop()
+        here = folder.joinpath(*(parts := pending.pop()))
         try:
-            entries = [
-                e for e in os.scandir(folder.joinpath(*parts)) if not _CLUTTER.fullmatch(e.name)
-            ]
+            entries = [e for e in os.scandir(here) if not _CLUTTER.fullmatch(e.name)]
         except OSError:
             if not parts:
                 raise
             entries = []
-        if folder.joinpath(*parts, REPORT_MARK).is_dir():
+        if (here / REPORT_MARK).is_dir():
             continue  # An earlier report is nobody's submission.
         if parts and not entries:
             members.append(Member((*map(_readable, parts), ""), 0, None))
@@ -91,20 +89,17 @@ def folder_members(folder: Path) -> list[Member]:
 
 
 def zip_members(
-    archive: Path | bytes,
-    name: str,
-    most_files: int = MAX_FILES,
-    most_bytes: int = MAX_UNPACKED_BYTES,
+    archive: Path | bytes, name: str, max_files: int = MAX_FILES, max_bytes: int = MAX_ZIP_BYTES
 ) -> list[Member]:
     try:
         opened = zipfile.ZipFile(io.BytesIO(archive) if isinstance(archive, bytes) else archive)
     except _ZIP_FAULTS as error:
         raise UnusableError(f"{name} cannot be opened as a zip: {error}") from error
     listed = opened.infolist()
-    if len(listed) > most_files:
-        raise UnusableError(f"{name} holds more than {most_files:,} files")
-    if sum(entry.file_size for entry in listed) > most_bytes:
-        raise UnusableError(f"{name} unpacks to more than {most_bytes // MIB:,} MiB")
+    if len(listed) > max_files:
+        raise UnusableError(f"{name} holds more than {max_files:,} files")
+    if sum(entry.file_size for entry in listed) > max_bytes:
+        raise UnusableError(f"{name} unpacks to more than {max_bytes // MIB:,} MiB")
     members = []
     for entry in listed:
         parts = [part for part in re.split(r"[/\\]", _entry_name(entry)) if part.strip(".")]
@@ -114,9 +109,7 @@ def zip_members(
             elif stat.S_ISLNK(entry.external_attr >> 16):
                 members.append(Member(tuple(parts), 0, None))
             else:
-                members.append(
-                    Member(tuple(parts), entry.file_size, partial(_unpack, opened, entry))
-                )
+                members += [Member(tuple(parts), entry.file_size, partial(_unpack, opened, entry))]
     return sorted(members, key=lambda member: member.parts)
 
 

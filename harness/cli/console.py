@@ -41,9 +41,7 @@ def progress(title: str, total: float) -> Iterator[Callable[[float, str], None]]
         *columns, console=Console(stderr=True), transient=True, auto_refresh=False
     ) as bar:
         task = bar.add_task("", total=total)
-        yield lambda done, remark: bar.update(
-            task, completed=done, description=remark, refresh=True
-        )
+        yield lambda done, text: bar.update(task, completed=done, description=text, refresh=True)
 
 
 def label(name: str) -> str:

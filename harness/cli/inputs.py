@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from harness import cli
 from harness.cli import console, options
 from harness.cli.run_options import RunOptions
 from harness.errors import UnusableError
-from harness.inputs.parts import InvalidInputError, Validator, whole
+from harness.inputs.parts import InvalidInputError, Pieces, Validator, whole
 from harness.inputs.programs import ProgramValidator
 from harness.problems.explanations import counted
 from harness.problems.loaders.needs import Needs
@@ -41,9 +40,8 @@ def gen(seed: int | None, **given: Any) -> None:
     """Print one valid input. A family that has few mazes repeats them."""
     generator = RunOptions.of(given).problem(Needs(("generator",))).generator
     assert generator
-    sys.stdout.buffer.writelines(
-        generator.input(options.chosen_seed(seed, generator.is_repeatable))
-    )
+    seed = options.chosen_seed(seed, generator.is_repeatable)
+    sys.stdout.buffer.writelines(generator.input(seed))
 
 
 @click.command(epilog=cli.example("solve tests/big.in", "solve -p . big.in"))
@@ -56,9 +54,8 @@ def solve(file: str, fast: bool, **given: Any) -> None:
     reference = problem.reference
     assert reference
     for text, _ in _in_chunks(problem.validator or ProgramValidator(), file):
-        sys.stdout.buffer.write(
-            whole(reference.answered(text)).answer if fast else reference.answer(text)
-        )
+        answer = whole(reference.answered(text)).answer if fast else reference.answer(text)
+        sys.stdout.buffer.write(answer)
 
 
 @click.command(epilog=cli.example("validate --strict tests", "validate -p . big.in"))
@@ -72,9 +69,8 @@ def validate(files: tuple[str, ...], strict: bool, **given: Any) -> int:
     for file in chain.from_iterable(map(_inputs_at, files or [console.STANDARD_INPUT])):
         try:
             count = sum(count for _, count in _in_chunks(problem.validator, file, strict))
-            result = f"{console.label(file)}: valid" + f", {counted(count, problem.unit)}" * (
-                problem.max_units > 1
-            )
+            units = f", {counted(count, problem.unit)}" if problem.max_units > 1 else ""
+            result = f"{console.label(file)}: valid{units}"
         except InvalidInputError as error:
             result, status = str(error), max(status, cli.WRONG)
         except OSError as error:
@@ -116,9 +112,7 @@ def _inputs_at(name: str) -> list[str]:
     return [str(given) for _, given, _ in tests]
 
 
-def _in_chunks(
-    validator: Validator, file: str, strict: bool = False
-) -> Iterator[tuple[bytes, int]]:
+def _in_chunks(validator: Validator, file: str, strict: bool = False) -> Pieces:
     """Little is held at once, yet a fault in a file of ordinary size comes before any output."""
     with console.opened(file) as stream:
-        yield from validator.read(stream, console.label(file), strict=strict, max_units=_AT_ONCE)
+        yield from validator.read(stream, console.label(file), strict, _AT_ONCE)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click import option
 
 from generators.maze import MAX_SIDE, MIN_SIDE, Size
 from harness.cli.console import note
@@ -49,8 +50,8 @@ def chosen_seed(seed: int | None, is_repeatable: Callable[[int], bool] = lambda 
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
+        for each in reversed(options):
+            command = each(command)
         return command
 
     return apply
@@ -59,13 +60,11 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 def valued(name: str, kind: Any, help: str, default: Any = None) -> Callable[[Command], Command]:
     """`name` holds the option's spellings and then its placeholder, as in "--jobs -j J"."""
     *flags, metavar = name.split()
-    return click.option(
-        *flags, type=kind, metavar=metavar, help=help, default=default, show_default=True
-    )
+    return option(*flags, type=kind, metavar=metavar, help=help, default=default, show_default=True)
 
 
 def flag(name: str, help: str) -> Callable[[Command], Command]:
-    return click.option(*name.split(), is_flag=True, help=help)
+    return option(*name.split(), is_flag=True, help=help)
 
 
 def shrink_seconds(default: float, each: str = "") -> Callable[[Command], Command]:
@@ -75,7 +74,7 @@ def shrink_seconds(default: float, each: str = "") -> Callable[[Command], Comman
 
 _STYLES = click.Choice(["icpc", "testlib", "cms"], case_sensitive=False)
 
-size = click.option("--size", metavar="WxH", callback=_size, help="Only mazes of this size.")
+size = option("--size", metavar="WxH", callback=_size, help="Only mazes of this size.")
 seed = valued("--seed S", click.IntRange(0), "Makes it repeatable.")
 jobs = valued("--jobs -j J", click.IntRange(1, 1024), "Workers; by default one a core.")
 as_json = flag("--json as_json", "Print one JSON object.")

@@ -21,6 +21,8 @@ from harness.problems.loaders.needs import Needs
 from harness.problems.loaders.options import ProblemOptions, load_problem
 from harness.problems.problem import Problem
 
+_NOT_FOR_DIFF = ("parts", "build_options", "generator", "size")
+
 
 @dataclass(frozen=True)
 class RunOptions:
@@ -65,21 +67,17 @@ class RunOptions:
         runs_programs = not self.parts.is_maze or self.parts.generator
         needs = replace(needs, build_options=self.build_options) if runs_programs else needs
         problem = _noted(load_problem(self.parts, needs))
-        return (
-            probed(problem, problem.tests.cases())
-            if "tests" in needs.required and problem.tests
-            else problem
-        )
+        tests = problem.tests if "tests" in needs.required else None
+        return probed(problem, tests.cases()) if tests else problem
 
     def judge(self, solution: Path, problem: Problem) -> Judge:
         source, options = own_source(solution, self.chosen_language), self.build_options
         if self.sanitize and not source.language.sanitize:
             raise UnusableError(f"--sanitize is for C and C++, not {source.language.title}")
         if source.is_script and options.confined:
-            note(f"{solution} runs unconfined, as a script may need anything.")
-        options = replace(
-            options, sanitized=self.sanitize, confined=options.confined and not source.is_script
-        )
+            note(f"{solution} is a script, and so runs unconfined.")
+            options = replace(options, confined=False)
+        options = replace(options, sanitized=self.sanitize)
         judge = Judge.of(source, options, problem.runner, problem.limits)
         if judge.program.note:
             note(f"{solution}: {judge.program.note}")
@@ -91,11 +89,7 @@ class RunOptions:
         """The options that `diff` needs to give the same verdict."""
         words = []
         for name, value in (vars(self.parts) | vars(self)).items():
-            if (
-                value is not None
-                and value is not False
-                and name not in ("parts", "build_options", "generator", "size")
-            ):
+            if value is not None and value is not False and name not in _NOT_FOR_DIFF:
                 words += ["--" + name.replace("_", "-"), str(value)][: 1 if value is True else 2]
         return words
 
@@ -115,9 +109,7 @@ def workers(jobs: int | None, most: int | None = None, scheduler: str | None = N
 
 def exit_status(verdicts: Iterable[Verdict | None]) -> int:
     seen = set(verdicts)
-    return (
-        cli.JUDGE_ERROR if Verdict.JE in seen else cli.WRONG if seen - {Verdict.AC} else cli.RIGHT
-    )
+    return cli.JUDGE_ERROR if Verdict.JE in seen else int(bool(seen - {Verdict.AC}))
 
 
 def _noted(problem: Problem) -> Problem:

@@ -24,9 +24,7 @@ class Saving:
             stem = f"{self.solution.stem[:50]}-{digest[:length]}"
             files = {self.folder / (stem + end): data for end, data in by_extension.items()}
             try:
-                if all(
-                    not path.exists() or path.read_bytes() == data for path, data in files.items()
-                ):
+                if all(path.read_bytes() == files[path] for path in files if path.exists()):
                     for path, data in files.items():
                         write_file(path, data)
                     return next(iter(files))
@@ -36,8 +34,5 @@ class Saving:
         return None
 
     def command(self, saved: Path) -> str:
-        paths = [
-            f"./{path}" if str(path).startswith("-") else str(path)
-            for path in (self.solution, saved)
-        ]
+        paths = ["./" * str(path).startswith("-") + str(path) for path in (self.solution, saved)]
         return shlex.join(["candycorn", "diff", *paths, *self.run_options.as_arguments()])

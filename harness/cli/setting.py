@@ -22,6 +22,7 @@ from harness.workflows import audit as auditing
 from harness.workflows.grader import Grader
 
 _FORMATS = click.Choice(["2025-09", "legacy"])
+_TO_EXPORT = Needs(("tests", "statement"), ("reference", "validator", "checker", "solutions"))
 _new_folder = click.argument("folder", type=options.PATH, metavar="DIR")
 
 
@@ -36,9 +37,7 @@ def suite(folder: Path, seed: int, **given: Any) -> None:
     demand_empty(folder)
     problem = RunOptions.of(given).problem(Needs(("generator", "reference"), ("validator",)))
     write_new_folder(folder, as_files(tests := problem.generated_tests(seed)))
-    written = (
-        f"{counted(len(list(tests.cases())), 'test')} in {counted(len(tests.groups), 'group')}"
-    )
+    written = counted(len(list(tests.cases())), "test")
     note(f"Wrote {written} to {folder}, with seed {seed}.")
 
 
@@ -53,10 +52,9 @@ def audit(folder: Path | None, jobs: int | None, as_json: bool, **given: Any) ->
     DIR is the same as --tests DIR. For the maze, the solutions are programs with known mistakes.
     """
     run_options = RunOptions.of(given | {"tests": folder or given["tests"]})
-    build_options = (
-        run_options.untrusted_build_options() if given["problem"] else run_options.build_options
-    )
-    grader = Grader(run_options.problem(Needs(("solutions", "tests"), ("checker",))), build_options)
+    build_options = run_options.untrusted_build_options() if given["problem"] else None
+    problem = run_options.problem(Needs(("solutions", "tests"), ("checker",)))
+    grader = Grader(problem, build_options or run_options.build_options)
     total, done = len(grader.problem.solutions), count(1)
     with progress("Auditing", total) as update:
         findings = auditing.audit(grader, workers(jobs, total), lambda: update(next(done), ""))
@@ -77,12 +75,9 @@ def export(folder: Path, version: str, **given: Any) -> None:
 
     demand_empty(folder)
     run_options = RunOptions.of(given)
-    problem = run_options.problem(
-        Needs(("tests", "statement"), ("reference", "validator", "checker", "solutions"))
-    )
-    write_new_folder(
-        folder, package_files(problem, run_options.build_options, legacy=version == "legacy")
-    )
+    problem = run_options.problem(_TO_EXPORT)
+    files = package_files(problem, run_options.build_options, legacy=version == "legacy")
+    write_new_folder(folder, files)
     note(f"Wrote a {version} package to {folder}.")
     if not re.fullmatch("[a-z0-9]+", folder.resolve().name):
         note("Judges want a package's folder named in lowercase letters and digits only.")

@@ -21,7 +21,7 @@ from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.needs import Needs, Part
 from harness.problems.problem import Problem
 from harness.reports.terminal import outcome_lines
 from harness.reports.text import printable
@@ -30,6 +30,7 @@ from harness.workflows import stress as searching
 from harness.workflows.outcomes import Outcome
 
 _SHRINK_SECONDS = 20
+_JUDGING: tuple[Part, ...] = ("validator", "checker")
 
 _judging = options.together(options.language, options.sanitize, options.problem, options.as_json)
 _save = options.valued("--save DIR", options.PATH, "For counterexamples.", "counterexamples")
@@ -66,9 +67,7 @@ def stress(
             "other programs with --generator and --reference. To try an input, use diff or shrink."
         )
     run_options = RunOptions.of(given)
-    loaded = run_options.problem(
-        Needs(("reference", "generator"), ("validator", "checker"), solution)
-    )
+    loaded = run_options.problem(Needs(("reference", "generator"), _JUDGING, solution))
 
     def search() -> Outcome:
         assert loaded.generator
@@ -78,10 +77,8 @@ def stress(
         with progress("Searching", seconds) as update:
 
             def report(found: searching.Findings) -> None:
-                remark = (
-                    "shrinking a failure" if found.failure else counted(found.checked, problem.unit)
-                )
-                update(time.monotonic() - began, remark)
+                checked = counted(found.checked, problem.unit)
+                update(time.monotonic() - began, "shrinking" if found.failure else checked)
 
             budget = searching.Budget(seconds, shrink_seconds)
             return searching.stress(problem, judge, used_seed, budget, workers(jobs), report)
@@ -110,7 +107,7 @@ def diff(
     elif not solution:
         raise click.UsageError("Name a SOLUTION, or saved output with --output.")
     run_options = RunOptions.of(given)
-    loaded = run_options.problem(Needs(("reference",), ("validator", "checker"), solution))
+    loaded = run_options.problem(Needs(("reference",), _JUDGING, solution))
 
     def compare() -> Outcome:
         if solution:
@@ -133,9 +130,7 @@ def shrink(
 ) -> int:
     """Shrink the input in FILE, on which SOLUTION fails. FILE itself is left as it is."""
     run_options = RunOptions.of(given)
-    problem = run_options.problem(
-        Needs(("reference",), ("generator", "validator", "checker"), solution)
-    )
+    problem = run_options.problem(Needs(("reference",), ("generator", *_JUDGING), solution))
 
     def reduce() -> Outcome:
         with progress("Shrinking", shrink_seconds):

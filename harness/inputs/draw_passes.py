@@ -85,10 +85,7 @@ def with_lower_draws(draws: Draws) -> Iterator[Draws]:
     values = [draw for track in draws.values() for draw in track]
     for draw in sorted(set(values)):
         for lower in lower_values(draw) if values.count(draw) > 1 else ():
-            yield {
-                place: [lower if each == draw else each for each in track]
-                for place, track in draws.items()
-            }
+            yield {p: [lower if each == draw else each for each in draws[p]] for p in draws}
 
 
 def _likely_counts(draws: Draws) -> Iterator[tuple[str, int, int]]:

@@ -49,9 +49,7 @@ class _DrawSearch:
 
     def shrink(self) -> None:
         """Cut the failure down. Then try fresh small draws, to escape a dead end, and go on."""
-        cuts = [
-            partial(cut, self._replayed) for cut in (passes.without_a_line, passes.without_records)
-        ]
+        cuts = [partial(c, self._replayed) for c in (passes.without_a_line, passes.without_records)]
         search = one_by_one(lambda draws: self._kept(self._replayed(draws)))
         shrink(self.draws, [passes.with_blank_tracks, *cuts, passes.without_a_label], search)
         for max_draw in _FRESH_MAX_DRAWS:

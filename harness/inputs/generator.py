@@ -1,12 +1,12 @@
 """A user's generator: a program that prints an input for a seed."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
 from harness.inputs.hosting import run_hosted
-from harness.inputs.parts import Generated
-from harness.judging.test_cases import TestCase, TestGroup
+from harness.inputs.parts import Answering, Generated
+from harness.judging.test_cases import TestGroup
 from harness.judging.tools import Tool, ToolError
 from harness.shrinking.state import Recipe
 
@@ -61,7 +61,7 @@ class ProgramGenerator:
         differs = any(self._narrowed(seed + step, 0).text != first for step in range(1, 9))
         return differs and self._narrowed(seed, 0).text == first
 
-    def suite(self, seed: int, answered: Callable[[Generated], TestCase]) -> TestGroup:
+    def suite(self, seed: int, answered: Answering) -> TestGroup:
         seeds = range(seed, seed + _TRIES_PER_GROUP)
         small = (self._narrowed(each, 2 + each - seed) for each in seeds if self.has_draws)
         groups = {"small": small, "random": map(self.generate, map(Recipe, seeds))}
@@ -77,9 +77,7 @@ class ProgramGenerator:
             return self._narrowed(seed, 0)
 
 
-def distinct_tests(
-    groups: dict[str, Iterator[Generated]], answered: Callable[[Generated], TestCase]
-) -> TestGroup:
+def distinct_tests(groups: dict[str, Iterator[Generated]], answered: Answering) -> TestGroup:
     """The first few inputs of each group that no other test has."""
     seen: dict[bytes, Generated] = {}
     filled = []

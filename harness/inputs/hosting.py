@@ -3,11 +3,11 @@
 import json
 import math
 import os
-import signal
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from signal import SIGALRM
 from typing import Any
 
 from harness.execution.run.launching import Launcher
@@ -61,9 +61,8 @@ class _Host:
             if "status" in (reply := reply | json.loads(line)):
                 stdout, stderr = map(self._replies.read, reply["sizes"])
                 status, stderr = reply["status"], stderr.replace(self._folder, b"")
-                return Run(
-                    status, "cpu" if status == -signal.SIGALRM else None, 0, 0, stdout, stderr
-                ), reply["draws"]
+                run = Run(status, "cpu" if status == -SIGALRM else None, 0, 0, stdout, stderr)
+                return run, reply["draws"]
         last = self._launcher.wait()
         raise self._tool.failure(Run(last["status"], last["stop"], 0, 0, b"", last["stderr"]))
 

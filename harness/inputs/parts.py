@@ -43,18 +43,18 @@ class Generated:
     """With the draws that were made, if they were recorded."""
 
 
+Pieces = Iterator[tuple[bytes, int]]
+"""Inputs in their exact form, each with its count of units."""
+Answering = Callable[[Generated], TestCase]
+
+
 class Validator(Protocol):
     @property
     def source(self) -> Source:
         """A program that does the same, to export."""
 
-    def read(
-        self, file: BinaryIO, name: str, *, strict: bool = False, max_units: int | None = None
-    ) -> Iterator[tuple[bytes, int]]:
-        """The input in its exact form, with its count of units. Raises InvalidInputError.
-
-        It may come as several inputs of `max_units` each. `strict` demands the exact form.
-        """
+    def read(self, file: BinaryIO, name: str, strict: bool = False, max_units: int = 0) -> Pieces:
+        """In one piece, or in pieces of `max_units`. Raises InvalidInputError."""
 
 
 class Reference(Protocol):
@@ -87,4 +87,4 @@ class Generator(Protocol):
     def is_repeatable(self, seed: int) -> bool:
         """Whether the seed decides the inputs."""
 
-    def suite(self, seed: int, answered: Callable[[Generated], TestCase]) -> TestGroup: ...
+    def suite(self, seed: int, answered: Answering) -> TestGroup: ...

@@ -1,12 +1,11 @@
 """A reference and a validator that are programs."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
 from harness.execution.compile.sources import Source
 from harness.files import MAX_INPUT_BYTES, input_text, read_at_most
-from harness.inputs.parts import InvalidInputError, Single
+from harness.inputs.parts import InvalidInputError, Pieces, Single
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
 
@@ -41,9 +40,7 @@ class ProgramValidator:
     def source(self) -> Source:
         return self.tools[0].source
 
-    def read(
-        self, file: BinaryIO, name: str, *, strict: bool = False, max_units: int | None = None
-    ) -> Iterator[tuple[bytes, int]]:
+    def read(self, file: BinaryIO, name: str, strict: bool = False, max_units: int = 0) -> Pieces:
         text = input_text(name, data := read_at_most(file, MAX_INPUT_BYTES, name))
         if not text.strip():
             raise InvalidInputError(f"{name} is empty")

@@ -73,10 +73,7 @@ class ProgramChecker:
         if points := _TESTLIB_POINTS.search(run.stderr):  # Its status may be 0, or anything.
             return float(points[1])
         if not run.status and (_SAYS_WRONG.match(run.stdout) or _SAYS_WRONG.match(run.stderr)):
-            raise NotACheckerError(
-                f"{self.tool} says that an output is wrong, but exits with 0, which means right. "
-                "Make it exit with 1."
-            )
+            raise NotACheckerError(f"{self.tool} says wrong but exits with 0; make it exit with 1.")
         is_wrong = run.status in _TESTLIB_WRONG and not _CRASH.search(run.stderr)
         return 0 if is_wrong else None if run.status else math.inf
 
@@ -92,6 +89,6 @@ class ProgramChecker:
                 got.write_bytes(output)
                 paths = (given, got, answer) if self.style == "testlib" else (given, answer, got)
                 names, stdin = list(map(str, paths)), b""
-            run = self.tool.run(stdin, [*names, *self.arguments], folder, about=case.input)
+            run = self.tool.run(stdin, [*names, *self.arguments], case.input, folder=folder)
             note = feedback / "judgemessage.txt"
             return run, note.read_bytes() if note.is_file() and not note.is_symlink() else b""

@@ -54,13 +54,11 @@ class Judge:
             return crash
         return self.runner.run(self.program, case, limits, alone)
 
-    def sanitized_crash(
-        self, program: Program, case: TestCase, limits: Limits
-    ) -> TestResult | None:
+    def sanitized_crash(self, built: Program, case: TestCase, limits: Limits) -> TestResult | None:
         """Sanitizers cost time and memory, so their run can show a crash and nothing else."""
         memory_bytes = 3 * limits.memory_bytes + _SANITIZED_EXTRA_MEMORY
         roomy = replace(limits, memory_bytes=memory_bytes).with_time_scaled(_SANITIZED_TIME_FACTOR)
-        run = self.runner.run(program, case, roomy, False).run
+        run = self.runner.run(built, case, roomy, False).run
         if run.status and not run.stop and _SANITIZER_ERROR.search(run.stderr):
             return TestResult(Verdict.RTE, case, run, "A sanitizer stopped it.")
         return None

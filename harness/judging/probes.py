@@ -1,5 +1,6 @@
 """A user's checker is trusted only after it accepts a right answer and rejects a wrong one."""
 
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -39,9 +40,7 @@ class UnprobedChecker:
         for case in islice(cases, _MOST_CASES):
             checkers = checkers or _accepting(self, case)
             for checker in checkers:
-                if any(
-                    _accepts(checker, case, each) is False for each in _wrong_outputs(case.answer)
-                ):
+                if False in (_accepts(checker, case, each) for each in _wrong_outputs(case.answer)):
                     return checker
             # One that rejects by crashing, as with `assert`, gives JE and so never a false AC.
             if all(_accepts(checkers[-1], case, each) is None for each in _altered(case.answer)):
@@ -89,11 +88,7 @@ def _wrong_outputs(answer: bytes) -> list[bytes]:
 
 def _altered(answer: bytes) -> Iterator[bytes]:
     """Outputs with the form of the answer and other values."""
-    changes: list[Callable[[int], int]] = [
-        lambda n: n + 1,
-        lambda n: 7 * n + 10**6,
-        lambda n: not n,
-    ]
+    changes: list[Callable[[int], int]] = [lambda n: n + 1, lambda n: 7 * n + 10**6, operator.not_]
     for change in changes:
         if (other := _with_numbers(answer, change)) != answer:
             yield other

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
+from typing import Any
 
 from harness.errors import JudgeError
 from harness.execution.compile.building import build
@@ -15,9 +15,7 @@ from harness.execution.run.running import Run
 from harness.files import MIB
 from harness.judging.faults import fault_of
 
-_LIMITS = Limits(
-    30, 2048 * MIB, 256 * MIB, same_time_for_all=True, disk_bytes=1024 * MIB, threads=1024
-)
+_LIMITS = Limits(30, 2048 * MIB, 256 * MIB, True, disk_bytes=1024 * MIB, threads=1024)
 _SHOWN_STDERR, _SHOWN_INPUT = 2000, 400
 
 
@@ -51,15 +49,9 @@ class Tool:
     def program(self) -> Program:
         return _built(self)
 
-    def run(
-        self,
-        stdin: bytes,
-        extra: Sequence[str] = (),
-        folder: Path | None = None,
-        about: bytes = b"",
-    ) -> Run:
+    def run(self, stdin: bytes, extra: Sequence[str] = (), about: bytes = b"", **where: Any) -> Run:
         """A run that ended by itself, with whatever exit status."""
-        run = self.program.run(stdin, self.limits, extra, folder=folder)
+        run = self.program.run(stdin, self.limits, extra, **where)
         if run.stop or run.status < 0:
             raise self.failure(run, about or stdin)
         return run
@@ -79,8 +71,6 @@ class Tool:
 @cache
 def _built(tool: Tool) -> Program:
     try:
-        return build(
-            tool.source, replace(tool.options, sanitized=False, legacy=True, may_fork=True)
-        )
+        return build(tool.source, replace(tool.options, legacy=True, may_fork=True))
     except CompileError as error:
         raise ToolError(f"{tool} does not build.\n{error}") from error

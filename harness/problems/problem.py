@@ -7,15 +7,8 @@ from dataclasses import dataclass, replace
 from harness.execution.compile.sources import Source
 from harness.execution.run.limits import Limits
 from harness.files import MIB
-from harness.inputs.parts import (
-    Batch,
-    Generated,
-    Generator,
-    InvalidInputError,
-    Reference,
-    Validator,
-    whole,
-)
+from harness.inputs import parts
+from harness.inputs.parts import Batch, Generated, InvalidInputError, whole
 from harness.inputs.programs import ProgramValidator
 from harness.judging.runners import BatchRunner, Runner
 from harness.judging.test_cases import TestCase, TestGroup
@@ -30,7 +23,7 @@ class Statement:
     """What an exported package says about the problem."""
 
     title: str
-    latex: bytes
+    latex: str
     origin: str | None = None
     answer_validator: Source | None = None
 
@@ -40,9 +33,9 @@ class Problem:
     limits: Limits = Limits(cpu_seconds=2, memory_bytes=256 * MIB)
     runner: Runner = BatchRunner()
     tests: TestGroup | None = None
-    reference: Reference | None = None
-    validator: Validator | None = None
-    generator: Generator | None = None
+    reference: parts.Reference | None = None
+    validator: parts.Validator | None = None
+    generator: parts.Generator | None = None
     shrinkers: tuple[Shrinker, ...] = ()
     solutions: tuple[KnownSolution, ...] = ()
     explainer: Explainer = Explainer()

@@ -74,9 +74,7 @@ def solutions_in(folder: Path) -> tuple[tuple[KnownSolution, ...], list[str]]:
         name = f"{path.parent.name}/{path.name}"
         try:
             if not (rule := FOLDER_RULES.get(path.parent.name.lower())):
-                raise UnusableError(
-                    f"{folder}: {path.parent.name} is none of {', '.join(FOLDER_RULES)}"
-                )
+                raise UnusableError(f"{path.parent} is none of {', '.join(FOLDER_RULES)}")
             found.append(KnownSolution(name, program_at(path), (rule,)))
         except NothingToRunError as reason:
             notes.append(f"Passed over {path}. {reason}")

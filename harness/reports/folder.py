@@ -31,11 +31,8 @@ class ReportFolder:
     def opened(self) -> Iterator["ReportFolder"]:
         """Claim the folder, if it is new, empty or an earlier report, and no one else has it."""
         state = self.path / REPORT_MARK
-        if (
-            self.path.exists()
-            and not state.is_dir()
-            and (self.path.is_file() or any(self.path.iterdir()))
-        ):
+        is_taken = self.path.exists() and (self.path.is_file() or any(self.path.iterdir()))
+        if is_taken and not state.is_dir():
             raise UnusableError(f"{self.path} holds something other than a report; name another")
         try:
             state.mkdir(parents=True, exist_ok=True)
@@ -89,9 +86,8 @@ def _page_names(students: Iterable[Student]) -> list[str]:
     pages, taken = [], set()
     for student in students:
         words = re.split(r"[\x00-/:-@\[-^`{-\xa0]+", student.name[:_LONGEST_PAGE_NAME])
-        words = [
-            "".join(filter(str.isprintable, word)) for word in (*words, (student.id or "")[:20])
-        ]
+        words += [(student.id or "")[:20]]
+        words = ["".join(filter(str.isprintable, word)) for word in words]
         stem = "-".join(filter(None, words)) or "student"
         name, number = stem, 1
         while name.casefold() in taken:

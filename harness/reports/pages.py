@@ -38,9 +38,8 @@ class Overview:
         result = grade.result
         reason = (result.message or "").partition("\n")[0] if grade.score is None else ""
         note = " ".join(filter(None, [reason, grade.remark]))
-        row = Row(
-            grade.student, page, result.language, result.verdict, grade.score, peaks(result), note
-        )
+        facts = result.language, result.verdict, grade.score, peaks(result)
+        row = Row(grade.student, page, *facts, note)
         self.rows.append(row)
         if result.tests:
             self.failed_groups.update(g.name for g in grade.groups if g.passed < g.tests)

@@ -22,13 +22,8 @@ def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str])
     writer.writerow(map(_inert, headings))
     for number, grade in enumerate(book):
         student, result = grade.student, grade.result
-        who = [
-            student.name,
-            student.id,
-            "yes" if student.late else "no",
-            result.language,
-            result.verdict,
-        ]
+        late = "yes" if student.late else "no"
+        who = [student.name, student.id, late, result.language, result.verdict]
         by_group = {group.name: group.score for group in grade.groups}
         scores = [grade.score, *map(by_group.get, groups)]
         rest = [" ".join(filter(None, [grade.remark, _message(grade)])), page_of(number)]

@@ -18,10 +18,8 @@ def full_name(student: Student) -> str:
 
 def peaks(result: SubmissionResult) -> tuple[float, int] | None:
     """The most CPU time and the most memory of any test."""
-    tests = result.tests
-    return (
-        (max(t.cpu_seconds for t in tests), max(t.memory_bytes for t in tests)) if tests else None
-    )
+    seconds, sizes = [t.cpu_seconds for t in result.tests], [t.memory_bytes for t in result.tests]
+    return (max(seconds), max(sizes)) if result.tests else None
 
 
 def flags(grade: Grade) -> list[str]:

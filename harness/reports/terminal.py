@@ -72,15 +72,10 @@ def legend_lines() -> list[str]:
 def texts_to_show(example: Counterexample) -> list[tuple[str, str]]:
     """What the explanation leaves undrawn."""
     explanation, wrong = example.explanation, example.verdict is Verdict.WA
-    texts = (
-        [] if explanation.figures else [("input", example.input), ("expected", example.expected)]
-    )
+    texts = [("input", example.input), ("expected", example.expected)] * (not explanation.figures)
     return [*texts, ("got", example.output)] if wrong and not explanation.table else texts
 
 
 def _wrapped(text: str) -> list[str]:
-    return [
-        part
-        for line in printable(text).splitlines()
-        for part in textwrap.wrap(line, 80, subsequent_indent="  ", break_on_hyphens=False)
-    ]
+    wrapper = textwrap.TextWrapper(80, subsequent_indent="  ", break_on_hyphens=False)
+    return [part for line in printable(text).splitlines() for part in wrapper.wrap(line)]

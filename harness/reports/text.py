@@ -23,14 +23,10 @@ def one_line(text: str) -> str:
 def excerpt(text: str, most_lines: int, *, from_end: bool = False) -> list[str]:
     lines = text.replace("\r\n", "\n").rstrip("\n").split("\n") if text else []
     kept = lines[-most_lines:] if from_end else lines[:most_lines]
-    shown = [
-        printable(line[:_LONGEST_LINE]) + " ..." * (len(line) > _LONGEST_LINE) for line in kept
-    ]
+    shown = [printable(s[:_LONGEST_LINE]) + " ..." * (len(s) > _LONGEST_LINE) for s in kept]
     if len(lines) <= most_lines:
         return shown
-    return (
-        ["...", *shown] if from_end else [*shown, f"... ({len(lines) - most_lines:,} more lines)"]
-    )
+    return ["...", *shown] if from_end else [*shown, f"... ({len(lines) - len(kept):,} more lines)"]
 
 
 def indented(lines: Iterable[str], by: int = 2) -> list[str]:
@@ -57,9 +53,7 @@ def width(text: str) -> int:
 
 
 def coloured(text: str, verdict: Verdict | None) -> str:
-    colour = (
-        "green" if verdict is Verdict.AC else "yellow" if verdict in (None, Verdict.JE) else "red"
-    )
+    colour = {Verdict.AC: "green", Verdict.JE: "yellow", None: "yellow"}.get(verdict, "red")
     return click.style(text, fg=colour, bold=True)
 
 

@@ -38,7 +38,6 @@ def shrink(best: T, passes: Sequence[Callable[[T], Iterable[T]]], search: Search
 
 def one_by_one(kept: Callable[[T], T | None]) -> Search[T]:
     """The search that gives each candidate a launch of its own."""
-    return lambda candidates: next(
-        ((place, value) for place, value in enumerate(map(kept, candidates)) if value is not None),
-        None,
+    return lambda tries: next(
+        ((n, value) for n, value in enumerate(map(kept, tries)) if value), None
     )

@@ -10,28 +10,28 @@ from harness.judging.verdicts import TestResult, Verdict
 from harness.shrinking.loop import halvings
 from harness.shrinking.state import ShrinkState
 
-Unit = TypeVar("Unit")
-Numbered = tuple[int, tuple[Unit, ...]]
+T = TypeVar("T")
+Numbered = tuple[int, tuple[T, ...]]
 """A candidate's position, and the units of its input."""
 
 _MAX_SIZE, _MAX_FALSE_ALARMS = 60_000, 24
 
 
 @dataclass
-class Screening(Generic[Unit]):
+class Screening(Generic[T]):
     """Candidates share launches, which grow. The winner must fail in a launch of its own."""
 
     state: ShrinkState
-    packed: Callable[[Sequence[Unit]], TestCase]
-    size: Callable[[Unit], int]
+    packed: Callable[[Sequence[T]], TestCase]
+    size: Callable[[T], int]
     wrong_units: Callable[[TestResult], list[int] | None]
     """The places of those with a wrong answer. None if the output does not tell."""
     shares: bool = True
     false_alarms: int = 0
     """In the last search: those that failed among others but not alone, as by leftover state."""
 
-    def without_units(self, units: tuple[Unit, ...]) -> tuple[Unit, ...]:
-        def keeps(fewer: tuple[Unit, ...]) -> bool:
+    def without_units(self, units: tuple[T, ...]) -> tuple[T, ...]:
+        def keeps(fewer: tuple[T, ...]) -> bool:
             nonlocal units
             if kept := 0 < len(fewer) < len(units) and self.state.keep(self._run(fewer)):
                 units = fewer
@@ -44,31 +44,26 @@ class Screening(Generic[Unit]):
                 keeps(units[:start] + units[start + count :])
         return units
 
-    def share_only_if_it_fails_between(self, unit: Unit, other: Unit) -> None:
+    def share_only_if_it_fails_between(self, unit: T, other: T) -> None:
         """A mistake that shows only in a file's first or last unit is missed in a shared launch."""
         result = self._run([other, unit, other])
-        self.shares = result.verdict is self.state.best.verdict and 1 in (
-            self._wrong(result) or [1]
-        )
+        is_same = result.verdict is self.state.best.verdict
+        self.shares = is_same and 1 in (self._wrong(result) or [1])
 
-    def first_failing(
-        self, candidates: Iterable[Numbered[Unit]], at_first: int = 1
-    ) -> Numbered[Unit] | None:
+    def first_failing(self, candidates: Iterable[Numbered[T]], at_first: int) -> Numbered[T] | None:
         self.false_alarms = 0
-        for chunk in self._growing_chunks(iter(candidates), at_first):
+        for chunk in self._chunks(iter(candidates), at_first):
             if (found := self._search(chunk)) or self.false_alarms > _MAX_FALSE_ALARMS:
                 return found
         return None
 
-    def _run(self, units: Sequence[Unit]) -> TestResult:
+    def _run(self, units: Sequence[T]) -> TestResult:
         return self.state.run(self.packed(units))
 
     def _wrong(self, result: TestResult) -> list[int] | None:
         return self.wrong_units(result) if result.verdict is Verdict.WA else None
 
-    def _search(
-        self, chunk: list[Numbered[Unit]], suspected: bool = False
-    ) -> Numbered[Unit] | None:
+    def _search(self, chunk: list[Numbered[T]], suspected: bool = False) -> Numbered[T] | None:
         if self.false_alarms > _MAX_FALSE_ALARMS:
             return None
         result = self._run([unit for _, units in chunk for unit in units])
@@ -87,9 +82,7 @@ class Screening(Generic[Unit]):
                 return numbered
         return None
 
-    def _growing_chunks(
-        self, candidates: Iterator[Numbered[Unit]], most: int
-    ) -> Iterator[list[Numbered[Unit]]]:
+    def _chunks(self, candidates: Iterator[Numbered[T]], most: int) -> Iterator[list[Numbered[T]]]:
         while True:
             chunk, size = [], 0
             for numbered in islice(candidates, most if self.shares else 1):

@@ -95,9 +95,9 @@ class ShrinkState:
         """Whether it fails and is simpler or, if ties count, has no more tokens."""
         self.check_budget()
         new, old = complexity(input_text("a candidate", text)), complexity(self.text)
-        return (new < old and self.fails(text) and complexity(self.text) < old) or (
-            or_ties and new[0] == old[0] and self.fails(text)
-        )
+        if or_ties and new[0] == old[0]:
+            return self.fails(text)
+        return new < old and self.fails(text) and complexity(self.text) < old
 
     def fails(self, text: bytes) -> bool:
         """Whether it is valid and fails in the same way. If it is the simplest yet, it is kept."""

@@ -15,18 +15,11 @@ _MOST_LABELS = 200
 
 def through_text(state: ShrinkState) -> Iterator[str]:
     def kept(lines: Lines) -> Lines | None:
-        return (
-            lines if state.improves(b"".join(b" ".join(line) + b"\n" for line in lines)) else None
-        )
+        text = b"".join(b" ".join(line) + b"\n" for line in lines)
+        return lines if state.improves(text) else None
 
     yield "shrunk by editing the text, with the validator's consent"
-    passes = [
-        without_lines,
-        without_tokens,
-        without_characters,
-        without_a_label,
-        with_lower_numbers,
-    ]
+    passes = [without_lines, without_tokens, without_characters, without_a_label, with_lower_values]
     shrink([line.split() for line in state.text.splitlines()], passes, one_by_one(kept))
 
 
@@ -73,7 +66,7 @@ def without_a_label(lines: Lines) -> Iterator[Lines]:
         yield from _with_counts_fixed(cut, 1, len(body) - len(kept))
 
 
-def with_lower_numbers(lines: Lines) -> Iterator[Lines]:
+def with_lower_values(lines: Lines) -> Iterator[Lines]:
     for row, column, token in _tokens(lines):
         if _INTEGER.fullmatch(token):
             number = int(token)
@@ -85,9 +78,7 @@ def with_lower_numbers(lines: Lines) -> Iterator[Lines]:
 
 def _with_counts_fixed(lines: Lines, before_row: int, removed: int) -> Iterator[Lines]:
     """With each number lowered that could be the count of what was removed, and then as it is."""
-    headers = [
-        row for row in range(min(before_row, len(lines))) if len(lines[row]) <= _HEADER_TOKENS
-    ]
+    headers = [row for row, line in enumerate(lines[:before_row]) if len(line) <= _HEADER_TOKENS]
     for row in dict.fromkeys([*headers[-1:], *headers[:2]]):
         for column, token in enumerate(lines[row]):
             if _INTEGER.fullmatch(token) and int(token) >= removed:

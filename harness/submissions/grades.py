@@ -96,11 +96,8 @@ class Gradebook:
 
     def _group_results(self, result: SubmissionResult) -> Iterator[GroupResult]:
         sizes = {group.name: len(list(group.cases())) for group in self.tests.groups}
-        weights = (
-            sizes
-            if self.scoring is Scoring.BY_TEST
-            else {g.name: g.weight for g in self.tests.groups}
-        )
+        weights = {group.name: group.weight for group in self.tests.groups}
+        weights |= sizes if self.scoring is Scoring.BY_TEST else {}
         for name, size in sizes.items():
             passed = sum(test.group == name and test.verdict is Verdict.AC for test in result.tests)
             share = {

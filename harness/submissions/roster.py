@@ -34,7 +34,7 @@ class Submission:
     language: Language | None = None
     """Overrides the extension."""
 
-    def candidates(self) -> tuple[Source, ...]:
+    def candidates(self) -> list[Source]:
         """Raises NothingToRunError."""
         return candidate_programs(self.members, self.language)
 
@@ -61,7 +61,7 @@ def gather(paths: Sequence[Path]) -> list[Submission]:
             loose += inside or [Member((name, ""), 0, None)]
         else:
             bundles[name] = _unwrapped(members) if is_zip else members
-    return [*_class_of(loose, named_by_user=True), *_unbundled(bundles, several=len(paths) > 1)]
+    return [*_class_of(loose, by_user=True), *_unbundled(bundles, several=len(paths) > 1)]
 
 
 def _unbundled(bundles: dict[str, list[Member]], *, several: bool) -> Iterator[Submission]:
@@ -106,18 +106,16 @@ def _may_be_work(member: Member) -> bool:
     return not member.is_hidden or member.is_zip or is_source(member.name) or bool(is_a_person)
 
 
-def _class_of(members: list[Member], named_by_user: bool = False) -> list[Submission]:
+def _class_of(members: list[Member], by_user: bool = False) -> list[Submission]:
     canvas = _is_canvas(members)
     files: dict[tuple[str, str | None], list[Member]] = {}
     late = set()
-    for student, member in _attributed(members, canvas, named_by_user):
+    for student, member in _owned(members, canvas, by_user):
         files.setdefault((student.name, student.id), []).append(member)
         if student.late:
             late.add((student.name, student.id))
-    return [
-        Submission(Student(*who, who in late), tuple(_unnumbered(each) if canvas else each))
-        for who, each in files.items()
-    ]
+    files = {who: list(_unnumbered(each)) for who, each in files.items()} if canvas else files
+    return [Submission(Student(*who, who in late), tuple(each)) for who, each in files.items()]
 
 
 def _unnumbered(members: list[Member]) -> Iterator[Member]:
@@ -131,19 +129,12 @@ def _unnumbered(members: list[Member]) -> Iterator[Member]:
         text = b""  # The student's row will say why.
     for member in members:
         plain = _CANVAS_COPY.sub("", member.name)
-        is_asked_for = re.search(
-            rb'["\'/]%s[.\'"]' % re.escape(Path(member.name).stem.encode()), text
-        )
-        yield (
-            member
-            if is_asked_for or names[plain] > 1
-            else replace(member, parts=tuple(plain.split("/")))
-        )
+        stem = re.escape(Path(member.name).stem.encode())
+        is_kept = names[plain] > 1 or re.search(rb"[\"'/]%s[.'\"]" % stem, text)
+        yield member if is_kept else replace(member, parts=tuple(plain.split("/")))
 
 
-def _attributed(
-    members: list[Member], canvas: bool, named_by_user: bool
-) -> Iterator[tuple[Student, Member]]:
+def _owned(members: list[Member], canvas: bool, by_user: bool) -> Iterator[tuple[Student, Member]]:
     for member in members:
         top, *rest = member.parts
         if owner := _owner(top, canvas=canvas and not rest):
@@ -154,7 +145,7 @@ def _attributed(
                 yield Student(f"{top}/{rest[0]}"), member.below(2 if rest[1:] else 1)
         elif rest:
             yield Student(top), member.below()
-        elif named_by_user or not _NOT_A_STUDENT.fullmatch(top):
+        elif by_user or not _NOT_A_STUDENT.fullmatch(top):
             yield Student(top), replace(member, parts=(Path(top).name,))
 
 
@@ -177,12 +168,10 @@ def _is_canvas(members: list[Member]) -> bool:
     for member in loose:
         if owner := _owner(member.name, canvas=True):
             student, file = owner
-            by_owner.setdefault((student.name, student.id), []).append(
-                replace(member, parts=(file,))
-            )
-            numbers[member.name.removesuffix(file).split("_")[-2]] += not _MOODLE.fullmatch(
-                member.name
-            )
+            files = by_owner.setdefault((student.name, student.id), [])
+            files.append(replace(member, parts=(file,)))
+            number = member.name.removesuffix(file).split("_")[-2]
+            numbers[number] += not _MOODLE.fullmatch(member.name)
     # One name may fit by chance, but half will not. Canvas gives each file a number of its own.
     if not 0 < len(loose) <= 2 * sum(map(len, by_owner.values())) or max(numbers.values()) > 1:
         return False

@@ -14,15 +14,14 @@ from harness.workflows.shrink import shrink_failure
 def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float = 0) -> Outcome:
     """Run the solution and, given time for it, shrink the input on which it fails."""
     if (result := judge.decide(case)).failed:
-        return replace(
-            shrink_failure(problem, judge, result, shrink_seconds), checked=result.compared
-        )
+        outcome = shrink_failure(problem, judge, result, shrink_seconds)
+        return replace(outcome, checked=result.compared)
     empty = () if case.answer.strip() else ("The reference printed nothing on this input.",)
     return Outcome(Verdict.AC, case.count, notes=empty)
 
 
 def diff_saved(problem: Problem, case: TestCase, output: bytes) -> Outcome:
     """Compare output that was saved earlier. Nothing is run."""
-    result = problem.runner.judged(case, Run(0, None, 0, 0, output, b""))
+    result = problem.runner.judged(case, Run.printing(output))
     outcome = failed_outcome(problem, result) if result.failed else Outcome(Verdict.AC)
     return replace(outcome, checked=case.count)

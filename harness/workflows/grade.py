@@ -16,7 +16,7 @@ from harness.submissions.saving import SavedOnDisk
 from harness.version import __version__
 from harness.workflows.grader import Grader
 
-Task = tuple[str, tuple[Source, ...]]
+Task = tuple[str, list[Source]]
 """The key under which the result is saved, and the programs that may be the solution."""
 
 

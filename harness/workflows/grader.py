@@ -1,6 +1,7 @@
 """One program on one problem's tests."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -69,9 +70,8 @@ class Grader:
             cases = list(group.cases())
             # After one time-out the next is likely, and would have to be run alone anyway.
             alone = [judge.once(cases.pop(0), alone=True)] if timed_out else []
-            for result in chain(
-                alone, map(judge.confirmed, ahead(judge.once, cases, self.threads))
-            ):
+            others = map(judge.confirmed, ahead(judge.once, cases, self.threads))
+            for result in chain(alone, others):
                 yield group, result
                 timed_out = result.verdict is Verdict.TLE
                 if timed_out and not self.every_test:
@@ -96,18 +96,16 @@ class Grader:
         tests, failure = [], None
         for group, each in self.results(judge):
             run = each.run
-            tests += [
-                TestSummary(
-                    each.case.name, group.name, each.verdict, run.cpu_seconds, run.memory_bytes
-                )
-            ]
+            used = run.cpu_seconds, run.memory_bytes
+            tests.append(TestSummary(each.case.name, group.name, each.verdict, *used))
             failure = failure or (each if each.failed else None)
         language, note = judge.program.source.language.name, judge.program.note
+        result = SubmissionResult(language, Verdict.AC, None, note, tuple(tests))
         if not failure:
-            return SubmissionResult(language, Verdict.AC, None, note, tuple(tests))
+            return result
         example = self._counterexample(judge, failure)
-        return SubmissionResult(
-            language, failure.verdict, failure.message, note, tuple(tests), example
+        return replace(
+            result, verdict=failure.verdict, message=failure.message, counterexample=example
         )
 
     def _counterexample(self, judge: Judge, failure: TestResult) -> Counterexample | None:
@@ -119,14 +117,10 @@ class Grader:
 
     def _reference_is_right(self) -> bool:
         """On the samples. A wrong one would give students wrong counterexamples."""
-        reference, runner = self.problem.reference, self.problem.runner
-        try:
-            return bool(reference and self.problem.shrinkers) and not any(
-                runner.judged(
-                    case, Run(0, None, 0, 0, whole(reference.answered(case.input)).answer, b"")
-                ).failed
-                for case in self.tests.samples()
-                if reference
-            )
-        except (JudgeError, UnusableError):
+        if not (reference := self.problem.reference) or not self.problem.shrinkers:
             return False
+        with suppress(JudgeError, UnusableError):
+            outputs = {c: whole(reference.answered(c.input)).answer for c in self.tests.samples()}
+            runs = ((case, Run.printing(output)) for case, output in outputs.items())
+            return not any(self.problem.runner.judged(*each).failed for each in runs)
+        return False

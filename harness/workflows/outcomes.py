@@ -32,9 +32,7 @@ def failed_outcome(problem: Problem, failure: TestResult, **findings: Any) -> Ou
     """`findings` are the optional fields of a counterexample."""
     case, run = failure.case, failure.run
     texts = (case.input, case.answer, run.stdout, run.stderr[-_STDERR_BYTES:])
-    given, expected, output, stderr = (text.decode(errors="backslashreplace") for text in texts)
+    given, expected, got, stderr = (text.decode(errors="backslashreplace") for text in texts)
     explanation = problem.explainer.explain(failure)
-    example = Counterexample(
-        failure.verdict, given, expected, output, stderr, explanation, **findings
-    )
+    example = Counterexample(failure.verdict, given, expected, got, stderr, explanation, **findings)
     return Outcome(failure.verdict, message=failure.message, counterexample=example, case=case)

@@ -28,9 +28,8 @@ class Pace:
         self.start_up = min(self.start_up, seconds)
         room = _SHARE_OF_LIMIT * (self.cpu_limit - self.start_up)
         beyond_start_up = min(2, room / max(seconds - self.start_up, 1e-4))
-        growth = min(
-            _FASTEST_GROWTH, max(_SHARE_OF_LIMIT * self.cpu_limit / seconds, beyond_start_up)
-        )
+        growth = max(_SHARE_OF_LIMIT * self.cpu_limit / seconds, beyond_start_up)
+        growth = min(growth, _FASTEST_GROWTH)
         count, size = growth * case.count, growth * len(case.input)
         if growth >= 1:  # The run may have been the small remainder of a batch.
             count, size = max(count, self.count), max(size, self.size)

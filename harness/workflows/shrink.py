@@ -17,21 +17,17 @@ _REPEATS = 4
 
 
 def shrink_failure(
-    problem: Problem,
-    judge: Judge,
-    failure: TestResult,
-    seconds: float,
-    recipe: Recipe | None = None,
+    problem: Problem, judge: Judge, first: TestResult, seconds: float, recipe: Recipe | None = None
 ) -> Outcome:
     """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far."""
 
     def answered(text: bytes) -> TestCase:
         case = whole(problem.read("a candidate", text))
-        return replace(case, checker_arguments=failure.case.checker_arguments)
+        return replace(case, checker_arguments=first.case.checker_arguments)
 
-    state, method = ShrinkState(judge, failure, answered, recipe, seconds), None
+    state, method = ShrinkState(judge, first, answered, recipe, seconds), None
     try:
-        flaky = not _repeats(judge, failure, 1)
+        flaky = not _repeats(judge, first, 1)
         if seconds and not flaky and problem.shrinkers:
             method = _shrink(problem, state)
             if not state.settle():  # It is slow, and does not hang: again, under a longer limit.
@@ -41,7 +37,7 @@ def shrink_failure(
         elif seconds and problem.reference:
             method = "not shrunk, for want of a --validator or a --generator"
         hint = problem.explainer.hint if not flaky else None
-        rerun = partial(judge.once, time_factor=SHORT if failure.verdict is Verdict.TLE else 1)
+        rerun = partial(judge.once, time_factor=SHORT if first.verdict is Verdict.TLE else 1)
         return failed_outcome(
             problem,
             state.best,
@@ -51,9 +47,8 @@ def shrink_failure(
             flaky=flaky,
         )
     except KeyboardInterrupt:
-        return replace(
-            failed_outcome(problem, state.confirmed, method="interrupted"), interrupted=True
-        )
+        outcome = failed_outcome(problem, state.confirmed, method="interrupted")
+        return replace(outcome, interrupted=True)
 
 
 def _shrink(problem: Problem, state: ShrinkState) -> str | None:
@@ -65,11 +60,7 @@ def _shrink(problem: Problem, state: ShrinkState) -> str | None:
             applied.extend((method, state.best) for method in shrinker(state))
         remarks = []
     afterwards = [best for _, best in applied[1:]] + [state.best]
-    helped = [
-        method
-        for (method, best), after in zip(applied, afterwards, strict=False)
-        if after is not best
-    ]
+    helped = [m for (m, best), after in zip(applied, afterwards, strict=False) if after is not best]
     methods = dict.fromkeys(helped or [method for method, _ in applied[:1]])
     return "; ".join(filter(None, [", then ".join(methods), *remarks])) or None
 

@@ -49,6 +49,9 @@ class Findings:
     """By the clock of the worker, which alone knows how long it was kept waiting."""
 
 
+Progress = Callable[[Findings], None]
+
+
 @dataclass
 class Tally:
     """Keeps the failure in the lowest-numbered chunk, whichever worker is the quicker."""
@@ -153,12 +156,7 @@ class Search:
 
 
 def stress(
-    problem: Problem,
-    judge: Judge,
-    seed: int,
-    budget: Budget,
-    workers: Workers,
-    progress: Callable[[Findings], None],
+    problem: Problem, judge: Judge, seed: int, budget: Budget, workers: Workers, progress: Progress
 ) -> Outcome:
     assert problem.generator
     deadline = clock.now() + budget.search_seconds
@@ -172,11 +170,9 @@ def stress(
             _search(search, schedule, workers, tally, progress)
         outcome = _concluded(search, tally, budget.shrink_seconds)
     except KeyboardInterrupt:
-        outcome = (
-            failed_outcome(problem, found.failure, method="not shrunk")
-            if found.failure
-            else Outcome(None)
-        )
+        outcome = Outcome(None)
+        if found.failure:
+            outcome = failed_outcome(problem, found.failure, method="not shrunk")
         outcome = replace(outcome, interrupted=True)
     distinct = tally.distinct if problem.max_units == 1 else None
     return replace(outcome, seed=seed, checked=found.checked, distinct=distinct)
@@ -221,11 +217,7 @@ def _opening(schedule: Iterator[int]) -> Iterator[int]:
 
 
 def _search(
-    search: Search,
-    numbers: Iterator[int],
-    workers: Workers,
-    tally: Tally,
-    progress: Callable[[Findings], None],
+    search: Search, numbers: Iterator[int], workers: Workers, tally: Tally, progress: Progress
 ) -> None:
     def is_wanted(number: int) -> bool:
         return number < tally.failed_in and not tally.found.out_of_time

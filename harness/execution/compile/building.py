@@ -70,7 +70,7 @@ def _cached_build(source: Source, options: BuildOptions) -> Program:
     except OSError as error:
         raise JudgeError(
             f"cannot build in {error.filename or 'the cache'}: {error.strerror}"
-        ) from error
+        ) from None
     return Program(source, options, toolchain, place / "program", **facts)
 
 
@@ -98,7 +98,7 @@ def _compiled(source: Source, toolchain: Toolchain, options: BuildOptions, work:
     modern = BuildOptions(confined=options.confined, legacy=False)
     if not options.sanitized and (header := _precompiled_header(source, modern)):
         with suppress(CompileError):
-            return compile_source(source, toolchain, modern, work / "quick", header)
+            return compile_source(source, toolchain, replace(modern, header=header), work / "quick")
     return compile_source(source, toolchain, options, work)
 
 
@@ -161,10 +161,8 @@ def _static_bytes(path: Path) -> int:
     if not image.startswith(b"\x7fELF\x02\x01"):
         return 0
     try:
-        table, entry_size, count = struct.unpack_from("<32xQ14xHH", image)
-        segments = [
-            struct.unpack_from("<I36xQ", image, table + n * entry_size) for n in range(count)
-        ]
+        table, step, count = struct.unpack_from("<32xQ14xHH", image)
+        segments = [struct.unpack_from("<I36xQ", image, table + n * step) for n in range(count)]
     except (struct.error, OverflowError):
         return 0
     return sum(size for kind, size in segments if kind == 1)

@@ -19,12 +19,8 @@ from harness.files import MIB, UTF16_MARKS, cache_folder
 
 _LIMITS = Limits(30, 2048 * MIB, disk_bytes=1024 * MIB, threads=1024, stderr_bytes=16 * MIB)
 _LOW_DISK_BYTES = 32 * MIB
-_STOPS = {
-    "cpu": "it took too long",
-    "wall": "it took too long",
-    "memory": "it used too much memory",
-    "stderr": "it printed too much",
-}
+_STOPS = {"memory": "it used too much memory", "stderr": "it printed too much"}
+_STOPS |= dict.fromkeys(["cpu", "wall"], "it took too long")
 
 
 class CompileError(Exception):
@@ -40,17 +36,8 @@ class Compiled:
     note: str | None
 
 
-def compile_source(
-    source: Source,
-    toolchain: Toolchain,
-    options: BuildOptions,
-    work: Path,
-    header: Path | None = None,
-) -> Compiled:
-    """Build under `work`: as modern code, and failing that in each of the older ways.
-
-    `header` is a precompiled one, to be included first.
-    """
+def compile_source(source: Source, tools: Toolchain, options: BuildOptions, work: Path) -> Compiled:
+    """Build under `work`: as modern code, and failing that in each of the older ways."""
     language = source.language
     if source.text.startswith(UTF16_MARKS):
         raise CompileError(f"{source.entry} is saved as UTF-16; save it as UTF-8.")
@@ -66,7 +53,7 @@ def compile_source(
             (sources / name).chmod(0o700)
         run = None
         if template:
-            command = _command(template, staged, toolchain, options, out, header)
+            command = _command(template, staged, tools, options, out)
             limits = replace(_LIMITS, cpu_seconds=language.build_seconds)
             run = run_command(command, b"", limits, folder=sources)
         if not run or (run.status == 0 and not run.stop):
@@ -82,12 +69,7 @@ def compile_source(
 
 
 def _command(
-    template: str,
-    source: Source,
-    tools: Toolchain,
-    options: BuildOptions,
-    out: Path,
-    header: Path | None,
+    line: str, source: Source, tools: Toolchain, options: BuildOptions, out: Path
 ) -> Command:
     language = source.language
     # A name such as -o.cpp or @list.cpp must not be read as an option.
@@ -100,13 +82,13 @@ def _command(
         shared.mkdir(parents=True, exist_ok=True)
         values["shared"] = str(shared)
         writes.append(str(shared))
-    argv = arguments(template, values, names)
+    argv = arguments(line, values, names)
     if options.sanitized:
-        argv += tuple(shlex.split(language.sanitize))
+        argv += shlex.split(language.sanitize)
     allowed = UNCONFINED
     if options.confined:
         allowed = confinement(tools.build_reads(), may_fork=True, writes=writes)
-    if header:
+    if header := options.header:
         argv += "-include", str(header)
         allowed = replace(allowed, builds=(str(header.parent),))
     return Command(argv, tools.environment(values), allowed)

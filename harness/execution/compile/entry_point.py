@@ -30,9 +30,7 @@ class NothingToRunError(Exception):
     """The message says why, for the student's row."""
 
 
-def candidate_programs(
-    members: Sequence[Member], language: Language | None = None
-) -> tuple[Source, ...]:
+def candidate_programs(members: Sequence[Member], language: Language | None = None) -> list[Source]:
     """One program, or several if their sources do not say which is the solution."""
     try:
         submitted = read_submitted(members)
@@ -46,7 +44,7 @@ def candidate_programs(
         raise unclear(entries)
     if not any(data.strip() for data in project.files.values()):
         raise NothingToRunError(f"{entries[0]} is empty.")
-    return tuple(project.program(name, submitted.remark) for name in sorted(entries))
+    return [project.program(name, submitted.remark) for name in sorted(entries)]
 
 
 def choose_program(members: Sequence[Member]) -> Source:

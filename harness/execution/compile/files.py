@@ -38,9 +38,8 @@ def read_submitted(members: Sequence[Member]) -> SubmittedFiles:
             raise
         # The zip may be something else, such as the student's tests. A teacher can tell.
         remark = f"Only the files outside a zip were used, because {error}."
-    return SubmittedFiles(
-        members, _without_copies(_source_files(members)) or _lone_file(members), remark
-    )
+    files = _without_copies(_source_files(members)) or _lone_file(members)
+    return SubmittedFiles(members, files, remark)
 
 
 def is_source(name: str) -> bool:
@@ -68,22 +67,16 @@ def _unpacked(members: Sequence[Member], depth: int) -> Iterator[Member]:
 
 
 def _source_files(members: Sequence[Member]) -> dict[str, bytes]:
-    wanted = [
-        member
-        for member in members
-        if is_source(member.name) and not any(map(_BUILD_FOLDERS.fullmatch, member.parts[:-1]))
-    ]
+    own = (each for each in members if not any(map(_BUILD_FOLDERS.fullmatch, each.parts[:-1])))
+    wanted = [member for member in own if is_source(member.name)]
     return _contents(wanted)
 
 
 def _without_copies(files: dict[str, bytes]) -> dict[str, bytes]:
     """People hand in a project together with a zip of it."""
     loose = {(posixpath.basename(name), files[name]) for name in files if not _is_zipped(name)}
-    return {
-        name: data
-        for name, data in files.items()
-        if not (_is_zipped(name) and (posixpath.basename(name), data) in loose)
-    }
+    copies = {name for name in files if (posixpath.basename(name), files[name]) in loose}
+    return {name: files[name] for name in files if not (name in copies and _is_zipped(name))}
 
 
 def _is_zipped(name: str) -> bool:

@@ -14,10 +14,8 @@ from harness.errors import UnusableError
 from harness.files import read_toml
 
 _DIALECTS = ("c", "go", "java", "javascript", "python", "rust")
-_PLACEHOLDERS = (
-    *("tool", "home", "entry", "sources", "out", "shared", "program", "main", "packages"),
-    *("memory_mib", "heap_mib", "stack_kib"),
-)
+_PLACEHOLDERS = "tool home entry sources out shared program main packages".split()  # noqa: SIM905
+_PLACEHOLDERS += ["memory_mib", "heap_mib", "stack_kib"]
 
 
 @dataclass(frozen=True)
@@ -103,9 +101,7 @@ def _languages(user_file: Path) -> dict[str, Language]:
         keys |= {key: tuple(value) for key, value in keys.items() if isinstance(value, list)}
         found[name] = Language(name, **keys)
         if not found[name].extensions:
-            raise UnusableError(
-                f"{user_file}: [{name}] is no built-in language, so it needs extensions or like"
-            )
+            raise UnusableError(f"{user_file}: [{name}] is no built-in language; give extensions")
     return found
 
 

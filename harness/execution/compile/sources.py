@@ -133,9 +133,7 @@ def own_source(path: Path, language: Language | None = None) -> Source:
     data = read_file(path, MAX_PROGRAM_BYTES)
     language = language or recognise(path.name, data)
     if not language:
-        extensions = ", ".join(
-            ending for each in languages().values() for ending in each.extensions[:1]
-        )
+        extensions = ", ".join(each.extensions[0] for each in languages().values())
         raise UnusableError(
             f"{path} is neither an executable nor a source file ({extensions}). "
             "The solution comes before its input, and --language overrides an extension."

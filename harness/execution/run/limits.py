@@ -43,7 +43,5 @@ class Limits:
         ]
         for flag, kind, needed, fits_the_crash in ceilings:
             if fits_the_crash and 0 <= resource.getrlimit(kind)[1] < needed:
-                return (
-                    f"a hard `ulimit {flag}` on this machine may have stopped it; lift that limit"
-                )
+                return f"this machine's hard `ulimit {flag}` may have stopped it; lift that limit"
         return None

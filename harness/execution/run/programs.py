@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import Toolchain
@@ -26,6 +27,8 @@ class BuildOptions:
     sanitized: bool = False
     may_fork: bool = False
     """Whether the program may start processes, as a user's generator may."""
+    header: Path | None = None
+    """A precompiled one, to be included first."""
 
 
 @dataclass(frozen=True)
@@ -44,24 +47,16 @@ class Program:
     _commands: dict[int, Command] = field(default_factory=dict, compare=False, repr=False)
     """By the memory limit."""
 
-    def run(
-        self,
-        stdin: bytes,
-        limits: Limits,
-        extra: Sequence[str] = (),
-        *,
-        folder: Path | None = None,
-        alone: bool = False,
-    ) -> Run:
+    def run(self, stdin: bytes, limits: Limits, extra: Sequence[str] = (), **where: Any) -> Run:
         """Run under the limits and its language's allowances, with `extra` as its arguments."""
         allowed = limits.with_allowances(self.source.language)
-        run = run_command(self.command(limits, extra), stdin, allowed, folder=folder, alone=alone)
+        run = run_command(self.command(limits, extra), stdin, allowed, **where)
         return replace(run, stderr=run.stderr.replace(bytes(self.folder) + b"/", b""))
 
     def command(self, limits: Limits, extra: Sequence[str] = ()) -> Command:
         if not (plain := self._commands.get(limits.memory_bytes)):
             plain = self._commands[limits.memory_bytes] = self._command(limits.memory_bytes)
-        return replace(plain, argv=(*plain.argv, *extra)) if extra else plain
+        return replace(plain, argv=[*plain.argv, *extra]) if extra else plain
 
     def _command(self, memory_bytes: int) -> Command:
         values = {

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Command:
-    argv: tuple[str, ...]
+    argv: list[str]
     env: dict[str, str]
     confinement: Confinement
     piped: bool = False
@@ -42,14 +43,13 @@ class Run:
     stderr: bytes
     """Its beginning and its end, if it is long."""
 
+    @classmethod
+    def printing(cls, output: bytes) -> "Run":
+        return cls(0, None, 0, 0, output, b"")
+
 
 def run_command(
-    command: Command,
-    stdin: bytes,
-    limits: Limits,
-    *,
-    folder: Path | None = None,
-    alone: bool = False,
+    command: Command, stdin: bytes, limits: Limits, folder: Path | None = None, alone: bool = False
 ) -> Run:
     """Run in `folder`, or else in a fresh one. `alone` waits until no other run is under way."""
     request = request_for(command, limits, folder, "alone" if alone else "shared")
@@ -63,18 +63,16 @@ def run_command(
         if reply["error"]:
             raise JudgeError(reply["error"])
         output_file.seek(0)
-        stdout = output_file.read(
-            min(os.fstat(output_file.fileno()).st_size, limits.output_bytes + 1)
-        )
-    return Run(
-        reply["status"], reply["stop"], reply["cpu"], reply["memory"], stdout, reply["stderr"]
-    )
+        size = os.fstat(output_file.fileno()).st_size
+        stdout = output_file.read(min(size, limits.output_bytes + 1))
+    ending = reply["status"], reply["stop"], reply["cpu"], reply["memory"]
+    return Run(*ending, stdout, reply["stderr"])
 
 
 def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Turn") -> "Request":
     confinement = command.confinement
     return {
-        "argv": list(command.argv),
+        "argv": command.argv,
         "env": command.env,
         "folder": str(folder) if folder else None,
         "cpu": limits.cpu_seconds,
@@ -96,15 +94,10 @@ def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Tu
     }
 
 
-def arguments(
-    template: str, values: dict[str, str], sources: Sequence[str] = ()
-) -> tuple[str, ...]:
+def arguments(template: str, values: dict[str, str], sources: Sequence[str] = ()) -> list[str]:
     """A language's command. It is split before it is filled in, so no name needs quoting."""
-    return tuple(
-        argument
-        for word in shlex.split(template)
-        for argument in (sources if word == "{sources}" else [filled(word, values)])
-    )
+    words = (sources if w == "{sources}" else [filled(w, values)] for w in shlex.split(template))
+    return list(chain.from_iterable(words))
 
 
 def _nameless_file() -> BinaryIO:

@@ -13,6 +13,7 @@ from harness.execution.run.launcher.kernel import landlock_version
 from harness.execution.sandbox.syscalls import compiled_filter
 from harness.files import cache_folder
 
+Paths = Iterable[str]
 _INSTALLED_IN = Path(__file__).resolve().parents[3]
 _OWN_PACKAGES = ("harness", "solutions")
 
@@ -50,11 +51,7 @@ def obstacle() -> str | None:
 
 
 def confinement(
-    reads: Iterable[str],
-    *,
-    may_fork: bool,
-    packages: Iterable[str] = (),
-    writes: Iterable[str] = (),
+    reads: Paths, *, may_fork: bool, packages: Paths = (), writes: Paths = ()
 ) -> Confinement:
     """Allow `reads`, which may be patterns, less any Python packages installed beneath them.
 
@@ -69,13 +66,11 @@ def confinement(
 
 @cache
 def _allowed(
-    patterns: tuple[str, ...], packages: tuple[str, ...], cache: str
+    patterns: Paths, packages: Paths, cache: str
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     roots = {_real(path) for pattern in patterns for path in glob.glob(pattern)}
     hidden = {cache}
-    hidden |= {
-        _real(f"{site}/{own}") for site in (_INSTALLED_IN, *packages) for own in _OWN_PACKAGES
-    }
+    hidden |= {_real(f"{top}/{own}") for top in (_INSTALLED_IN, *packages) for own in _OWN_PACKAGES}
     installed = {
         _real(folder)
         for root in roots

@@ -60,8 +60,7 @@ def compiled_filter(*, may_fork: bool) -> bytes:
         rules.set_attr(_OPTIMIZE, 2)
     for call, *conditions in _allowed(may_fork):
         arguments = [
-            pyseccomp.Arg(index, pyseccomp.MASKED_EQ, mask, value)
-            for index, mask, value in conditions
+            pyseccomp.Arg(index, pyseccomp.MASKED_EQ, *test) for index, *test in conditions
         ]
         number = pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, call)
         if number >= 0:  # Not every architecture has every call.

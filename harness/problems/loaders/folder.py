@@ -64,9 +64,7 @@ def candidates(folder: Path, part: Part, solution: Path | None) -> list[Path]:
     sources = [path for path in named if language_of(path.name) and path.is_file()]
     stems = {path.stem.lower() for path in sources}
     others = [path for path in named if path.stem.lower() not in stems and _is_executable(path)]
-    return [
-        path for path in sources + others if not solution or path.resolve() != solution.resolve()
-    ]
+    return [p for p in sources + others if not solution or p.resolve() != solution.resolve()]
 
 
 def _is_executable(path: Path) -> bool:

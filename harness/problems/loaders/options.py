@@ -61,18 +61,16 @@ class ProblemOptions:
 
     @property
     def is_maze(self) -> bool:
-        return not any(
-            [self.problem, self.reference, self.validator, self.checker, self.comparison]
-        )
+        parts = self.problem, self.reference, self.validator, self.checker, self.comparison
+        return not any(parts)
 
 
 def load_problem(options: ProblemOptions, needs: Needs) -> Problem:
     """Raises UnusableError if a required part is missing, and names the option that supplies it."""
     if options.checker and options.comparison:
         raise UnusableError("--tolerance and --case-sensitive have no meaning beside --checker")
-    if (options.size or options.family or options.count) and (
-        options.generator or not options.is_maze
-    ):
+    makes_mazes = options.is_maze and not options.generator
+    if (options.size or options.family or options.count) and not makes_mazes:
         raise UnusableError("--size, --family and --count are for the built-in maze generator")
     given = [part for part in get_args(Part) if getattr(options, part, None)]
     needs = replace(needs, given=(*given, "checker") if options.comparison else tuple(given))
@@ -86,9 +84,7 @@ def load_problem(options: ProblemOptions, needs: Needs) -> Problem:
         problem = problem.with_notes("There are no tests, so a suite was generated.")
     if not problem.statement:
         title = re.sub(r"[\W_]+", " ", root.resolve().name if root else "").strip() or "Problem"
-        problem = replace(
-            problem, statement=Statement(title, b"\\problemname{%s}\n" % title.encode())
-        )
+        problem = replace(problem, statement=Statement(title, f"\\problemname{{{title}}}\n"))
     for part in needs.required:
         if not getattr(problem, part):
             advice = _SUPPLIED_BY.get(part, f"give --{part}")
@@ -102,9 +98,11 @@ def _loaded(
 ) -> tuple[Problem, Path | None]:
     """The problem before the options override its parts, and the folder of its plain tests."""
     if options.is_maze:
+        from harness.problems.maze.generator import MazeGenerator
         from harness.problems.maze.loader import load_maze
 
-        return load_maze(needs, options.size, options.family, options.count), options.tests
+        generator = MazeGenerator(options.size, options.family or "mixed", options.count or 1)
+        return load_maze(needs, generator), options.tests
     if not root:
         return Problem(), options.tests
     if (root / "problem.yaml").is_file() or (root / "data" / "secret").is_dir():
@@ -120,14 +118,11 @@ def _overridden(problem: Problem, options: ProblemOptions, build_options: BuildO
     tools: dict[Part, Tool] = {}
     for part in NAMES:
         if path := getattr(options, part):
-            source = own_source(path)
-            if is_free := source.is_script and build_options.confined:
-                problem = problem.with_notes(
-                    f"{path} runs unconfined, as a script may need anything."
-                )
-            tools[part] = Tool(
-                part, source, replace(build_options, confined=False) if is_free else build_options
-            )
+            source, own_options = own_source(path), build_options
+            if source.is_script and build_options.confined:
+                own_options = replace(build_options, confined=False)
+                problem = problem.with_notes(f"{path} is a script, and so runs unconfined.")
+            tools[part] = Tool(part, source, own_options)
     runner = problem.runner
     if "checker" in tools:
         runner = BatchRunner(UnprobedChecker(tools["checker"], options.checker_style))

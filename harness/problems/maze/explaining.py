@@ -15,9 +15,7 @@ _MOST_NAMED = 100
 
 def figure(maze: Maze, caption: str) -> Figure:
     labelled = zip(_LABELS, routes(maze), strict=True)
-    return Figure(
-        caption, maze.rows, tuple(Route(label, tuple(cells)) for label, cells in labelled)
-    )
+    return Figure(caption, maze.rows, tuple(Route(name, tuple(cells)) for name, cells in labelled))
 
 
 def caption(maze: Maze, index: int) -> str:

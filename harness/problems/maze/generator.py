@@ -35,13 +35,11 @@ class MazeGenerator:
     def input(self, seed: int) -> Iterator[bytes]:
         family = FAMILIES[self.family]
         if self.size and not next(family.mazes(Rng(), self.size), None):
-            raise UnusableError(
-                f"the family {self.family} has no maze of size {self.size[0]}x{self.size[1]}"
-            )
+            size = "x".join(map(str, self.size))
+            raise UnusableError(f"the family {self.family} has no maze of size {size}")
         yield b"%d\n" % self.mazes
-        yield from (
-            str(maze).encode() for maze in islice(family.mazes(Rng(seed), self.size), self.mazes)
-        )
+        mazes = islice(family.mazes(Rng(seed), self.size), self.mazes)
+        yield from map(str.encode, map(str, mazes))
 
     def suite(self, seed: int, answered: object) -> TestGroup:
         return built_in_suite(seed, answered_by_reference)

@@ -1,17 +1,15 @@
 """The maze as a `Problem`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from generators.maze import Size
 from harness.errors import UnusableError
 from harness.execution.compile.sources import Source, own_source
 from harness.execution.run.limits import Limits
 from harness.files import MIB
-from harness.inputs.parts import whole
+from harness.inputs.parts import Pieces, whole
 from harness.judging.runners import BatchRunner
 from harness.judging.test_cases import TestCase
 from harness.problems.explanations import Explainer
@@ -35,11 +33,9 @@ class MazeValidator:
     def source(self) -> Source:
         return own_source(_EXPORTED / "validate_input.py")
 
-    def read(
-        self, file: BinaryIO, name: str, *, strict: bool = False, max_units: int | None = None
-    ) -> Iterator[tuple[bytes, int]]:
+    def read(self, file: BinaryIO, name: str, strict: bool = False, max_units: int = 0) -> Pieces:
         mazes = read_mazes(file, name, strict=strict)
-        while some := list(islice(mazes, max_units)):
+        while some := list(islice(mazes, max_units or None)):
             yield input_text(some), len(some)
 
 
@@ -62,15 +58,13 @@ class MazeReference:
         return case
 
 
-def load_maze(
-    needs: Needs, size: Size | None = None, family: str | None = None, count: int | None = None
-) -> Problem:
+def load_maze(needs: Needs, generator: MazeGenerator | None = None) -> Problem:
     problem = Problem(
         _LIMITS,
         BatchRunner(MazeChecker()),
         reference=MazeReference(),
         validator=MazeValidator(),
-        generator=MazeGenerator(size, family or "mixed", count or 1),
+        generator=generator or MazeGenerator(),
         shrinkers=(shrinking.through_mazes,),
         explainer=Explainer(explaining.explain, hints.hint, coverage.gaps, coverage.family_samples),
         unit="maze",
@@ -86,7 +80,7 @@ def load_maze(
     if "statement" in needs:
         statement = Statement(
             "Children of the Candy Corn",
-            (_EXPORTED / "problem.en.tex").read_bytes(),
+            (_EXPORTED / "problem.en.tex").read_text(),
             "ACM South Central USA 2006",
             own_source(_EXPORTED / "validate_answer.py"),
         )

@@ -70,6 +70,5 @@ class MazeChecker:
         first, *others = output.wrong_mazes()
         confirm(trusted_mazes(case.input)[first], output.expected(first))
         rest = f", and {len(others):,} more of the {case.count:,} are wrong" if others else ""
-        return rejected(
-            f"Maze {first + 1} differs in {', '.join(output.wrong_answers(first))}{rest}."
-        )
+        answers = ", ".join(output.wrong_answers(first))
+        return rejected(f"Maze {first + 1} differs in {answers}{rest}.")

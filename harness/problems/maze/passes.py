@@ -89,15 +89,8 @@ def flipped(maze: Maze) -> Iterator[Maze]:
     return iter(sorted(maze.images(), key=Maze.complexity))
 
 
-PASSES: list[Pass] = [
-    without_rows,
-    without_columns,
-    bare,
-    only_the_routes,
-    filled_squares,
-    moved_doors,
-    flipped,
-]
+PASSES: list[Pass] = [without_rows, without_columns, bare, only_the_routes, filled_squares]
+PASSES += [moved_doors, flipped]
 
 
 def _without_doors(maze: Maze) -> Maze:

@@ -18,6 +18,7 @@ from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.text import answer_text, input_text
 from harness.problems.test_files import DEFAULT_SEED
 
+Answering = Callable[[list[Maze]], TestCase]
 MAZES_PER_FILE = 100
 WEIGHTS = {"sample": 5, "small": 20, "textures": 25, "edges": 20, "sequences": 10, "extremes": 20}
 SAMPLE = [
@@ -34,9 +35,7 @@ def answered_by_reference(mazes: list[Maze]) -> TestCase:
     return TestCase(input_text(mazes), answer_text(map(reference.solve, mazes)), len(mazes))
 
 
-def built_in_suite(
-    seed: int = DEFAULT_SEED, answer: Callable[[list[Maze]], TestCase] = screened
-) -> TestGroup:
+def built_in_suite(seed: int = DEFAULT_SEED, answer: Answering = screened) -> TestGroup:
     tests = [replace(answer(mazes), name=name) for name, mazes in _mazes_by_test(Rng(seed)).items()]
     groups = {name: tuple(t for t in tests if t.name.startswith(f"{name}/")) for name in WEIGHTS}
     return TestGroup("", tuple(TestGroup(name, groups[name], WEIGHTS[name]) for name in groups))
@@ -44,9 +43,7 @@ def built_in_suite(
 
 def _mazes_by_test(rng: Rng) -> dict[str, list[Maze]]:
     def some(count: int, *families: str, size: Size | None = None) -> list[Maze]:
-        return [
-            maze for name in families for maze in islice(FAMILIES[name].mazes(rng, size), count)
-        ]
+        return [m for name in families for m in islice(FAMILIES[name].mazes(rng, size), count)]
 
     def one_round(family: str, size: Size | None = None) -> list[Maze]:
         return list(FAMILIES[family].round(rng, size))

@@ -172,7 +172,9 @@ def test_the_header_of_everything_is_precompiled_once_it_is_often_used(tmp_path,
     [header] = tmp_path.rglob("*.gch")
     bare = source("sol.cpp", main)
     tools, work = toolchain_of(bare.language), tmp_path / "work"
-    assert compile_source(bare, tools, BuildOptions(legacy=False), work, header.with_suffix(""))
+    assert compile_source(
+        bare, tools, BuildOptions(legacy=False, header=header.with_suffix("")), work
+    )
 
     assert not header_worth_having(source("sol.cpp", f"#define NDEBUG\n{everything}{main}"))
     header.chmod(0o600)

@@ -10,14 +10,7 @@ from harness.errors import UnusableError
 from harness.execution.compile.entry_point import NothingToRunError
 from harness.execution.compile.sources import Source, scripted_source
 from harness.problems.loaders.icpc.settings import Settings, is_legacy
-from harness.problems.solutions import (
-    EVERY_VERDICT,
-    FOLDER_RULES,
-    KnownSolution,
-    Rule,
-    matches,
-    program_at,
-)
+from harness.problems.solutions import FOLDER_RULES, KnownSolution, Rule, matches, program_at
 
 _MAX_EXPANSION = 2000
 _LEGACY_RULES = FOLDER_RULES | {
@@ -32,9 +25,7 @@ def output_validators(root: Path, problem: Settings) -> list[Source]:
         if "custom" not in problem.words("validation"):
             return []
         if not paths:
-            raise UnusableError(
-                "problem.yaml says validation: custom, but output_validators/ is empty"
-            )
+            raise UnusableError("problem.yaml says validation: custom, but there is no validator")
     elif _children(root / "output_validator"):
         paths = [root / "output_validator"]
     try:
@@ -89,8 +80,8 @@ def _rules(name: str, default: Rule, demands: Settings) -> Iterator[Rule]:
 
 def _rule(section: Settings, default: Rule) -> Rule:
     permitted, required = section.words("permitted"), section.words("required")
-    if unknown := set(permitted + required) - set(EVERY_VERDICT):
-        raise UnusableError(f"{section.name}: {min(unknown)} is none of {', '.join(EVERY_VERDICT)}")
+    if unknown := set(permitted + required) - set(Rule.permitted):
+        raise UnusableError(f"{section.name}: {min(unknown)} is none of AC, WA, TLE and RTE")
     return Rule(permitted or default.permitted, required or default.required, default.tests)
 
 
@@ -109,15 +100,11 @@ def _without_braces(pattern: str) -> set[str]:
 
 def _source(path: Path, problem: Settings) -> Source:
     if (path / "build").is_file() or (path / "run").is_file():
-        source = scripted_source(
-            {each.name: each.read() for each in folder_members(path) if each.read}
-        )
+        source = scripted_source({m.name: m.read() for m in folder_members(path) if m.read})
     else:
         source = program_at(path)
     constants = problem.section("constants")
-    return replace(
-        source, files=tuple((name, constants.substitute(data)) for name, data in source.files)
-    )
+    return replace(source, files=tuple((n, constants.substitute(data)) for n, data in source.files))
 
 
 def _children(folder: Path) -> list[Path]:

@@ -12,11 +12,7 @@ from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
 from harness.judging.verdicts import ACCEPTED, Checker, CheckResult
 from harness.problems.loaders.icpc import contents
-from harness.problems.loaders.icpc.settings import (
-    Settings,
-    default_validator,
-    refuse_unsupported_problem,
-)
+from harness.problems.loaders.icpc.settings import Settings, default_validator, refuse_unsupported
 from harness.problems.loaders.icpc.testdata import read_tests
 from harness.problems.loaders.icpc.timing import measured_time_limit, stated_time_limit
 from harness.problems.loaders.needs import Needs
@@ -41,13 +37,11 @@ class OutputValidators:
 
 def load_package(root: Path, needs: Needs, time_limit: float | None) -> Problem:
     settings, options = Settings.read(root / "problem.yaml", root), needs.build_options
-    refuse_unsupported_problem(settings, root)
+    refuse_unsupported(settings, root)
     tests = read_tests(root, settings)
     solutions, notes = contents.solutions(root, settings)
-    checkers = tuple(
-        Tool("output validator", each, options)
-        for each in contents.output_validators(root, settings)
-    )
+    sources = contents.output_validators(root, settings)
+    checkers = tuple(Tool("output validator", each, options) for each in sources)
     arguments = [case.checker_arguments or () for case in tests.cases()]
     for each in () if checkers else set(arguments):
         default_validator(each)  # To refuse an argument that it does not know.
@@ -59,27 +53,23 @@ def load_package(root: Path, needs: Needs, time_limit: float | None) -> Problem:
         int(MIB * (stated.number("output") or _DEFAULT_OUTPUT_MIB)),
         same_time_for_all=True,
     )
+    runner = BatchRunner(OutputValidators(checkers, arguments[-1]))
+    problem = Problem(limits, runner, tests, solutions=solutions)
     if not limits.cpu_seconds and "checker" in needs.optional:
-        seconds = measured_time_limit(settings, solutions, tests, limits, options)
-        limits = replace(limits, cpu_seconds=seconds)
+        seconds = measured_time_limit(settings, problem, options)
+        problem = replace(problem, limits=replace(limits, cpu_seconds=seconds))
         notes += [f"The package states no time limit; its accepted submissions give {seconds:g} s."]
     if all(group.name == "sample" for group in tests.groups):
         notes.append("Warning: the package has no tests in data/secret; only its samples are run.")
-    problem = Problem(
-        limits, BatchRunner(OutputValidators(checkers, arguments[-1])), tests, solutions=solutions
-    )
 
     # C and C++ first, as they are the quickest to run on many small inputs.
-    accepted = sorted(
-        (s.source for s in solutions if s.is_accepted), key=lambda s: s.language.dialect != "c"
-    )
+    accepted = [each.source for each in solutions if each.is_accepted]
+    accepted.sort(key=lambda source: source.language.dialect != "c")
     tools = []
     if accepted and "reference" in needs:
         tools += [Tool("reference", accepted[0], options)]
         problem = replace(problem, reference=ProgramReference(tools[0]))
-    sources, skipped = (
-        contents.input_validators(root, settings) if "validator" in needs else ([], [])
-    )
+    sources, skipped = contents.input_validators(root, settings)
     if validators := tuple(Tool("validator", each, options) for each in sources):
         problem = replace(problem, validator=ProgramValidator(validators, (), (42,)))
     found = ", ".join(map(str, [*tools, *validators, *checkers]))

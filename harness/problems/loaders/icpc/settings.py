@@ -107,7 +107,7 @@ def is_legacy(problem: Settings) -> bool:
     return version.startswith("legacy")
 
 
-def refuse_unsupported_problem(problem: Settings, root: Path) -> None:
+def refuse_unsupported(problem: Settings, root: Path) -> None:
     """Whatever would change a verdict, and is not supported, is refused by name."""
     for word in *problem.words("type"), *problem.words("validation"):
         if word in _UNSUPPORTED_TYPES:
@@ -130,9 +130,8 @@ def refuse_unsupported_tests(tests: Settings) -> None:
         tests.refuse("arguments for a submission (args)")
     if tests.values.get("grading") == "custom":
         tests.refuse("a custom grader")
-    for flag in {"always_accept", "accept_if_any_accepted", "ignore_sample"} & {
-        *tests.words("grader_flags")
-    }:
+    flags = set(tests.words("grader_flags"))
+    for flag in {"always_accept", "accept_if_any_accepted", "ignore_sample"} & flags:
         tests.refuse(f"the grader flag {flag}")
 
 

@@ -27,9 +27,7 @@ def read_tests(root: Path, problem: Settings) -> TestGroup:
         layers = [own, *(settings_of(each) for each in given.parents if each.is_relative_to(data))]
         for layer in layers:
             refuse_unsupported_tests(layer)
-        given_in = (
-            each.words(key) for each in layers for key in _VALIDATOR_KEYS if key in each.values
-        )
+        given_in = (s.words(key) for s in layers for key in _VALIDATOR_KEYS if key in s.values)
         return problem.words("validator_flags") + next(given_in, ())
 
     grouped: dict[str, list[TestCase]] = {}
@@ -40,10 +38,8 @@ def read_tests(root: Path, problem: Settings) -> TestGroup:
                 if not path.resolve().is_relative_to(root.resolve()):
                     raise UnusableError(f"{path} is a link that leads out of the package")
             group = f"secret/{rest[0]}" if top == "secret" and rest[1:] else top
-            case = replace(
-                stored_case(given, answer), name=name, checker_arguments=arguments(given)
-            )
-            grouped.setdefault(group, []).append(case)
+            case = replace(stored_case(given, answer), checker_arguments=arguments(given))
+            grouped.setdefault(group, []).append(replace(case, name=name))
     if not grouped:
         raise UnusableError("the package has no tests in data/sample or data/secret")
 
@@ -55,11 +51,8 @@ def read_tests(root: Path, problem: Settings) -> TestGroup:
 
 def _points(group: Settings) -> float:
     """What a scoring problem gives for the group, in whichever format."""
-    for settings, key in (
-        (group, "max_score"),
-        (group.section("scoring"), "score"),
-        (group, "accept_score"),
-    ):
+    places = (group, "max_score"), (group.section("scoring"), "score"), (group, "accept_score")
+    for settings, key in places:
         if settings.values.get(key, "unbounded") != "unbounded":
             return settings.number(key)
     return 0

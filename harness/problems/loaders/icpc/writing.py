@@ -1,5 +1,6 @@
 """A problem as the files of an ICPC package."""
 
+import codecs
 import shlex
 import uuid
 from collections.abc import Iterator
@@ -20,30 +21,24 @@ from harness.problems.loaders.icpc.reading import OutputValidators
 from harness.problems.problem import Problem
 
 Files = Iterator[tuple[str, bytes]]
+_PYTHON_3 = b"#!/usr/bin/env python3\n"
 _COMPILERS = {"c": "cc -std=gnu17", "cpp": "c++ -std=gnu++20"}
 
 
 def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> Files:
     statement, tests = problem.statement, problem.tests
     assert statement and tests
-    if not isinstance(problem.runner, BatchRunner) or isinstance(
-        problem.runner.checker, OutputValidators
-    ):
+    checker = problem.runner.checker if isinstance(problem.runner, BatchRunner) else None
+    if not checker or isinstance(checker, OutputValidators):
         raise UnusableError("the problem is a package already; copy it instead")
-    checker = problem.runner.checker
     identity = uuid.uuid5(uuid.NAMESPACE_OID, f"candycorn {statement.title} {tests.digest()}")
-    about: dict[str, Any] = {
-        "name": statement.title,
-        "uuid": str(identity),
-        "source": statement.origin,
-    }
+    about: dict[str, Any] = {"name": statement.title, "uuid": str(identity)}
+    about["source"] = statement.origin
     seconds, memory = float(problem.limits.cpu_seconds), problem.limits.memory_bytes // MIB
     flags = checker.icpc_arguments() if isinstance(checker, Comparison) else []
     if legacy:  # Its judges multiply the slowest accepted time, unless they read DOMjudge's file.
-        about |= {
-            "limits": {"time_multiplier": 2, "memory": memory},
-            "validator_flags": " ".join(flags),
-        }
+        about["limits"] = {"time_multiplier": 2, "memory": memory}
+        about["validator_flags"] = " ".join(flags)
         about |= {"validation": "custom"} if isinstance(checker, ProgramChecker) else {}
         yield ".timelimit", b"%g\n" % seconds
     else:
@@ -52,11 +47,12 @@ def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> F
         for group in ("sample", "secret") if flags else ():
             yield f"data/{group}/test_group.yaml", _yaml({"output_validator_args": flags})
     yield "problem.yaml", _yaml(about)
-    yield f"{'problem_statement' if legacy else 'statement'}/problem.en.tex", statement.latex
+    yield (
+        f"{'problem_statement' if legacy else 'statement'}/problem.en.tex",
+        statement.latex.encode(),
+    )
 
-    names = {
-        c.name if c.name.startswith("sample/") else f"secret/{c.name}": c for c in tests.cases()
-    }
+    names = {"secret/" * (not c.name.startswith("sample/")) + c.name: c for c in tests.cases()}
     if all(name.startswith("secret/") for name in names):
         names["sample/1"] = tests.samples()[0]
     for name, case in names.items():
@@ -64,9 +60,8 @@ def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> F
     if problem.validator:
         source = problem.validator.source
         is_icpc = Tool("validator", source, options).run(tests.samples()[0].input).status == 42
-        yield from _tool_files(
-            "input_validators/validator", source, "icpc" if is_icpc else "validator"
-        )
+        style = "icpc" if is_icpc else "validator"
+        yield from _tool_files("input_validators/validator", source, style)
     if isinstance(checker, ProgramChecker):
         folder = "output_validators/checker" if legacy else "output_validator"
         yield from _tool_files(folder, checker.tool.source, checker.style)
@@ -101,10 +96,7 @@ def _files(folder: str, source: Source) -> Files:
     """The legacy format takes a .py file for Python 2 unless its first line says otherwise."""
     for name, data in source.files:
         is_bare = source.language.name == "python" and not data.startswith(b"#!")
-        yield (
-            f"{folder}/{name}",
-            b"#!/usr/bin/env python3\n" * is_bare + data.removeprefix(b"\xef\xbb\xbf"),
-        )
+        yield f"{folder}/{name}", _PYTHON_3 * is_bare + data.removeprefix(codecs.BOM_UTF8)
 
 
 def _yaml(values: dict[str, Any]) -> bytes:
