@@ -14,6 +14,7 @@ from harness.version import __version__
 
 # Listed here, so that --help loads none of them.
 COMMANDS = {
+    "test": ("testing", "Run your solution on its samples, and show each difference."),
     "stress": ("solving", "Search for the smallest input that breaks a solution."),
     "diff": ("solving", "Run a solution on one input and compare it with the reference."),
     "shrink": ("solving", "Shrink a failing input that you already have."),

@@ -1,6 +1,7 @@
 """From the options that commands share to a problem and a way to run programs."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 from harness import cli
 from harness.cli.console import note
 from harness.errors import UnusableError
+from harness.execution.compile.flags import environment_flags, parsed_flags
 from harness.execution.compile.languages import Language, language_named, languages
 from harness.execution.compile.sources import own_source
 from harness.execution.run.programs import BuildOptions
@@ -33,6 +35,7 @@ class RunOptions:
     unconfined: bool = False
     language: str | None = None
     sanitize: bool = False
+    compile_flags: str | None = None
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "RunOptions":
@@ -45,18 +48,20 @@ class RunOptions:
         """For the user's own code, which goes on with a note where it cannot be confined."""
         if reason := "--unconfined was given" if self.unconfined else obstacle():
             note(f"Programs run unconfined: {reason}.")
-        return BuildOptions(confined=not reason, legacy=not self.no_legacy)
+        flags = (*parsed_flags(self.compile_flags or ""), *environment_flags())
+        return BuildOptions(not reason, not self.no_legacy, flags=flags, keeps_streams=True)
 
     def untrusted_build_options(self, *, elsewhere: bool = False) -> BuildOptions:
         """Workers `elsewhere` confine for themselves, whatever this machine can do."""
-        if elsewhere and not self.unconfined:
-            return BuildOptions(legacy=not self.no_legacy)
-        if not self.unconfined and (reason := obstacle()):
+        if not (self.unconfined or elsewhere) and (reason := obstacle()):
             raise UnusableError(
                 f"Submissions cannot be confined here: {reason}. "
                 "To run them all the same, with all of your own rights, pass --unconfined."
             )
-        return self.build_options
+        confined = not self.unconfined or self.build_options.confined
+        return BuildOptions(
+            confined, not self.no_legacy, flags=parsed_flags(self.compile_flags or "")
+        )
 
     @property
     def chosen_language(self) -> Language | None:
@@ -66,9 +71,13 @@ class RunOptions:
         """With its checker probed, if it has tests to probe with."""
         runs_programs = not self.parts.is_maze or self.parts.generator
         needs = replace(needs, build_options=self.build_options) if runs_programs else needs
-        problem = _noted(load_problem(self.parts, needs))
+        problem = noted(load_problem(self.parts, needs))
         tests = problem.tests if "tests" in needs.required else None
-        return probed(problem, tests.cases()) if tests else problem
+        return (
+            probed(problem, sorted(tests.cases(), key=lambda case: not case.has_answer))
+            if tests
+            else problem
+        )
 
     def judge(self, solution: Path, problem: Problem) -> Judge:
         source, options = own_source(solution, self.chosen_language), self.build_options
@@ -77,12 +86,30 @@ class RunOptions:
         if source.is_script and options.confined:
             note(f"{solution} is a script, and so runs unconfined.")
             options = replace(options, confined=False)
-        options = replace(options, sanitized=self.sanitize)
+        options = replace(options, sanitized=self.sanitize, keeps_streams=not problem.uses_files)
         judge = Judge.of(source, options, problem.runner, problem.limits)
-        if judge.program.note:
-            note(f"{solution}: {judge.program.note}")
-        if problem.reference and self.parts.reference and solution.samefile(self.parts.reference):
+        for line in judge.program.notes():
+            note(f"{solution}: {line}")
+        if any(
+            each.role == "reference" and each.source.text == source.text for each in problem.tools
+        ):
             note("The reference is the solution itself, so only a crash or a time-out can show.")
+        return judge
+
+    def built_together(self, solution: Path, problem: Problem) -> Judge:
+        """The solution's judge, with the problem's programs built at the same time."""
+
+        def notes() -> list[str]:
+            lines = [
+                line for tool in problem.tools if tool.role == "reference" for line in tool.notes()
+            ]
+            return lines + list(problem.generator.notes() if problem.generator else ())
+
+        with ThreadPoolExecutor(1) as beside:
+            tools = beside.submit(notes)
+            judge = self.judge(solution, problem)
+            for line in tools.result():
+                note(line)
         return judge
 
     def as_arguments(self) -> list[str]:
@@ -95,7 +122,7 @@ class RunOptions:
 
 
 def probed(problem: Problem, cases: Iterable[TestCase]) -> Problem:
-    return _noted(problem.probed(cases))
+    return noted(problem.probed(cases))
 
 
 def workers(jobs: int | None, most: int | None = None, scheduler: str | None = None) -> Workers:
@@ -112,7 +139,8 @@ def exit_status(verdicts: Iterable[Verdict | None]) -> int:
     return cli.JUDGE_ERROR if Verdict.JE in seen else int(bool(seen - {Verdict.AC}))
 
 
-def _noted(problem: Problem) -> Problem:
+def noted(problem: Problem) -> Problem:
+    """Print its notes, once."""
     for line in problem.notes:
         note(line)
-    return problem
+    return replace(problem, notes=())

@@ -17,11 +17,11 @@ class Saving:
     solution: Path
     run_options: RunOptions
 
-    def save(self, by_extension: dict[str, bytes]) -> Path | None:
+    def save(self, name: str, by_extension: dict[str, bytes]) -> Path | None:
         """Named by a hash, which grows until the name is free or already holds the same."""
         digest = hashlib.sha256(b"\0".join(by_extension.values())).hexdigest()
         for length in range(4, len(digest)):
-            stem = f"{self.solution.stem[:50]}-{digest[:length]}"
+            stem = f"{name[:50]}-{digest[:length]}"
             files = {self.folder / (stem + end): data for end, data in by_extension.items()}
             try:
                 if all(path.read_bytes() == files[path] for path in files if path.exists()):

@@ -10,7 +10,7 @@ import click
 from harness import cli
 from harness.cli import options
 from harness.cli.console import note, progress, show
-from harness.cli.run_options import RunOptions, workers
+from harness.cli.run_options import RunOptions, noted, workers
 from harness.files import demand_empty, write_new_folder
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
@@ -36,7 +36,9 @@ def suite(folder: Path, seed: int, **given: Any) -> None:
     """Write a test set into the new folder DIR: NAME.in and NAME.ans, a folder a group."""
     demand_empty(folder)
     problem = RunOptions.of(given).problem(Needs(("generator", "reference"), ("validator",)))
-    write_new_folder(folder, as_files(tests := problem.generated_tests(seed)))
+    tests = noted(problem.with_generated_tests(seed)).tests
+    assert tests
+    write_new_folder(folder, as_files(tests))
     written = counted(len(list(tests.cases())), "test")
     note(f"Wrote {written} to {folder}, with seed {seed}.")
 

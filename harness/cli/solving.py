@@ -1,5 +1,6 @@
 """A contestant's commands: stress, diff and shrink."""
 
+import shlex
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,6 +22,7 @@ from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
+from harness.problems.loaders.folder import candidates
 from harness.problems.loaders.needs import Needs, Part
 from harness.problems.problem import Problem
 from harness.reports.terminal import outcome_lines
@@ -69,11 +71,15 @@ def stress(
     run_options = RunOptions.of(given)
     loaded = run_options.problem(Needs(("reference", "generator"), _JUDGING, solution))
 
+    if run_options.parts.is_maze and not run_options.parts.generator:
+        _suggest_the_folder(solution)
+
     def search() -> Outcome:
         assert loaded.generator
+        judge = run_options.built_together(solution, loaded)
         used_seed = options.chosen_seed(seed, loaded.generator.is_repeatable)
         problem = probed(loaded, loaded.generated_cases(used_seed))
-        judge, began = run_options.judge(solution, problem), time.monotonic()
+        judge, began = replace(judge, runner=problem.runner), time.monotonic()
         with progress("Searching", seconds) as update:
 
             def report(found: searching.Findings) -> None:
@@ -142,10 +148,19 @@ def shrink(
     return _report(reduce, problem, as_json, Saving(save, solution, run_options))
 
 
+def _suggest_the_folder(solution: Path) -> None:
+    folder = solution.parent
+    if folder.is_dir() and all(
+        candidates(folder, part, solution) for part in ("generator", "reference")
+    ):
+        option = f"-p {shlex.quote(str(folder))}"
+        note(f"This tests the built-in maze. For the problem in its folder, add {option}")
+
+
 def _on_one_input(
     run_options: RunOptions, problem: Problem, solution: Path, file: str | None, seconds: float = 0
 ) -> Outcome:
-    judge, case = run_options.judge(solution, problem), _case(problem, file)
+    judge, case = run_options.built_together(solution, problem), _case(problem, file)
     problem = probed(problem, [case])
     return comparing.diff(problem, replace(judge, runner=problem.runner), case, seconds)
 
@@ -167,9 +182,10 @@ def _report(
         outcome = Outcome(Verdict.JE, message=str(error))
     saved = None
     if saving and outcome.case:
-        saved = saving.save({".in": outcome.case.input, ".ans": outcome.case.answer})
+        answer = {".ans": outcome.case.answer} if outcome.case.has_answer else {}
+        saved = saving.save(saving.solution.stem, {".in": outcome.case.input, **answer})
     elif saving and outcome.unusable_input:
-        saved = saving.save({".in": outcome.unusable_input})
+        saved = saving.save("unusable", {".in": outcome.unusable_input})
     for line in outcome.notes:
         note(line)
     if as_json:

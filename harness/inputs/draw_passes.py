@@ -1,5 +1,6 @@
 """Ways to make a generator's draws simpler."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 
@@ -9,7 +10,7 @@ from harness.shrinking.state import Draws
 
 Replay = Callable[[Draws], Generated | None]
 
-_COUNTS_LIE_WITHIN = 3
+_COUNTS_LIE_WITHIN, _BLOCKS_START_WITHIN, _MOST_BLOCKS = 3, 4, 200
 _MOST_TO_PAIR, _MOST_LABELS = 25, 100
 
 
@@ -22,6 +23,33 @@ def with_blank_tracks(draws: Draws) -> Iterator[Draws]:
     for place, track in reversed(draws.items()):
         if len(track) > 1 and any(track):
             yield draws | {place: [0] * len(track)}
+
+
+def without_blocks(replay: Replay, draws: Draws) -> Iterator[Draws]:
+    """Where a count is followed by blocks of any length, such as test cases: cut whole blocks."""
+    made = replay(draws)
+    order = made.order if made and made.recipe.draws == draws else ()
+    for start, opener in enumerate(order[:_BLOCKS_START_WITHIN]):
+        if not start or opener in order[:start] or not 1 < len(draws[opener]) <= _MOST_BLOCKS:
+            continue
+        bounds = [index for index, place in enumerate(order) if place == opener] + [len(order)]
+        blocks = len(bounds) - 1
+        cuts = [[(0, kept), (kept + 1, blocks)] for kept in range(blocks)]
+        cuts += [[(gone, gone + 1)] for gone in range(blocks if blocks > 2 else 0)]
+        for spans, place in product(cuts, dict.fromkeys(order[:start])):
+            if (lower := draws[place][0] - sum(stop - first for first, stop in spans)) >= 0:
+                cut = _with(draws, place, 0, lower)
+                for first, stop in reversed(spans):
+                    before = Counter(order[: bounds[first]])
+                    inside = Counter(order[bounds[first] : bounds[stop]])
+                    cut |= {each: _cut(cut[each], before[each], inside[each]) for each in inside}
+                yield cut
+
+
+def with_small_counts(draws: Draws) -> Iterator[Draws]:
+    """A failure that is common at every size needs none of the larger input."""
+    for place, index, count in _likely_counts(draws):
+        yield from (_with(draws, place, index, n) for n in reversed(halvings(count // 2)))
 
 
 def without_records(replay: Replay, draws: Draws) -> Iterator[Draws]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 
 from harness.inputs import draw_passes as passes
 from harness.inputs.generator import ProgramGenerator
@@ -24,7 +24,7 @@ def through_draws(generator: ProgramGenerator, state: ShrinkState) -> Iterator[s
 
 def through_more_seeds(generator: ProgramGenerator, state: ShrinkState) -> Iterator[str]:
     """For a failure whose draws are not known: look for a smaller one, and shrink that."""
-    if state.recipe and generator.has_draws and generator.is_repeatable(state.recipe.seed):
+    if state.recipe and generator.with_draws and generator.is_repeatable(state.recipe.seed):
         return
     yield "the smallest failure of many generated"
     with suppress(ToolError):
@@ -40,26 +40,33 @@ class _DrawSearch:
     state: ShrinkState
     recipe: Recipe
     draws: Draws = field(default_factory=dict)
+    reduced: bool = True
+    """Whether raw draws are taken modulo what the generator seems to take them."""
 
     def can_replay(self) -> bool:
-        """False if the recipe does not give the failure again, as when the generator uses NumPy."""
-        made = self._made(self.recipe) if self.recipe.drawn else None
-        self.draws = made.recipe.draws if made else {}
-        return bool(made and self.draws and made.text.split() == self.state.text.split())
+        """False if its draws do not give the failure again, as when the generator uses NumPy."""
+        for self.reduced in (True, False) if self.recipe.drawn else ():  # noqa: B020
+            made = self._made(self.recipe)
+            self.draws = made.recipe.draws if made else {}
+            again = self._replayed(self.draws) if self.draws else None
+            if again and again.text.split() == self.state.text.split():
+                return True
+        return False
 
     def shrink(self) -> None:
         """Cut the failure down. Then try fresh small draws, to escape a dead end, and go on."""
-        cuts = [partial(c, self._replayed) for c in (passes.without_a_line, passes.without_records)]
+        replaying = passes.without_blocks, passes.without_a_line, passes.without_records
+        blocks, *cuts = [partial(cut, self._replayed) for cut in replaying]
         search = one_by_one(lambda draws: self._kept(self._replayed(draws)))
-        shrink(self.draws, [passes.with_blank_tracks, *cuts, passes.without_a_label], search)
-        for max_draw in _FRESH_MAX_DRAWS:
-            for seed in range(_FRESH_SEEDS):
-                self._kept(self._made(Recipe(seed, True, max_draw)))
+        first = blocks, passes.with_small_counts, passes.with_blank_tracks
+        shrink(self.draws, [*first, *cuts, passes.without_a_label], search)
+        for max_draw, seed in product(_FRESH_MAX_DRAWS, range(_FRESH_SEEDS)):
+            self._kept(self._made(Recipe(seed, True, max_draw, seed % 2 * (1 + seed % 3))))
         lowering = [passes.with_zeros, passes.with_lower_draws]
-        shrink(self.draws, [*lowering, *cuts, passes.without_a_label], search)
+        shrink(self.draws, [blocks, *cuts, passes.without_a_label, *lowering], search)
 
     def _replayed(self, draws: Draws) -> Generated | None:
-        return self._made(replace(self.recipe, max_draw=1, draws=draws))
+        return self._made(replace(self.recipe, max_draw=1, narrowed=0, draws=draws))
 
     def _kept(self, made: Generated | None) -> Draws | None:
         """Simpler draws for an input of the same size are kept too: they free the next edit."""
@@ -72,6 +79,6 @@ class _DrawSearch:
     def _made(self, recipe: Recipe) -> Generated | None:
         self.state.check_budget()
         try:
-            return self.generator.generate(recipe, record=True)
+            return self.generator.generate(recipe, record=True, reduced=self.reduced)
         except ToolError:
             return None

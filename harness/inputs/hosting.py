@@ -13,14 +13,20 @@ from typing import Any
 from harness.execution.run.launching import Launcher
 from harness.execution.run.running import Run, request_for
 from harness.judging.tools import Tool
-from harness.shrinking.state import Draws, Recipe
+from harness.shrinking.state import Recipe
 
 _HOST = "candycorn_python_host.py"
 _GUIDED_SECONDS = 3
 
 
-def run_hosted(tool: Tool, recipe: Recipe, record: bool) -> tuple[Run, Draws]:
-    return _host(tool, os.getpid()).run(recipe, record)
+Log = list[tuple[str, int]]
+"""Each draw that was made, with its place."""
+
+
+def run_hosted(tool: Tool, recipe: Recipe, arguments: list[str], record: bool) -> tuple[Run, Log]:
+    seconds = _GUIDED_SECONDS if recipe.max_draw else int(tool.limits.cpu_seconds)
+    order = vars(recipe) | {"arguments": arguments, "record": record, "seconds": seconds}
+    return _host(tool, os.getpid()).run(json.dumps(order))
 
 
 class _Host:
@@ -43,9 +49,7 @@ class _Host:
         os.close(their_output)
         self._orders, self._replies = os.fdopen(orders, "wb", 0), os.fdopen(replies, "rb")
 
-    def run(self, recipe: Recipe, record: bool) -> tuple[Run, Draws]:
-        seconds = _GUIDED_SECONDS if recipe.max_draw else int(self._tool.limits.cpu_seconds)
-        order = json.dumps(vars(recipe) | {"record": record, "seconds": seconds})
+    def run(self, order: str) -> tuple[Run, Log]:
         try:
             with suppress(BrokenPipeError):  # It has died. Reading its replies will say how.
                 self._orders.write(order.encode() + b"\n")
@@ -55,14 +59,17 @@ class _Host:
             self._launcher.close()
             raise
 
-    def _reply(self) -> tuple[Run, Draws]:
-        reply: dict[str, Any] = {"draws": {}}
+    def _reply(self) -> tuple[Run, Log]:
+        reply: dict[str, Any] = {"log": []}
         while line := self._replies.readline():
             if "status" in (reply := reply | json.loads(line)):
-                stdout, stderr = map(self._replies.read, reply["sizes"])
-                status, stderr = reply["status"], stderr.replace(self._folder, b"")
-                run = Run(status, "cpu" if status == -SIGALRM else None, 0, 0, stdout, stderr)
-                return run, reply["draws"]
+                files = {name: self._replies.read(size) for name, size in reply["sizes"].items()}
+                stdout, stderr = files.pop(".out"), files.pop(".err").replace(self._folder, b"")
+                status = reply["status"]
+                run = Run(
+                    status, "cpu" if status == -SIGALRM else None, 0, 0, stdout, stderr, files
+                )
+                return run, reply["log"]
         last = self._launcher.wait()
         raise self._tool.failure(Run(last["status"], last["stop"], 0, 0, b"", last["stderr"]))
 

@@ -1,13 +1,16 @@
 """The parts of a problem that make, validate and answer inputs. A workflow sees only bytes."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import BinaryIO, Protocol
 
 from harness.errors import UnusableError
 from harness.execution.compile.sources import Source
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.shrinking.state import Recipe
+
+_TESTS_PER_GROUP = 15
 
 
 class InvalidInputError(UnusableError):
@@ -41,11 +44,28 @@ class Generated:
     text: bytes
     recipe: Recipe
     """With the draws that were made, if they were recorded."""
+    order: tuple[str, ...] = ()
+    """The place of each of those draws, in the order in which they were made."""
+    is_largest: bool = False
+    """Whether it is meant for the solution alone, since a brute force could never answer it."""
 
 
 Pieces = Iterator[tuple[bytes, int]]
 """Inputs in their exact form, each with its count of units."""
-Answering = Callable[[Generated], TestCase]
+Answering = Callable[[Generated], TestCase | None]
+"""Gives None for an input on which the reference is too slow."""
+
+
+def distinct_tests(groups: Mapping[str, Iterable[Generated]], answered: Answering) -> TestGroup:
+    """The first few inputs of each group that no other test has."""
+    seen: dict[bytes, Generated] = {}
+    filled = []
+    for group, inputs in groups.items():
+        new = (made for made in inputs if seen.setdefault(made.text, made) is made)
+        cases = enumerate(filter(None, map(answered, islice(new, _TESTS_PER_GROUP))), 1)
+        if named := tuple(replace(case, name=f"{group}/{number:02}") for number, case in cases):
+            filled.append(TestGroup(group, named))
+    return TestGroup("", tuple(filled))
 
 
 class Validator(Protocol):
@@ -64,8 +84,8 @@ class Reference(Protocol):
 
     def answer(self, text: bytes) -> bytes: ...
 
-    def answered(self, text: bytes) -> Batch:
-        """By a fast path, if it has one."""
+    def answered(self, text: bytes, seconds: float | None = None) -> Batch:
+        """By a fast path, if it has one. Raises TooSlowError after `seconds`."""
 
     def stored(self, text: bytes, answer: bytes, name: str, answer_name: str) -> TestCase:
         """A test from two files, which are checked if that is quick and certain."""
@@ -78,8 +98,11 @@ class Generator(Protocol):
     def schedule(self) -> Iterator[int]:
         """The order of the chunks. Of two failures, the one in the lower chunk is reported."""
 
-    def chunk(self, seed: int, number: int) -> Iterator[Batch | Generated]:
-        """A share of a search, which any worker can make from the seed."""
+    def chunk(self, seed: int, number: int, small: bool = False) -> Iterator[Batch | Generated]:
+        """A share of a search, which any worker can make. `small` is for a slow reference."""
+
+    def notes(self) -> Sequence[str]:
+        """What the user should know about it before a search."""
 
     def shortfall(self, completed: Set[int]) -> str | None:
         """What a search that completed only these chunks has left out."""

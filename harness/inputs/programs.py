@@ -21,8 +21,25 @@ class ProgramReference:
     def answer(self, text: bytes) -> bytes:
         return self.tool.output(text)
 
-    def answered(self, text: bytes) -> Single:
-        return Single([TestCase(text, self.answer(text))])
+    def answered(self, text: bytes, seconds: float | None = None) -> Single:
+        tool = self.tool.hurried(seconds) if seconds else self.tool
+        return Single([TestCase(text, tool.output(text))])
+
+    def stored(self, text: bytes, answer: bytes, name: str, answer_name: str) -> TestCase:
+        return TestCase(text, answer)
+
+
+@dataclass(frozen=True)
+class NoReference:
+    """For a problem whose outputs are judged without an answer, or not at all."""
+
+    sources = ()
+
+    def answer(self, text: bytes) -> bytes:
+        return b""
+
+    def answered(self, text: bytes, seconds: float | None = None) -> Single:
+        return Single([TestCase(text, b"", has_answer=False)])
 
     def stored(self, text: bytes, answer: bytes, name: str, answer_name: str) -> TestCase:
         return TestCase(text, answer)

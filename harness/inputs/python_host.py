@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 FRACTION = 2**53
 _WIDEN_EVERY = 64
 _CALLERS = 3
+_STREAMS = (".out", ".err")
 _ORDERS_A_FORK = 100
 _IMPORTS = r"(?m)(?<=^from )\w+|(?<=^import )[\w, ]+"
 _MOST_NARROW_DRAWS = 50_000
@@ -41,8 +42,10 @@ class DrawSource:
     """
 
     def __init__(self, order: dict[str, Any]) -> None:
-        self.made: dict[str, list[int]] = {}
-        self._draws, self._max_draw = order["draws"], order["max_draw"]
+        self.log: list[tuple[str, int]] = []
+        self._narrowed = order["narrowed"] or float("inf")
+        self._tracks = {place: iter(track) for place, track in order["draws"].items()}
+        self._max_draw = order["max_draw"]
         self._records, self._by_chance = order["record"], 0
         self._bits = random.Random(order["seed"]).getrandbits  # Bound before it is replaced.
 
@@ -50,14 +53,14 @@ class DrawSource:
         if not self._records:
             return self._fresh(bound, is_size)
         place = place_in_generator()
-        made, track = self.made.setdefault(place, []), self._draws.get(place, ())
-        is_given = len(made) < len(track)
-        made.append(min(track[len(made)], bound - 1) if is_given else self._fresh(bound, is_size))
-        return made[-1]
+        given = next(self._tracks.get(place, iter(())), None)
+        value = self._fresh(bound, is_size) if given is None else min(given, bound - 1)
+        self.log.append((place, value))
+        return value
 
     def _fresh(self, bound: int, is_size: bool) -> int:
         self._by_chance += 1
-        if self._max_draw:
+        if self._max_draw and self._by_chance <= self._narrowed:
             if self._by_chance > _MOST_NARROW_DRAWS:
                 os._exit(1)  # Small draws have asked it for something impossible.
             if is_size or self._max_draw == 1:
@@ -142,17 +145,21 @@ class Line:
         self._replies: BinaryIO = os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         flags = os.O_RDWR | os.O_CREAT | os.O_APPEND
-        self.printed = [os.open(name, flags, 0o600) for name in (".out", ".err")]
+        self.printed = [os.open(name, flags, 0o600) for name in _STREAMS]
 
     def send(self, message: dict[str, Any], *payloads: bytes) -> None:
         self._replies.writelines([json.dumps(message).encode() + b"\n", *payloads])
         self._replies.flush()
 
     def finish(self, status: int) -> None:
-        texts = [os.pread(file, os.fstat(file).st_size, 0) for file in self.printed]
-        for file in self.printed:
-            os.ftruncate(file, 0)
-        self.send({"status": status, "sizes": list(map(len, texts))}, *texts)
+        """Send what it printed and the files that it wrote, and leave none for the next run."""
+        files = {}
+        for name in filter(os.path.isfile, os.listdir()):
+            with open(name, "rb+") as file:
+                files[name] = file.read()
+                file.truncate(0) if name in _STREAMS else os.unlink(name)
+        sizes = {name: len(data) for name, data in files.items()}
+        self.send({"status": status, "sizes": sizes}, *files.values())
 
 
 def run_as_main(code: types.CodeType) -> int:
@@ -190,7 +197,7 @@ def take_orders(code: types.CodeType, line: Line) -> int:
     for orders_left in reversed(range(_ORDERS_A_FORK)):
         order = json.loads(line.orders.readline())
         signal.alarm(order["seconds"])
-        sys.argv = [code.co_filename, str(order["seed"])]
+        sys.argv = [code.co_filename, *order["arguments"]]
         for number, file in enumerate(line.printed, 1):
             os.dup2(file, number)
         random.seed(order["seed"])
@@ -199,7 +206,7 @@ def take_orders(code: types.CodeType, line: Line) -> int:
             status = run_as_main(code)
         signal.alarm(0)
         if order["record"]:
-            line.send({"draws": draws.made})
+            line.send({"log": draws.log})
         if status or sys.modules.keys() != modules or not orders_left:
             break
         line.finish(0)

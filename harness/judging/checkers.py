@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from harness.execution.run.launching import temporary_folder
@@ -14,7 +14,7 @@ from harness.judging.verdicts import ACCEPTED, CheckResult, rejected
 
 Style = Literal["icpc", "cms", "testlib"]
 
-_TESTLIB_WRONG = (1, 2, 4, 8)
+_TESTLIB_WRONG, _TESTLIB_FAIL = (1, 2, 4, 8), 3
 _TESTLIB_POINTS = re.compile(rb"(?m)^(?:points |partially correct \()(\d+(?:\.\d+)?)")
 _CMS_SCORE = re.compile(rb"\s*(\d{1,9}(?:\.\d*)?(?:e-?\d\d?)?)\s*")
 _SAYS_WRONG = re.compile(rb"(?i)\s*(?:wa|wrong|incorrect)\b")
@@ -42,6 +42,8 @@ class ProgramChecker:
     arguments: tuple[str, ...] = ()
 
     def __call__(self, case: TestCase, output: bytes) -> CheckResult:
+        """Where there is no answer, the output stands in for it."""
+        case = case if case.has_answer else replace(case, answer=output)
         points, message = self._reply(case, output)
         if points in (0, math.inf):
             return ACCEPTED if points else rejected(message or "The checker rejects the output.")
@@ -57,7 +59,8 @@ class ProgramChecker:
     def _reply(self, case: TestCase, output: bytes) -> _Reply:
         run, feedback = self._run(case, output)
         message = (feedback or run.stderr or run.stdout)[:_MESSAGE_BYTES]
-        points = self._points(run)
+        is_bad_answer = self.style == "testlib" and run.status == _TESTLIB_FAIL
+        points = 0 if is_bad_answer and not case.has_answer else self._points(run)
         if points is None:
             said = feedback[:_MESSAGE_BYTES].decode(errors="replace").strip()
             raise self.tool.failure(run, case.input, said)

@@ -29,8 +29,8 @@ class UnprobedChecker:
         if not self.fallback:
             return self._trusted(cases), None
         try:  # A contestant's own stress loop never ends.
-            hurried = replace(self.tool, limits=replace(self.tool.limits, cpu_seconds=1))
-            return replace(replace(self, tool=hurried)._trusted(cases), tool=self.tool), None
+            trusted = replace(self, tool=self.tool.hurried(1))._trusted(cases)
+            return replace(trusted, tool=self.tool), None
         except NotACheckerError as error:
             why = f"Passed over {self.tool.source.entry}, which does not behave as a checker"
             return self.fallback, f"{why}: {str(error).splitlines()[0]}"
@@ -43,7 +43,9 @@ class UnprobedChecker:
                 if False in (_accepts(checker, case, each) for each in _wrong_outputs(case.answer)):
                     return checker
             # One that rejects by crashing, as with `assert`, gives JE and so never a false AC.
-            if all(_accepts(checkers[-1], case, each) is None for each in _altered(case.answer)):
+            if case.has_answer and all(
+                _accepts(checkers[-1], case, each) is None for each in _altered(case.answer)
+            ):
                 return checkers[-1]
         raise NotACheckerError(
             f"{self.tool} accepts every wrong output that was tried.\nOn a wrong output it must "
@@ -52,8 +54,11 @@ class UnprobedChecker:
 
 
 def _accepting(check: UnprobedChecker, case: TestCase) -> list[ProgramChecker]:
+    styles = [check.style] if check.style else get_args(Style)
+    if not case.has_answer:
+        return [ProgramChecker(check.tool, style) for style in styles]
     checkers, replies = [], []
-    for style in [check.style] if check.style else get_args(Style):
+    for style in styles:
         checker = ProgramChecker(check.tool, style)
         try:
             complaint = checker(case, case.answer).message
@@ -83,7 +88,7 @@ def _accepts(checker: Checker, case: TestCase, output: bytes) -> bool | None:
 
 def _wrong_outputs(answer: bytes) -> list[bytes]:
     half = b" ".join(answer.split()[: len(answer.split()) // 2])
-    return list(dict.fromkeys([*_altered(answer), b"", b"wrong\n", b"-1\n", half]))
+    return list(dict.fromkeys([*_altered(answer), b"", b"wrong\n", b"-1\n", b"0\n" * 99, half]))
 
 
 def _altered(answer: bytes) -> Iterator[bytes]:

@@ -20,6 +20,9 @@ class Runner(Protocol):
     def judged(self, case: TestCase, run: Run) -> TestResult:
         """The verdict on the output of a run that ended well."""
 
+    def advice(self, failure: TestResult) -> str | None:
+        """An option that the problem may call for."""
+
     def probed(self, cases: Iterable[TestCase]) -> "tuple[Runner, str | None]":
         """The runner, once the user's programs in it are shown to work, and a note on them."""
 
@@ -29,17 +32,40 @@ class BatchRunner:
     """The solution reads the whole input, and a checker then reads the whole output."""
 
     checker: Checker | UnprobedChecker = Comparison()
+    input_file: str | None = None
+    output_file: str | None = None
+    """In place of the standard streams."""
+
+    @property
+    def uses_files(self) -> bool:
+        return bool(self.input_file or self.output_file)
 
     def run(self, program: Program, case: TestCase, limits: Limits, alone: bool) -> TestResult:
-        run = program.run(case.input, limits, alone=alone)
+        files = {self.input_file: case.input} if self.input_file else {}
+        stdin = b"" if self.input_file else case.input
+        run = program.run(stdin, limits, alone=alone, files=files if self.uses_files else None)
+        if self.output_file:
+            run = replace(run, stdout=run.files.get(self.output_file, b""))
         if fault := solutions_fault(program, run, limits):
             return TestResult(fault[0], case, run, fault[1])
+        if self.output_file and self.output_file not in run.files:
+            return TestResult(Verdict.WA, case, run, f"It wrote no file {self.output_file}.")
         return self.judged(case, run)
 
     def judged(self, case: TestCase, run: Run) -> TestResult:
         assert not isinstance(self.checker, UnprobedChecker)
         check = self.checker(case, run.stdout)
-        return TestResult(Verdict.AC if check.accepted else Verdict.WA, case, run, check.message)
+        verdict = Verdict.AC if check.accepted else Verdict.WA
+        return TestResult(verdict, case, run, check.message, check.offsets)
+
+    def advice(self, failure: TestResult) -> str | None:
+        if failure.verdict is not Verdict.WA or not isinstance(self.checker, Comparison):
+            return None
+        tolerance = self.checker.tolerance_that_fits(failure.case, failure.run.stdout)
+        option = f"--tolerance {tolerance or 0:.0e}".replace("-0", "-")
+        return (
+            f"Only late decimals differ. If that is allowed, give {option}." if tolerance else None
+        )
 
     def probed(self, cases: Iterable[TestCase]) -> tuple[Runner, str | None]:
         if not isinstance(self.checker, UnprobedChecker):

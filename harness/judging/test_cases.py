@@ -19,6 +19,7 @@ class TestCase:
     name: str = ""
     checker_arguments: tuple[str, ...] | None = None
     """In place of the checker's usual ones."""
+    has_answer: bool = True
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,10 @@ class ToolError(JudgeError):
         return f"{self}\nThe input:\n{text}{cut}" if self.input else str(self)
 
 
+class TooSlowError(ToolError):
+    """A tool ran out of time."""
+
+
 @dataclass(frozen=True)
 class Tool:
     """It is built where it is first run, so it can be sent to another machine."""
@@ -47,7 +51,13 @@ class Tool:
 
     @property
     def program(self) -> Program:
-        return _built(self)
+        return _built(self.role, self.source, self.options)
+
+    def notes(self) -> list[str]:
+        return [f"{self.source.entry}: {note}" for note in self.program.notes()]
+
+    def hurried(self, seconds: float) -> "Tool":
+        return replace(self, limits=replace(self.limits, cpu_seconds=seconds))
 
     def run(self, stdin: bytes, extra: Sequence[str] = (), about: bytes = b"", **where: Any) -> Run:
         """A run that ended by itself, with whatever exit status."""
@@ -65,12 +75,13 @@ class Tool:
     def failure(self, run: Run, input: bytes = b"", more: str = "") -> ToolError:
         _, how = fault_of(self.program, run, self.limits) or (None, "It ended with exit status 0.")
         said = run.stderr[-_SHOWN_STDERR:].decode(errors="replace").strip()
-        return ToolError("\n".join(filter(None, [f"{self} failed. {how}", said, more])), input)
+        kind = TooSlowError if run.stop in ("cpu", "wall") else ToolError
+        return kind("\n".join(filter(None, [f"{self} failed. {how}", said, more])), input)
 
 
 @cache
-def _built(tool: Tool) -> Program:
+def _built(role: str, source: Source, options: BuildOptions) -> Program:
     try:
-        return build(tool.source, replace(tool.options, legacy=True, may_fork=True))
+        return build(source, replace(options, legacy=True, may_fork=True))
     except CompileError as error:
-        raise ToolError(f"{tool} does not build.\n{error}") from error
+        raise ToolError(f"the {role} {source.entry} does not build.\n{error}") from error

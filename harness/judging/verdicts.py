@@ -44,6 +44,8 @@ class CheckResult:
     score: float | None = None
     """On the checker's own scale, if it gives one."""
     message: str | None = None
+    offsets: tuple[int, int] | None = None
+    """Where the answer and the output first differ, in each."""
 
 
 ACCEPTED = CheckResult(True)
@@ -60,6 +62,7 @@ class TestResult:
     case: TestCase
     run: "Run"
     message: str | None
+    offsets: tuple[int, int] | None = None
 
     @property
     def failed(self) -> bool:

@@ -1,10 +1,14 @@
 """What a problem has to say about an input or a failure: plain data, which reports draw."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from harness.judging.comparison import Comparison
 from harness.judging.test_cases import TestCase, TestGroup
-from harness.judging.verdicts import TestResult
+from harness.judging.verdicts import TestResult, Verdict
+
+_CONTEXT_BYTES = 60
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,16 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """The lines around the place where a text first differs from another."""
+
+    first_line: int
+    before: str
+    marked: str
+    after: str
+
+
+@dataclass(frozen=True)
 class Explanation:
     subject: str
     """What the input is, as in "a 4×3 maze"."""
@@ -32,12 +46,40 @@ class Explanation:
     table: tuple[tuple[str, ...], ...] = ()
     """The first row holds the headings."""
     notes: tuple[str, ...] = ()
+    expected: Excerpt | None = None
+    got: Excerpt | None = None
+    has_answer: bool = True
 
 
 def explain_as_text(failure: TestResult) -> Explanation:
     """For a problem of which nothing is known."""
-    subject = f"an input of {counted(len(failure.case.input.split()), 'token')}"
-    return Explanation(subject, notes=(failure.message,) if failure.message else ())
+    case, output = failure.case, failure.run.stdout
+    subject = f"an input of {counted(len(case.input.split()), 'token')}"
+    notes = (failure.message,) if failure.message else ()
+    explanation = Explanation(subject, notes=notes, has_answer=case.has_answer)
+    is_wrong = failure.verdict is Verdict.WA
+    if offsets := is_wrong and (failure.offsets or Comparison()(case, output).offsets):
+        expected, got = map(_excerpt, (case.answer, output), offsets)
+        return replace(explanation, expected=expected, got=got)
+    return explanation
+
+
+def _excerpt(text: bytes, offset: int) -> Excerpt:
+    """Two lines on either side of the token at `offset`, or less where lines are long."""
+    token = re.match(rb"\S{0,40}", text[offset : offset + 40])
+    stop = offset + (token.end() if token else 0)
+    before = text[max(0, offset - _CONTEXT_BYTES) : offset].split(b"\n")[-3:]
+    after = text[stop : stop + _CONTEXT_BYTES].split(b"\n")[:3]
+    start, end = offset - len(b"\n".join(before)), stop + len(b"\n".join(after))
+    parts = (
+        b"..." * (text[start - 1 : start] not in (b"", b"\n")) + text[start:offset],
+        text[offset:stop],
+        text[stop:end].rstrip(b"\n")
+        + b"..." * (text[end : end + 1] not in (b"", b"\n") and text[end - 1] != 10),
+    )
+    return Excerpt(
+        text.count(b"\n", 0, start) + 1, *(part.decode(errors="backslashreplace") for part in parts)
+    )
 
 
 Rerun = Callable[[TestCase], TestResult]

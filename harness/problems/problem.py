@@ -3,19 +3,24 @@
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
+from harness.errors import JudgeError
 from harness.execution.compile.sources import Source
 from harness.execution.run.limits import Limits
 from harness.files import MIB
 from harness.inputs import parts
 from harness.inputs.parts import Batch, Generated, InvalidInputError, whole
+from harness.inputs.patience import Patience
 from harness.inputs.programs import ProgramValidator
 from harness.judging.runners import BatchRunner, Runner
 from harness.judging.test_cases import TestCase, TestGroup
-from harness.judging.tools import ToolError
-from harness.problems.explanations import Explainer
+from harness.judging.tools import Tool, ToolError
+from harness.problems.explanations import Explainer, counted
 from harness.problems.solutions import KnownSolution
 from harness.shrinking.state import Shrinker
+
+_FIRST_CHUNKS = 5
 
 
 @dataclass(frozen=True)
@@ -44,36 +49,55 @@ class Problem:
     """What an input holds, for counting."""
     max_units: int = 1
     """How many units a judge's file may hold. A failure on more does not count."""
+    tools: tuple[Tool, ...] = ()
+    """The user's programs among its parts."""
     notes: tuple[str, ...] = ()
     """What was found, and what was passed over."""
+
+    @property
+    def uses_files(self) -> bool:
+        return isinstance(self.runner, BatchRunner) and self.runner.uses_files
 
     def valid_text(self, name: str, data: bytes) -> bytes:
         """An input in its exact form. Raises InvalidInputError."""
         [(text, _)] = (self.validator or ProgramValidator()).read(io.BytesIO(data), name)
         return text
 
-    def read(self, name: str, data: bytes) -> Batch:
+    def read(self, name: str, data: bytes, seconds: float | None = None) -> Batch:
         assert self.reference
-        return self.reference.answered(self.valid_text(name, data))
+        return self.reference.answered(self.valid_text(name, data), seconds)
 
-    def answered(self, made: Batch | Generated) -> Batch:
+    def answered(self, made: Batch | Generated, seconds: float | None = None) -> Batch:
         if not isinstance(made, Generated):
             return made
         try:
-            return self.read("its output", made.text)
+            return self.read("its output", made.text, seconds)
         except InvalidInputError as error:
             what = f"With the seed {made.recipe.seed}, {self.generator} printed an invalid input."
             raise ToolError(f"{what}\n{error}", made.text) from error
 
     def generated_cases(self, seed: int) -> Iterator[TestCase]:
-        """Without end."""
+        """The first inputs of a search that the reference answers in time."""
         assert self.generator
-        for number in self.generator.schedule():
-            yield from map(whole, map(self.answered, self.generator.chunk(seed, number)))
+        patience = Patience(self.answered)
+        for number in islice(self.generator.schedule(), _FIRST_CHUNKS):
+            batches = map(patience.answered, self.generator.chunk(seed, number))
+            yield from map(whole, filter(None, batches))
 
-    def generated_tests(self, seed: int) -> TestGroup:
+    def with_generated_tests(self, seed: int) -> "Problem":
         assert self.generator
-        return self.generator.suite(seed, lambda made: whole(self.answered(made)))
+        patience = Patience(self.answered, seconds=max(5, 2 * self.limits.cpu_seconds))
+
+        def answered(made: Generated) -> TestCase | None:
+            batch = patience.answered(made)
+            return whole(batch) if batch else None
+
+        if not (tests := self.generator.suite(seed, answered)).children:
+            raise JudgeError("the reference is too slow for every input that was generated")
+        slow = (
+            f"Left out {counted(patience.skipped, 'input')}, for which the reference is too slow."
+        )
+        return replace(self, tests=tests).with_notes(*[slow] * bool(patience.skipped))
 
     def probed(self, cases: Iterable[TestCase]) -> "Problem":
         """With a checker that has been shown to work on these cases, and only the note on that."""

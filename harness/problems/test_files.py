@@ -1,7 +1,6 @@
-"""Tests on disk: NAME.in and NAME.ans, a folder a group."""
+"""A test set on disk: inputs with their answers, a folder a group."""
 
 import math
-import re
 import stat
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,6 +12,7 @@ from harness.files import MAX_INPUT_BYTES, MIB, read_file, read_text_file, read_
 from harness.inputs.parts import whole
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.problem import Problem
+from harness.problems.test_names import TestFiles, cph_cases, paired
 
 DEFAULT_SEED = 3083
 MAX_SUITE_BYTES = 2048 * MIB
@@ -23,7 +23,15 @@ _LOOSE_GROUP = "tests"
 def read_tests(folder: Path, problem: Problem) -> Problem:
     """The problem with these tests. Its reference supplies the answers that are missing."""
     grouped: dict[str, list[TestCase]] = {}
-    for name, given, answer in test_files(folder):
+    tests, others = _test_files(folder)
+    if others:
+        more = f" and {len(others) - 1} more" * (len(others) > 1)
+        problem = problem.with_notes(
+            f"Passed over {others[0]}{more}, beside no .in file of that name."
+        )
+    if not tests and len(saved := sorted(folder.glob(".cph/*.prob"))) == 1:
+        grouped[_LOOSE_GROUP] = [case for case in cph_cases(saved[0]) if case.has_answer]
+    for name, given, answer in tests:
         if answer and problem.reference:
             text = read_text_file(given)
             case = problem.reference.stored(text, read_text_file(answer), str(given), str(answer))
@@ -36,8 +44,8 @@ def read_tests(folder: Path, problem: Problem) -> Problem:
             case = stored_case(given, answer)
         group = name.partition("/")[0] if "/" in name else _LOOSE_GROUP
         grouped.setdefault(group, []).append(replace(case, name=name))
-    if not grouped:
-        raise UnusableError(f"{folder} holds no .in files")
+    if not any(grouped.values()):
+        raise UnusableError(f"{folder} holds no tests, such as 1.in with 1.ans")
     path = next((each for each in folder.iterdir() if each.name.lower() == _WEIGHTS_FILE), None)
     weights = _weights(path, list(grouped)) if path else dict.fromkeys(grouped, 1.0)
     groups = tuple(TestGroup(name, tuple(grouped[name]), weights[name]) for name in weights)
@@ -57,26 +65,35 @@ def as_files(tests: TestGroup) -> Iterator[tuple[str, bytes]]:
     yield _WEIGHTS_FILE, f"# Each group's share of the score.\n{weights}".encode()
 
 
-def test_files(folder: Path) -> list[tuple[str, Path, Path | None]]:
+def test_files(folder: Path) -> list[TestFiles]:
     """Each test's name, input and answer, with 2 before 10."""
+    return _test_files(folder)[0]
+
+
+def _test_files(folder: Path) -> tuple[list[TestFiles], list[Path]]:
+    """The tests, and the files that were passed over.
+
+    A complete set of .in files stands alone, so that a stray input1.txt changes nobody's score.
+    """
     if not folder.is_dir():
         raise UnusableError(f"{folder} is not a folder")
-    tests = []
-    for paths in _files_by_folder(folder):
-        for path in paths:
-            if path.name.lower().endswith((".in.txt", ".ans.txt", ".out.txt")):
-                raise UnusableError(f"{path} would be passed over; remove the .txt from its name")
-        by_kind = {(path.stem, path.suffix.lower()): path for path in paths}
-        for (stem, kind), path in by_kind.items():
-            if kind == ".in":
-                answer = by_kind.get((stem, ".ans")) or by_kind.get((stem, ".out"))
-                tests.append((path.relative_to(folder).with_suffix("").as_posix(), path, answer))
+    paths = [path for paths in files_by_folder(folder) for path in paths]
+    for path in paths:
+        if path.name.lower().endswith((".in.txt", ".ans.txt", ".out.txt")):
+            raise UnusableError(f"{path} would be passed over; remove the .txt from its name")
+    tests = paired(folder, paths)
+    plain = [test for test in tests if test.input.suffix.lower() == ".in"]
+    if plain and all(not test.answer or test.answer.parent == test.input.parent for test in plain):
+        tests, others = plain, [test.input for test in tests if test.input.suffix.lower() != ".in"]
+    else:
+        others = []
     if sum(path.stat().st_size for _, *paths in tests for path in paths if path) > MAX_SUITE_BYTES:
         raise UnusableError(f"{folder}: the tests pass the limit of {MAX_SUITE_BYTES // MIB} MiB")
-    return sorted(tests, key=lambda test: natural_order(test[0]))
+    answers = {test.answer for test in tests}
+    return tests, others + [p for p in paths if p.suffix.lower() == ".ans" and p not in answers]
 
 
-def _files_by_folder(top: Path) -> Iterator[list[Path]]:
+def files_by_folder(top: Path) -> Iterator[list[Path]]:
     """Links are followed. A folder that cannot be read is an error, as its tests would be lost."""
     pending, seen = [(top, frozenset[Path]())], 0
     while pending:
@@ -89,10 +106,6 @@ def _files_by_folder(top: Path) -> Iterator[list[Path]]:
         folders = {path for path in paths if stat.S_ISDIR(path.stat().st_mode)}
         pending += [(path, above | {place}) for path in folders]
         yield [path for path in paths if path not in folders]
-
-
-def natural_order(name: str) -> list[str]:
-    return [part.rjust(20, "0") if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
 def _weights(path: Path, groups: list[str]) -> dict[str, float]:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.reports.terminal import counterexample_lines, message_lines
-from harness.reports.text import coloured, columns, indented, mebibytes, one_line
+from harness.reports.text import coloured, columns, excerpt, indented, mebibytes, one_line
 from harness.submissions.grades import Grade, Gradebook, Student, SubmissionResult
 from harness.workflows.audit import Finding
 from harness.workflows.doctor import Checkup
+from harness.workflows.samples import Trial
 
 
 def full_name(student: Student) -> str:
@@ -26,7 +27,7 @@ def flags(grade: Grade) -> list[str]:
     """What deserves a teacher's look, whatever the verdict."""
     raised = {
         "late": grade.student.late,
-        "older dialect": grade.result.build_note,
+        "see its note": grade.result.build_note,
         "zip not opened": grade.remark,
     }
     return [flag for flag, cause in raised.items() if cause]
@@ -72,7 +73,34 @@ def grade_details(grade: Grade) -> list[str]:
 def grade_sections(grades: Iterable[Grade]) -> Iterator[str]:
     for grade in grades:
         if details := grade_details(grade):
-            yield from [f"── {full_name(grade.student)} ".ljust(80, "─"), *details, ""]
+            yield from [_rule(full_name(grade.student)), *details, ""]
+
+
+def trial_lines(trials: Sequence[Trial]) -> list[str]:
+    """For `test`: each failure in full, each output that has no answer, and then a row a test."""
+    lines, rows = [], [["test", "verdict", "time", "memory"]]
+    for result, example in trials:
+        name, run = one_line(result.case.name), result.run
+        is_judged = result.failed or result.case.has_answer
+        if example:
+            lines += [_rule(name), *counterexample_lines(example), ""]
+        elif not is_judged:
+            output = excerpt(run.stdout.decode(errors="backslashreplace"), 50) or ["(nothing)"]
+            lines += [_rule(name), "It has no answer. The output:", *indented(output, 4), ""]
+        verdict = coloured(result.verdict, result.verdict) if is_judged else "-"
+        rows.append([name, verdict, f"{run.cpu_seconds:.2f} s", mebibytes(run.memory_bytes)])
+    judged = [result.failed for result, _ in trials if result.failed or result.case.has_answer]
+    summary = f"{judged.count(False)} of {counted(len(judged), 'test')} passed."
+    return [
+        *lines,
+        *columns(rows, right=(2, 3)),
+        "",
+        summary if judged else "No answers were compared.",
+    ]
+
+
+def _rule(title: str) -> str:
+    return f"── {title} ".ljust(80, "─")
 
 
 def audit_lines(findings: Sequence[Finding], gaps: Sequence[str]) -> list[str]:

@@ -6,15 +6,16 @@ import click
 
 from harness.judging.verdicts import Verdict
 from harness.problems.counterexamples import Counterexample
-from harness.problems.explanations import counted
+from harness.problems.explanations import Excerpt, counted
 from harness.reports.drawing import LEGEND, drawn
-from harness.reports.text import coloured, columns, excerpt, indented, printable
+from harness.reports.text import coloured, columns, excerpt, indented, printable, width
 from harness.workflows.outcomes import Outcome
 
 FLAKY = (
     "Flaky: run again on the same input, it did not fail in the same way. "
     "Look for uninitialised memory, randomness or a race."
 )
+_SHORT_LINES = 6
 _TEXT_LINES, _STDERR_LINES, _COMPILER_LINES = 20, 8, 40
 
 
@@ -27,6 +28,8 @@ def outcome_lines(outcome: Outcome, unit: str) -> list[str]:
     if outcome.verdict is None:
         return [f"Interrupted: {checked}, none wrong so far."]
     heading = coloured(outcome.verdict.meaning, outcome.verdict)
+    if outcome.verdict is Verdict.AC and not outcome.compared:
+        return [f"{coloured('No failure', None)}: {checked}, but no answers were compared."]
     if outcome.verdict is Verdict.AC:
         return [f"{heading}: {checked}, none wrong."]
     return [heading, "", *message_lines(outcome.message)]
@@ -45,8 +48,15 @@ def counterexample_lines(example: Counterexample, remark: str | None = None) -> 
         lines += drawn(figure)
     if explanation.figures:
         lines += [*indented(legend_lines()), ""]
+    is_long = any(
+        text.count("\n") > _SHORT_LINES or len(text) > 80
+        for text in (example.expected, example.output)
+    )
+    excerpts = {"expected": explanation.expected, "got": explanation.got} if is_long else {}
     for title, text in texts_to_show(example):
-        lines += [f"  {title}:", *indented(excerpt(text, _TEXT_LINES) or ["(nothing)"], 4), ""]
+        part = excerpts.get(title)
+        shown = _marked(part) if part else excerpt(text, _TEXT_LINES)
+        lines += [f"  {title}:", *indented(shown or ["(nothing)"], 4), ""]
     if explanation.table:
         table = [[printable(cell) for cell in row] for row in explanation.table]
         lines += [*indented(columns(table, right=range(1, len(table[0])))), ""]
@@ -55,7 +65,7 @@ def counterexample_lines(example: Counterexample, remark: str | None = None) -> 
     if crash := example.diagnosis:
         lines += _wrapped(f"{crash.file}:{crash.line}: {crash.cause}")
         lines += [f"    {printable(crash.code)}"]
-    elif example.stderr.strip() and example.verdict in (Verdict.RTE, Verdict.MLE):
+    elif example.stderr.strip() and example.verdict is not Verdict.TLE:
         tail = excerpt(example.stderr, _STDERR_LINES, from_end=True)
         lines += ["The end of its standard error:", *indented(tail, 4)]
     if example.flaky:
@@ -72,8 +82,23 @@ def legend_lines() -> list[str]:
 def texts_to_show(example: Counterexample) -> list[tuple[str, str]]:
     """What the explanation leaves undrawn."""
     explanation, wrong = example.explanation, example.verdict is Verdict.WA
-    texts = [("input", example.input), ("expected", example.expected)] * (not explanation.figures)
+    texts = [("input", example.input), ("expected", example.expected)]
+    texts = [] if explanation.figures else texts[: 1 + explanation.has_answer]
     return [*texts, ("got", example.output)] if wrong and not explanation.table else texts
+
+
+def _marked(part: Excerpt) -> list[str]:
+    """Numbered lines, with carets under the token that differs."""
+    pieces = (
+        text.replace("\r", "").expandtabs(1) for text in (part.before, part.marked, part.after)
+    )
+    before, marked, after = map(printable, pieces)
+    rows = (before + click.style(marked, bold=True) + after).split("\n")
+    digits = len(str(part.first_line + len(rows) - 1))
+    lines = [f"{number:>{digits}} | {row}" for number, row in enumerate(rows, part.first_line)]
+    carets = " " * width(before.rpartition("\n")[2]) + "^" * max(1, width(marked))
+    lines.insert(before.count("\n") + 1, f"{'':{digits}} | {coloured(carets, Verdict.WA)}")
+    return lines
 
 
 def _wrapped(text: str) -> list[str]:

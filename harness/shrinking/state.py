@@ -32,6 +32,8 @@ class Recipe:
     """Whether candycorn supplies its random choices. If not, only the seed counts."""
     max_draw: int = 0
     """Draws stay below this, unless it is 0."""
+    narrowed: int = 0
+    """If not 0, `max_draw` binds only this many of the first draws."""
     draws: Draws = field(default_factory=dict)
     """The first draws."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from harness.judging.test_cases import TestGroup
-from harness.judging.verdicts import Verdict
+from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 
 
@@ -29,6 +29,11 @@ class TestSummary:
     verdict: Verdict
     cpu_seconds: float
     memory_bytes: int
+
+    @classmethod
+    def of(cls, result: TestResult, group: str) -> "TestSummary":
+        run = result.run
+        return cls(result.case.name, group, result.verdict, run.cpu_seconds, run.memory_bytes)
 
 
 @dataclass(frozen=True)

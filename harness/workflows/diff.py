@@ -16,8 +16,9 @@ def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float =
     if (result := judge.decide(case)).failed:
         outcome = shrink_failure(problem, judge, result, shrink_seconds)
         return replace(outcome, checked=result.compared)
-    empty = () if case.answer.strip() else ("The reference printed nothing on this input.",)
-    return Outcome(Verdict.AC, case.count, notes=empty)
+    is_empty = case.has_answer and not case.answer.strip()
+    notes = ("The reference printed nothing on this input.",) * is_empty
+    return Outcome(Verdict.AC, case.count, notes=notes, compared=case.has_answer)
 
 
 def diff_saved(problem: Problem, case: TestCase, output: bytes) -> Outcome:

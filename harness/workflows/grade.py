@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from harness.execution.compile.entry_point import NothingToRunError
+from harness.execution.compile.flags import headers_digest
 from harness.execution.compile.languages import Language
 from harness.execution.compile.sources import Source
 from harness.execution.workers.pool import Pool, Workers
@@ -90,7 +91,9 @@ def _key_maker(grader: Grader, pool: Pool) -> Callable[[Sequence[Source]], str]:
         return future.result()
 
     def key_of(sources: Sequence[Source]) -> str:
-        programs = [(source, toolchain(source.language)) for source in sources]
+        programs = [
+            (s, toolchain(s.language), headers_digest(s, grader.options.flags)) for s in sources
+        ]
         return hashlib.sha256(repr((setting, programs)).encode()).hexdigest()[:32]
 
     return key_of

@@ -23,6 +23,11 @@ from harness.problems.problem import Problem
 from harness.submissions.grades import SubmissionResult, TestSummary
 from harness.workflows.shrink import shrink_failure
 
+_FREOPEN = (
+    "It fails because it points standard input or output at a file, with freopen or "
+    "sys.stdin = open(...). This problem uses no files: remove that line."
+)
+
 
 @dataclass(frozen=True)
 class Grader:
@@ -95,18 +100,26 @@ class Grader:
     def _graded(self, judge: Judge) -> SubmissionResult:
         tests, failure = [], None
         for group, each in self.results(judge):
-            run = each.run
-            used = run.cpu_seconds, run.memory_bytes
-            tests.append(TestSummary(each.case.name, group.name, each.verdict, *used))
+            tests.append(TestSummary.of(each, group.name))
             failure = failure or (each if each.failed else None)
         language, note = judge.program.source.language.name, judge.program.note
         result = SubmissionResult(language, Verdict.AC, None, note, tuple(tests))
         if not failure:
             return result
+        if self._fails_by_freopen(judge, failure):
+            result = replace(result, build_note=" ".join(filter(None, [note, _FREOPEN])))
         example = self._counterexample(judge, failure)
         return replace(
             result, verdict=failure.verdict, message=failure.message, counterexample=example
         )
+
+    def _fails_by_freopen(self, judge: Judge, failure: TestResult) -> bool:
+        """Whether it behaves in another way once its standard streams are left alone."""
+        if not judge.program.reopens_streams or self.problem.uses_files:
+            return False
+        options = replace(self.options, keeps_streams=True)
+        other = replace(self, options=options).judge(judge.program.source).once(failure.case)
+        return (other.verdict, other.run.stdout) != (failure.verdict, failure.run.stdout)
 
     def _counterexample(self, judge: Judge, failure: TestResult) -> Counterexample | None:
         seconds = self.shrink_seconds if self._reference_is_right() else 0

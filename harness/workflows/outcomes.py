@@ -24,6 +24,8 @@ class Outcome:
     notes: tuple[str, ...] = ()
     interrupted: bool = False
     distinct: int | None = None
+    compared: bool = True
+    """Whether there were answers to compare with."""
     unusable_input: bytes | None = None
     """The input behind a `JE`: it is invalid, or a tool failed on it."""
 
@@ -35,4 +37,5 @@ def failed_outcome(problem: Problem, failure: TestResult, **findings: Any) -> Ou
     given, expected, got, stderr = (text.decode(errors="backslashreplace") for text in texts)
     explanation = problem.explainer.explain(failure)
     example = Counterexample(failure.verdict, given, expected, got, stderr, explanation, **findings)
-    return Outcome(failure.verdict, message=failure.message, counterexample=example, case=case)
+    notes = tuple(filter(None, [problem.runner.advice(failure)]))
+    return Outcome(failure.verdict, 0, None, failure.message, example, case, notes)

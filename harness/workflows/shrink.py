@@ -13,7 +13,7 @@ from harness.problems.problem import Problem
 from harness.shrinking.state import SHORT, OutOfTime, Recipe, ShrinkState
 from harness.workflows.outcomes import Outcome, failed_outcome
 
-_REPEATS = 4
+_REPEATS, _REFERENCE_SECONDS = 4, 1
 
 
 def shrink_failure(
@@ -22,7 +22,7 @@ def shrink_failure(
     """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far."""
 
     def answered(text: bytes) -> TestCase:
-        case = whole(problem.read("a candidate", text))
+        case = whole(problem.read("a candidate", text, _REFERENCE_SECONDS))
         return replace(case, checker_arguments=first.case.checker_arguments)
 
     state, method = ShrinkState(judge, first, answered, recipe, seconds), None

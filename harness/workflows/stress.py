@@ -11,6 +11,7 @@ from harness.errors import JudgeError
 from harness.execution.run import clock
 from harness.execution.workers.pool import Workers, local_pool
 from harness.inputs.parts import Batch, Generated, Generator
+from harness.inputs.patience import Patience
 from harness.judging.judge import Judge
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.explanations import counted
@@ -38,6 +39,10 @@ class Findings:
     inputs: set[int] = field(default_factory=set)
     """The hashes of the generated inputs that were checked."""
     repeats: int = 0
+    skipped: int = 0
+    """Inputs for which the reference is too slow."""
+    compared: bool = False
+    """Whether there was a reference."""
     has_answers: bool = False
     """Whether the reference printed anything."""
     failure: TestResult | None = None
@@ -72,6 +77,8 @@ class Tally:
                 found.inputs |= part.inputs
             found.checked += part.checked
             found.repeats += part.repeats
+            found.skipped += part.skipped
+            found.compared |= part.compared
             found.has_answers |= part.has_answers
             found.note = part.note or found.note
             found.out_of_time |= part.out_of_time
@@ -93,11 +100,12 @@ class Search:
     seed: int
     deadline: float
     pace: Pace
+    patience: Patience
     passed: set[int] = field(default_factory=set)
 
     def chunk(self, number: int) -> Findings:
         found = Findings()
-        for made in self.generator.chunk(self.seed, number):
+        for made in self.generator.chunk(self.seed, number, small=bool(self.patience.skipped)):
             if isinstance(made, Generated):
                 self._run_if_new(made, found)
             else:
@@ -114,7 +122,9 @@ class Search:
             found.repeats += 1
             return
         checked = found.checked
-        self._run(self.problem.answered(made), found)
+        if batch := self.patience.answered(made):
+            self._run(batch, found)
+        found.skipped += not batch
         found.inputs.update([key] * (found.checked > checked))
         found.recipe = made.recipe
         if not found.failure and len(self.passed) < _MOST_REMEMBERED:
@@ -127,6 +137,7 @@ class Search:
             suspect = position < suspect_until
             count = min(int(pace.count), most) if suspect else int(pace.count)
             case = batch.take(position, count, pace.size)
+            found.compared |= case.has_answer
             found.has_answers |= bool(case.answer.strip())
             result = self.judge.once(case) if case.count > most else self.judge.decide(case)
             if not result.failed:
@@ -160,7 +171,8 @@ def stress(
 ) -> Outcome:
     assert problem.generator
     deadline = clock.now() + budget.search_seconds
-    search = Search(problem, problem.generator, judge, seed, deadline, Pace(judge.cpu_limit))
+    pace, patience = Pace(judge.cpu_limit), Patience(problem.answered)
+    search = Search(problem, problem.generator, judge, seed, deadline, pace, patience)
     tally, schedule = Tally(), problem.generator.schedule()
     found = tally.found
     try:
@@ -180,7 +192,12 @@ def stress(
 
 def _concluded(search: Search, tally: Tally, shrink_seconds: float) -> Outcome:
     problem, found, failure = search.problem, tally.found, tally.found.failure
-    if not found.has_answers and (not failure or failure.verdict is Verdict.WA):
+    if found.skipped and not found.checked and not failure:
+        raise JudgeError(
+            f"the reference is too slow for all {counted(found.skipped, 'input')} that were tried. "
+            "Make the generator print smaller ones, or give more --seconds."
+        )
+    if found.compared and not found.has_answers and (not failure or failure.verdict is Verdict.WA):
         more = islice(problem.generated_cases(search.seed), _FEW_INPUTS * bool(failure))
         if not any(case.answer.strip() for case in more):
             raise JudgeError(
@@ -188,14 +205,25 @@ def _concluded(search: Search, tally: Tally, shrink_seconds: float) -> Outcome:
                 "It must print to standard output, and not to a file."
             )
     if failure:
-        return shrink_failure(problem, search.judge, failure, shrink_seconds, found.recipe)
+        outcome = shrink_failure(problem, search.judge, failure, shrink_seconds, found.recipe)
+        return replace(outcome, notes=(*outcome.notes, *_skipped(found)))
     notes = [found.note, *_doubts(tally), search.generator.shortfall(tally.completed)]
-    return Outcome(Verdict.AC, notes=tuple(filter(None, notes)))
+    return Outcome(Verdict.AC, notes=tuple(filter(None, notes)), compared=found.compared)
+
+
+def _skipped(found: Findings) -> Iterator[str]:
+    if found.skipped:
+        share = found.skipped / (found.skipped + found.checked)
+        inputs = counted(found.skipped, "input")
+        yield f"Skipped {inputs} ({share:.0%}), for which the reference is too slow."
 
 
 def _doubts(tally: Tally) -> Iterator[str]:
     """Why a search that found nothing shows little."""
     found, distinct = tally.found, counted(tally.distinct, "distinct input")
+    yield from _skipped(found)
+    if not found.compared:
+        yield "There is no reference, so no answers were compared."
     if found.repeats > 2 * tally.distinct:
         yield (
             f"The generator repeats itself: it made only {distinct} in "

@@ -27,7 +27,7 @@ def test_each_wrong_maze_is_named_with_its_wrong_answers_and_the_first_is_shown(
         ("", "cut short: it has 0 numbers where 6"),
         ("37 5 5\n17", "cut short: it has 4 numbers where 6"),
         (SAMPLE_ANSWER + "0", "too long: it has 7 numbers"),
-        ("Case 1: 37 5 5", "not all numbers: it holds 'TestCase'"),
+        ("Case 1: 37 5 5", "not all numbers: it holds 'Case'"),
         ("37 5 5\n17 17 09", "maze 2: wrong shortest"),
     ],
 )

@@ -16,7 +16,8 @@ from pathlib import Path
 from harness.errors import JudgeError
 from harness.execution.compile import precompiling
 from harness.execution.compile.compiling import Compiled, CompileError, compile_source
-from harness.execution.compile.dialects import java_main_class
+from harness.execution.compile.dialects import java_main_class, reopens_streams
+from harness.execution.compile.flags import headers_digest
 from harness.execution.compile.languages import Language
 from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import Toolchain, toolchain_of
@@ -33,7 +34,10 @@ def build(source: Source, options: BuildOptions) -> Program:
     """Raises CompileError if the source is at fault, and JudgeError if the machine is."""
     warm_up()
     try:
-        return _cached_build(source, options)
+        program = _cached_build(source, replace(options, keeps_streams=False))
+        if options.keeps_streams and program.reopens_streams:
+            return replace(_cached_build(source, options), reopens_streams=True)
+        return replace(program, options=options)
     except CompileError:
         self_test(source.language, options.confined)
         raise
@@ -59,7 +63,8 @@ def self_test(language: Language, confined: bool) -> None:
 def _cached_build(source: Source, options: BuildOptions) -> Program:
     toolchain = toolchain_of(source.language)
     # Confinement is in the key because an unconfined build may have read any file.
-    recipe = (__version__, source.digest(), toolchain.tool, toolchain.version)
+    texts = source.digest(), headers_digest(source, options.flags)
+    recipe = (__version__, texts, toolchain.tool, toolchain.version)
     key = hashlib.sha256(repr((recipe, replace(options, may_fork=False))).encode()).hexdigest()[:32]
     try:
         place = cache_folder() / "builds" / key
@@ -96,9 +101,12 @@ def _build_into(place: Path, source: Source, toolchain: Toolchain, options: Buil
 def _compiled(source: Source, toolchain: Toolchain, options: BuildOptions, work: Path) -> Compiled:
     """Quickly if it can be. Only a plain build may decide that a source is at fault."""
     modern = BuildOptions(confined=options.confined, legacy=False)
-    if not options.sanitized and (header := _precompiled_header(source, modern)):
+    fits = not options.sanitized and "-include" not in options.flags
+    if fits and (header := _precompiled_header(source, modern)):
         with suppress(CompileError):
-            return compile_source(source, toolchain, replace(modern, header=header), work / "quick")
+            return compile_source(
+                source, toolchain, replace(options, legacy=False, header=header), work / "quick"
+            )
     return compile_source(source, toolchain, options, work)
 
 
@@ -131,6 +139,7 @@ def _keep(compiled: Compiled, place: Path) -> None:
         "main": main,
         "note": compiled.note,
         "static_bytes": static_bytes,
+        "reopens_streams": reopens_streams(source, program),
     }
     (place / "facts.json").write_text(json.dumps(facts))
     (place / "checksum").write_bytes(_checksum(place))

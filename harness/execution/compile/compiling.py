@@ -1,5 +1,6 @@
 """Running the compiler."""
 
+import glob
 import re
 import shlex
 import shutil
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from harness.errors import JudgeError
 from harness.execution.compile.dialects import repaired
+from harness.execution.compile.flags import paths_in
 from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import Toolchain
 from harness.execution.run.limits import Limits
@@ -44,7 +46,7 @@ def compile_source(source: Source, tools: Toolchain, options: BuildOptions, work
     templates = [language.build, *(language.legacy if options.legacy else ())]
     failures = []
     for attempt, template in enumerate(templates):
-        staged = repaired(source, legacy=attempt > 0)
+        staged = repaired(source, legacy=attempt > 0, keeps_streams=options.keeps_streams)
         sources, out = work / str(attempt) / "sources", work / str(attempt) / "out"
         out.mkdir(parents=True)
         for name, data in staged.files:
@@ -83,11 +85,14 @@ def _command(
         values["shared"] = str(shared)
         writes.append(str(shared))
     argv = arguments(line, values, names)
+    flags = options.flags if language.dialect == "c" else ()
+    argv += flags
     if options.sanitized:
         argv += shlex.split(language.sanitize)
     allowed = UNCONFINED
     if options.confined:
-        allowed = confinement(tools.build_reads(), may_fork=True, writes=writes)
+        reads = [*tools.build_reads(), *(glob.escape(str(path)) for path in paths_in(flags))]
+        allowed = confinement(reads, may_fork=True, writes=writes)
     if header := options.header:
         argv += "-include", str(header)
         allowed = replace(allowed, builds=(str(header.parent),))

@@ -16,10 +16,13 @@ _JAVA_MAIN = (b"\x00\x04main", b"([Ljava/lang/String;)V")
 _FALSE_BACKSLASH = re.compile(rb"(?m)^((?>[^\n]*?//)[^\n]*[\x81-\xfe]\\)(?=[ \t\r]*\n)")
 _SYSTEM_HEADER = re.compile(rb"(?m)^[ \t]*#[ \t]*include[ \t]*<[^>\n]+>")
 _PYTHON_CODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=]")
+_PYTHON_REOPENS = re.compile(
+    rb"(?m)^([^#\n]{0,99}?)\b(sys\.std(?:in|out)) *= *open\((?! *[01]\b|sys\.)"
+)
 _SHIMS = Path(__file__).with_name("shims")
 
 
-def repaired(source: Source, *, legacy: bool) -> Source:
+def repaired(source: Source, *, legacy: bool, keeps_streams: bool = False) -> Source:
     files = {}
     for name, data in source.files:
         match source.language.dialect:
@@ -36,15 +39,25 @@ def repaired(source: Source, *, legacy: bool) -> Source:
             case "javascript" if name == source.entry:
                 stem, extension = posixpath.splitext(name)
                 name = stem + (extension.lower() if extension.lower().endswith("js") else ".js")
-            case "python" if not _PYTHON_CODING.match(data):
-                data = _utf8(data)
+            case "python":
+                data = data if _PYTHON_CODING.match(data) else _utf8(data)
+                data = _PYTHON_REOPENS.sub(rb"\1\2 = \2 or open(", data) if keeps_streams else data
             case "rust":
                 data = _utf8(data)
         while name in files:
             name = posixpath.join("again", name)
         files[name] = data
     entry = dict(zip(dict(source.files), files, strict=True))[source.entry]
-    return replace(source, entry=entry, files=(*files.items(), *_shims(source, entry).items()))
+    files |= _shims(source, entry, keeps_streams)
+    return replace(source, entry=entry, files=tuple(files.items()))
+
+
+def reopens_streams(source: Source, built: Path) -> bool:
+    """For C and C++, by what the preprocessor left: most such calls are behind an #ifdef."""
+    if source.language.dialect == "c":
+        return any(b"\0freopen\0" in path.read_bytes() for path in built.glob("program"))
+    is_python = source.language.dialect == "python"
+    return is_python and any(_PYTHON_REOPENS.search(data) for _, data in source.files)
 
 
 def java_main_class(source: Source, classes: Path) -> str:
@@ -59,11 +72,12 @@ def java_main_class(source: Source, classes: Path) -> str:
     return names[0] if names else own
 
 
-def _shims(source: Source, entry: str) -> dict[str, bytes]:
-    """Files that give a program what confinement denies, in a way that is safe."""
-    dialect = source.language.dialect
-    if dialect == "c" and source.mentions(b"tmpfile"):
-        return {f"candycorn_tmpfile{Path(entry).suffix}": (_SHIMS / "tmpfile.c").read_bytes()}
+def _shims(source: Source, entry: str, keeps_streams: bool) -> dict[str, bytes]:
+    """Files that replace a library function."""
+    dialect, extension = source.language.dialect, Path(entry).suffix
+    if dialect == "c":
+        names = ["tmpfile"] * source.mentions(b"tmpfile") + ["freopen"] * keeps_streams
+        return {f"candycorn_{n}{extension}": (_SHIMS / f"{n}.c").read_bytes() for n in names}
     if dialect == "python" and source.mentions(b"mmap"):
         prelude = posixpath.join(posixpath.dirname(entry), "candycorn_prelude.py")
         return {prelude: (_SHIMS / "private_mmap.py").read_bytes()}

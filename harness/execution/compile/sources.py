@@ -66,7 +66,15 @@ class Source:
         """The files to name to the compiler: those that no other file takes in."""
         taken_in = {name for file in self.files for name in imported(self.language, *file)}
         others = [name for name, _ in self.files if name != self.entry and name not in taken_in]
-        return [self.entry, *(name for name in others if language_of(name) == self.language)]
+        kind = language_of(self.entry)  # --language may have overridden it.
+        return [
+            self.entry,
+            *(
+                name
+                for name in others
+                if language_of(name) in (self.language, kind) and language_of(name)
+            ),
+        ]
 
 
 def bare_code(data: bytes) -> bytes:

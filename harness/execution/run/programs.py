@@ -8,11 +8,12 @@ from typing import Any
 from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import Toolchain
 from harness.execution.run.limits import Limits
-from harness.execution.run.running import Command, Run, arguments, run_command
+from harness.execution.run.running import Command, Run, arguments, run_command, run_with_files
 from harness.execution.sandbox.confinement import UNCONFINED, Confinement, confinement
 from harness.files import MIB
 
 _YOUNG_HEAP_MIB = 48  # So that one array in the old part of Java's heap may take all the memory.
+_KEPT_STREAMS = "Its freopen, or sys.stdin = open(...), is ignored here. A judge would run it."
 _SANITIZER_ENV = {
     "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1",
     "UBSAN_OPTIONS": "print_stacktrace=1",
@@ -29,6 +30,10 @@ class BuildOptions:
     """Whether the program may start processes, as a user's generator may."""
     header: Path | None = None
     """A precompiled one, to be included first."""
+    flags: tuple[str, ...] = ()
+    """Added to the build of C and C++."""
+    keeps_streams: bool = False
+    """Whether `freopen` and its like are made to do nothing."""
 
 
 @dataclass(frozen=True)
@@ -44,14 +49,27 @@ class Program:
     """What the user should know about how it was built."""
     static_bytes: int
     """The memory that it asks for before it starts."""
+    reopens_streams: bool
+    """Whether, as it is written, it points a standard stream at a file."""
     _commands: dict[int, Command] = field(default_factory=dict, compare=False, repr=False)
     """By the memory limit."""
 
     def run(self, stdin: bytes, limits: Limits, extra: Sequence[str] = (), **where: Any) -> Run:
-        """Run under the limits and its language's allowances, with `extra` as its arguments."""
+        """Run under the limits and its language's allowances, with `extra` as its arguments.
+
+        `where` may give a `folder` to run in, or `files` to run with, and `alone`.
+        """
         allowed = limits.with_allowances(self.source.language)
-        run = run_command(self.command(limits, extra), stdin, allowed, **where)
+        command = self.command(limits, extra)
+        if (files := where.pop("files", None)) is None:
+            run = run_command(command, stdin, allowed, **where)
+        else:
+            run = run_with_files(command, stdin, allowed, files, **where)
         return replace(run, stderr=run.stderr.replace(bytes(self.folder) + b"/", b""))
+
+    def notes(self) -> list[str]:
+        is_changed = self.reopens_streams and self.options.keeps_streams
+        return list(filter(None, [self.note, _KEPT_STREAMS if is_changed else None]))
 
     def command(self, limits: Limits, extra: Sequence[str] = ()) -> Command:
         if not (plain := self._commands.get(limits.memory_bytes)):

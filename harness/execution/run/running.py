@@ -2,10 +2,11 @@
 
 import os
 import shlex
+import stat
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -14,7 +15,7 @@ from harness.errors import JudgeError
 from harness.execution.compile.languages import filled
 from harness.execution.run import clock
 from harness.execution.run.launcher.kernel import memory_file
-from harness.execution.run.launching import borrowed_launcher
+from harness.execution.run.launching import borrowed_launcher, temporary_folder
 from harness.execution.run.limits import Limits
 from harness.execution.sandbox.confinement import Confinement
 
@@ -42,6 +43,8 @@ class Run:
     stdout: bytes
     stderr: bytes
     """Its beginning and its end, if it is long."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    """Those that it left in its folder, if it was given files."""
 
     @classmethod
     def printing(cls, output: bytes) -> "Run":
@@ -67,6 +70,23 @@ def run_command(
         stdout = output_file.read(min(size, limits.output_bytes + 1))
     ending = reply["status"], reply["stop"], reply["cpu"], reply["memory"]
     return Run(*ending, stdout, reply["stderr"])
+
+
+def run_with_files(
+    command: Command, stdin: bytes, limits: Limits, files: dict[str, bytes], alone: bool = False
+) -> Run:
+    """Run in a fresh folder that holds these files."""
+    with temporary_folder() as folder:
+        for name, data in files.items():
+            (folder / name).write_bytes(data)
+        room = limits.disk_bytes + sum(map(len, files.values()))
+        run = run_command(command, stdin, replace(limits, disk_bytes=room), folder, alone)
+        left = [path for path in folder.iterdir() if stat.S_ISREG(path.lstat().st_mode)]
+        for path in left:
+            path.chmod(0o600)
+        if sum(path.stat().st_size for path in left) > room:
+            return replace(run, stop="disk")
+        return replace(run, files={path.name: path.read_bytes() for path in left})
 
 
 def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Turn") -> "Request":

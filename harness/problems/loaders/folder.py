@@ -48,9 +48,12 @@ def load_folder(folder: Path, needs: Needs) -> Problem:
     return problem.with_notes(*found, *notes, *skipped)
 
 
-def with_tools(problem: Problem, tools: dict[Part, Tool]) -> Problem:
+def with_tools(
+    problem: Problem, tools: dict[Part, Tool], arguments: tuple[str, ...] = ()
+) -> Problem:
+    problem = replace(problem, tools=(*problem.tools, *tools.values()))
     if tool := tools.get("generator"):
-        problem = replace(problem, generator=ProgramGenerator(tool))
+        problem = replace(problem, generator=ProgramGenerator(tool, arguments))
     if tool := tools.get("reference"):
         problem = replace(problem, reference=ProgramReference(tool))
     if tool := tools.get("validator"):

@@ -20,6 +20,8 @@ class Needs:
     build_options: BuildOptions = BuildOptions()
     is_grading: bool = False
     """Whether scores are at stake, so that no file may become the checker by its name."""
+    samples: Path | None = None
+    """A folder whose tests for the solution are wanted, in place of a whole test set."""
     given: tuple[Part, ...] = ()
     """The parts that options supply, which need not be looked for."""
 

@@ -1,6 +1,8 @@
 """From the options that name a problem to a `Problem`. Only here is a loader picked."""
 
+import os
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -17,6 +19,7 @@ from harness.execution.run.programs import BuildOptions
 from harness.files import MIB
 from harness.inputs.draw_shrinking import through_draws, through_more_seeds
 from harness.inputs.generator import ProgramGenerator
+from harness.inputs.programs import NoReference
 from harness.judging.checkers import Style
 from harness.judging.comparison import Comparison
 from harness.judging.probes import UnprobedChecker
@@ -25,12 +28,14 @@ from harness.judging.tools import Tool
 from harness.problems.loaders.folder import NAMES, load_folder, with_tools
 from harness.problems.loaders.needs import Needs, Part
 from harness.problems.problem import Problem, Statement
+from harness.problems.samples import read_samples
 from harness.problems.test_files import DEFAULT_SEED, read_tests, test_files
 from harness.shrinking.state import Shrinker
 from harness.shrinking.text_passes import through_text
 
 _SUPPLIED_BY = {
     "tests": "give --tests, or --generator and --reference to make them",
+    "reference": "give --reference or --no-reference",
     "solutions": "give -p a folder that has programs in submissions/VERDICT/",
 }
 
@@ -41,13 +46,17 @@ class ProblemOptions:
 
     problem: Path | None = None
     tests: Path | None = None
-    generator: Path | None = None
+    generator: str | None = None
     reference: Path | None = None
+    no_reference: bool = False
     validator: Path | None = None
     checker: Path | None = None
     checker_style: Style | None = None
     tolerance: float | None = None
     case_sensitive: bool = False
+    strict_whitespace: bool = False
+    input_file: str | None = None
+    output_file: str | None = None
     time_limit: float | None = None
     memory_limit: int | None = None
     size: Size | None = None
@@ -56,32 +65,41 @@ class ProblemOptions:
 
     @property
     def comparison(self) -> Comparison | None:
-        comparison = Comparison(self.case_sensitive, False, self.tolerance, self.tolerance)
+        comparison = Comparison(self.case_sensitive, self.strict_whitespace, *[self.tolerance] * 2)
         return None if comparison == Comparison() else comparison
 
     @property
     def is_maze(self) -> bool:
         parts = self.problem, self.reference, self.validator, self.checker, self.comparison
-        return not any(parts)
+        return not any([*parts, self.no_reference, self.input_file, self.output_file])
+
+    @property
+    def generator_command(self) -> list[str]:
+        if not self.generator or os.path.exists(self.generator):
+            return [self.generator or ""]
+        try:
+            program, *arguments = shlex.split(self.generator)
+        except ValueError as error:
+            raise UnusableError(f"--generator {self.generator}: {error}") from error
+        return [os.path.expanduser(program), *arguments]
 
 
 def load_problem(options: ProblemOptions, needs: Needs) -> Problem:
     """Raises UnusableError if a required part is missing, and names the option that supplies it."""
-    if options.checker and options.comparison:
-        raise UnusableError("--tolerance and --case-sensitive have no meaning beside --checker")
-    makes_mazes = options.is_maze and not options.generator
-    if (options.size or options.family or options.count) and not makes_mazes:
-        raise UnusableError("--size, --family and --count are for the built-in maze generator")
+    _refuse_conflicts(options)
     given = [part for part in get_args(Part) if getattr(options, part, None)]
-    needs = replace(needs, given=(*given, "checker") if options.comparison else tuple(given))
+    given += ["checker"] * bool(options.comparison) + ["reference"] * options.no_reference
+    needs = replace(needs, given=tuple(given))
     with _unpacked(options.problem) as root:
         problem, tests_folder = _loaded(root, options, needs)
         problem = _overridden(problem, options, needs.build_options)
-        if tests_folder and "tests" in needs.required:
+        if needs.samples and needs.solution and not (problem.tests or options.tests):
+            problem = read_samples(root or needs.samples, needs.solution, problem)
+        elif tests_folder and "tests" in needs.required:
             problem = read_tests(tests_folder, problem)
     if "tests" in needs and not problem.tests and problem.generator and problem.reference:
-        problem = replace(problem, tests=problem.generated_tests(DEFAULT_SEED))
-        problem = problem.with_notes("There are no tests, so a suite was generated.")
+        problem = problem.with_notes("There are no tests, so a suite is generated.")
+        problem = problem.with_generated_tests(DEFAULT_SEED)
     if not problem.statement:
         title = re.sub(r"[\W_]+", " ", root.resolve().name if root else "").strip() or "Problem"
         problem = replace(problem, statement=Statement(title, f"\\problemname{{{title}}}\n"))
@@ -90,7 +108,24 @@ def load_problem(options: ProblemOptions, needs: Needs) -> Problem:
             advice = _SUPPLIED_BY.get(part, f"give --{part}")
             named = f", or name a file {' or '.join(NAMES[part])}" if root and part in NAMES else ""
             raise UnusableError(f"the problem has no {part}: {advice}{named}")
+    if options.no_reference and problem.tests and not needs.samples:
+        raise UnusableError("--no-reference is for stress, diff and shrink: tests need answers")
     return replace(problem, shrinkers=problem.shrinkers or tuple(_shrinkers(problem)))
+
+
+def _refuse_conflicts(options: ProblemOptions) -> None:
+    if options.checker and options.comparison:
+        raise UnusableError(
+            "--checker takes the place of --tolerance, --case-sensitive and --strict-whitespace"
+        )
+    if options.reference and options.no_reference:
+        raise UnusableError("--reference and --no-reference contradict each other")
+    for name in filter(None, [options.input_file, options.output_file]):
+        if "/" in name or not name.strip("."):
+            raise UnusableError(f"{name} must be a file's name alone, such as input.txt")
+    makes_mazes = options.is_maze and not options.generator
+    if (options.size or options.family or options.count) and not makes_mazes:
+        raise UnusableError("--size, --family and --count are for the built-in maze generator")
 
 
 def _loaded(
@@ -109,15 +144,19 @@ def _loaded(
         from harness.problems.loaders.icpc.reading import load_package
 
         return load_package(root, needs, options.time_limit), options.tests
-    if "tests" in needs and not test_files(root):
+    if "tests" in needs and not (
+        needs.samples or test_files(root) or any(root.glob(".cph/*.prob"))
+    ):
         return load_folder(root, needs.to_generate_tests()), None
     return load_folder(root, needs), options.tests or root
 
 
 def _overridden(problem: Problem, options: ProblemOptions, build_options: BuildOptions) -> Problem:
     tools: dict[Part, Tool] = {}
+    generator, *arguments = options.generator_command
     for part in NAMES:
-        if path := getattr(options, part):
+        if name := generator if part == "generator" else getattr(options, part):
+            path = Path(name)
             source, own_options = own_source(path), build_options
             if source.is_script and build_options.confined:
                 own_options = replace(build_options, confined=False)
@@ -132,12 +171,16 @@ def _overridden(problem: Problem, options: ProblemOptions, build_options: BuildO
         runner = BatchRunner(UnprobedChecker(runner.checker.tool, options.checker_style))
     elif options.comparison:
         runner = BatchRunner(options.comparison)
+    if isinstance(runner, BatchRunner):
+        runner = replace(runner, input_file=options.input_file, output_file=options.output_file)
+    if options.no_reference:
+        problem = replace(problem, reference=NoReference())
     limits = replace(
         problem.limits,
         cpu_seconds=options.time_limit or problem.limits.cpu_seconds,
         memory_bytes=(options.memory_limit or 0) * MIB or problem.limits.memory_bytes,
     )
-    return replace(with_tools(problem, tools), runner=runner, limits=limits)
+    return replace(with_tools(problem, tools, tuple(arguments)), runner=runner, limits=limits)
 
 
 def _shrinkers(problem: Problem) -> Iterator[Shrinker]:

@@ -53,7 +53,7 @@ class MazeGenerator:
         yield from range(quick, len(tiny))
         yield from count(len(tiny) + 1)
 
-    def chunk(self, seed: int, number: int) -> Iterator[MazeBatch]:
+    def chunk(self, seed: int, number: int, small: bool = False) -> Iterator[MazeBatch]:
         tiny = self._tiny_sizes()
         rng, later = Rng(seed, number), number - len(tiny)
         if later < 0:
@@ -70,6 +70,9 @@ class MazeGenerator:
             size = "×".join(map(str, missed[0]))
             return f"Only some of the tiny mazes were checked, not all {size}. Give more --seconds."
         return None if completed else "Few mazes were checked. Give more --seconds."
+
+    def notes(self) -> list[str]:
+        return []
 
     def is_repeatable(self, seed: int) -> bool:
         return True

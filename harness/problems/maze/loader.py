@@ -48,7 +48,7 @@ class MazeReference:
     def answer(self, text: bytes) -> bytes:
         return suite.answered_by_reference(trusted_mazes(text)).answer
 
-    def answered(self, text: bytes) -> MazeBatch:
+    def answered(self, text: bytes, seconds: float | None = None) -> MazeBatch:
         return MazeBatch.of(trusted_mazes(text)).spot_checked()
 
     def stored(self, text: bytes, answer: bytes, name: str, answer_name: str) -> TestCase:

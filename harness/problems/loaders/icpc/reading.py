@@ -36,7 +36,8 @@ class OutputValidators:
 
 
 def load_package(root: Path, needs: Needs, time_limit: float | None) -> Problem:
-    settings, options = Settings.read(root / "problem.yaml", root), needs.build_options
+    settings = Settings.read(root / "problem.yaml", root)
+    options = replace(needs.build_options, flags=(), keeps_streams=False)
     refuse_unsupported(settings, root)
     tests = read_tests(root, settings)
     solutions, notes = contents.solutions(root, settings)

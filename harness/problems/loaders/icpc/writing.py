@@ -31,6 +31,8 @@ def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> F
     checker = problem.runner.checker if isinstance(problem.runner, BatchRunner) else None
     if not checker or isinstance(checker, OutputValidators):
         raise UnusableError("the problem is a package already; copy it instead")
+    if problem.uses_files:
+        raise UnusableError("an ICPC package cannot ask for --input-file or --output-file")
     identity = uuid.uuid5(uuid.NAMESPACE_OID, f"candycorn {statement.title} {tests.digest()}")
     about: dict[str, Any] = {"name": statement.title, "uuid": str(identity)}
     about["source"] = statement.origin

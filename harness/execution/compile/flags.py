@@ -1,0 +1,64 @@
+"""The user's own flags for C and C++, and the headers that they bring into a build."""
+
+import hashlib
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness.errors import UnusableError
+from harness.execution.compile.sources import MAX_PROGRAM_BYTES, Source
+from harness.files import read_file
+
+_WITH_A_PATH = ("-I", "-isystem", "-iquote", "-idirafter", "-include", "-L")
+_INCLUDE = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]+)')
+
+
+def parsed_flags(text: str) -> tuple[str, ...]:
+    """With each path as a word of its own, and absolute, since a build runs in another folder."""
+    try:
+        words, flags = iter(shlex.split(text)), []
+    except ValueError as error:
+        raise UnusableError(f"--compile-flags: {error}") from error
+    for word in words:
+        if flag := next((each for each in _WITH_A_PATH if word.startswith(each)), None):
+            name = os.path.expanduser(word.removeprefix(flag) or next(words, ""))
+            if not (os.path.exists(name) or flag == "-include"):
+                raise UnusableError(f"--compile-flags: {flag} {name}: no such folder")
+            flags += [flag, os.path.abspath(name) if os.path.exists(name) else name]
+        else:
+            flags.append(word)
+    return tuple(flags)
+
+
+def environment_flags() -> Iterator[str]:
+    """A confined compiler gets a clean environment."""
+    for variable in "CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH":
+        for folder in filter(os.path.isdir, os.environ.get(variable, "").split(os.pathsep)):
+            yield from ("-I" if variable == "CPATH" else "-isystem", os.path.abspath(folder))
+
+
+def paths_in(flags: Sequence[str]) -> list[Path]:
+    """What the compiler must be able to read."""
+    return [Path(word) for word in flags if os.path.isabs(word) and os.path.exists(word)]
+
+
+def headers_used(source: Source, flags: Sequence[str]) -> dict[Path, bytes]:
+    """Every file that the source may include from the flags' paths."""
+    paths = paths_in(flags) if source.language.dialect == "c" else []
+    folders = [path for path in paths if path.is_dir()]
+    found = {path: read_file(path, MAX_PROGRAM_BYTES) for path in paths if path.is_file()}
+    queue = [(folders, data) for _, data in source.files] if folders else []
+    queue += [([path.parent, *folders], data) for path, data in found.items()]
+    for places, data in queue:
+        for name in _INCLUDE.findall(data):
+            for path in (Path(os.path.realpath(place / os.fsdecode(name))) for place in places):
+                if path not in found and os.path.isfile(path):
+                    found[path] = read_file(path, MAX_PROGRAM_BYTES)
+                    queue.append(([path.parent, *folders], found[path]))
+    return found
+
+
+def headers_digest(source: Source, flags: Sequence[str]) -> str:
+    return hashlib.sha256(repr(headers_used(source, flags)).encode()).hexdigest()

@@ -1,0 +1,116 @@
+/* Linked into a C or C++ generator, to supply its random choices. It is built as either language.
+
+   It reads the file .recipe:  seed, max_draw, how many draws are narrowed (0: all), whether to
+   record, and then for each track its place, its length and its draws.
+   It records in the file .draws:  "PLACE VALUE" for a draw, and "% MODULUS" after a raw one.
+   This mirrors DrawSource in python_host.py. */
+#include <execinfo.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifdef __cplusplus
+#define C_FUNCTION extern "C"
+#define NO_THROW throw()
+#else
+#define C_FUNCTION
+#define NO_THROW
+#endif
+
+typedef unsigned long long Number;
+enum { CALLERS = 6, WIDEN_EVERY = 64, MAX_NARROW_DRAWS = 50000, MAX_TRACKS = 4096 };
+
+static struct Track { Number place, length, used, *draws; } tracks[MAX_TRACKS];
+static Number state, max_draw, narrowed, fresh_count, track_count;
+static int is_ready, last_was_raw;
+static FILE *record;
+extern char __executable_start, etext;
+
+static Number read_number(FILE *file) {
+    Number number;
+    return file && fscanf(file, "%llu", &number) == 1 ? number : 0;
+}
+
+static void read_recipe(void) {
+    FILE *file = fopen(".recipe", "r");
+    state = read_number(file), max_draw = read_number(file), narrowed = read_number(file);
+    if (read_number(file)) record = fopen(".draws", "w");
+    while (track_count < MAX_TRACKS && (tracks[track_count].place = read_number(file))) {
+        struct Track *track = &tracks[track_count++];
+        Number index;
+        track->length = read_number(file);
+        track->draws = (Number *)malloc(track->length * sizeof(Number));
+        for (index = 0; index < track->length; index++) track->draws[index] = read_number(file);
+    }
+    is_ready = 1;
+}
+
+/* SplitMix64. */
+static Number random_bits(void) {
+    Number bits = state += 0x9E3779B97F4A7C15ULL;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL;
+    return bits ^ bits >> 31;
+}
+
+/* The call that is drawing, with its callers, since it may lie in a helper. */
+static Number place_in_generator(void) {
+    void *calls[CALLERS];
+    Number place = 0;
+    int index, count = backtrace(calls, CALLERS);
+    for (index = 0; index < count; index++) {
+        char *call = (char *)calls[index];
+        if (&__executable_start <= call && call < &etext)
+            place = place * 1000003 + (Number)(call - &__executable_start);
+    }
+    return place | 1;
+}
+
+static Number fresh(Number most, int is_size) {
+    fresh_count++;
+    if (max_draw && (!narrowed || fresh_count <= narrowed)) {
+        Number doublings = fresh_count / WIDEN_EVERY;
+        if (fresh_count > MAX_NARROW_DRAWS) _exit(1); /* Small draws cannot satisfy it. */
+        if ((is_size || max_draw == 1) && doublings < 48 && max_draw << doublings <= most)
+            most = (max_draw << doublings) - 1;
+    }
+    return most + 1 ? random_bits() % (most + 1) : random_bits();
+}
+
+/* A number from 0 to `most`. `is_size` says whether a small one makes for a small input. */
+C_FUNCTION Number candycorn_draw(Number most, int is_size) {
+    struct Track *track = tracks;
+    Number place, value;
+    if (!is_ready) read_recipe();
+    last_was_raw = 0;
+    if (!record) return fresh(most, is_size);
+    place = place_in_generator();
+    while (track < tracks + track_count && track->place != place) track++;
+    if (track < tracks + track_count && track->used < track->length)
+        value = track->draws[track->used++];
+    else
+        value = fresh(most, is_size);
+    if (value > most) value = most;
+    fprintf(record, "%llu %llu\n", place, value);
+    return value;
+}
+
+/* A draw whose range the generator has yet to cut down, usually with %. */
+C_FUNCTION Number candycorn_raw_draw(Number most) {
+    Number value = candycorn_draw(most, 1);
+    last_was_raw = 1;
+    return value;
+}
+
+C_FUNCTION void candycorn_note_modulus(Number modulus) {
+    if (record && last_was_raw && modulus) fprintf(record, "%% %llu\n", modulus);
+    last_was_raw = 0;
+}
+
+/* Weak, since testlib and some generators define their own. */
+C_FUNCTION __attribute__((weak)) int rand(void) NO_THROW { return candycorn_raw_draw(RAND_MAX); }
+C_FUNCTION __attribute__((weak)) long random(void) NO_THROW { return candycorn_raw_draw(RAND_MAX); }
+C_FUNCTION __attribute__((weak)) long lrand48(void) NO_THROW { return candycorn_raw_draw(RAND_MAX); }
+C_FUNCTION __attribute__((weak)) double drand48(void) NO_THROW {
+    return candycorn_draw(RAND_MAX, 0) / (RAND_MAX + 1.0);
+}
