@@ -23,6 +23,7 @@ COMMANDS = {
     "solve": ("inputs", "Print the reference's answer."),
     "show": ("inputs", "Draw mazes with their three routes."),
     "validate": ("inputs", "Check that inputs are valid."),
+    "learn": ("inputs", "Print a draft spec that fits sample inputs."),
     "suite": ("setting", "Write a whole test set."),
     "audit": ("setting", "Say which known mistakes a test set lets through."),
     "export": ("setting", "Write the problem as an ICPC package."),

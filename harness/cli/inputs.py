@@ -1,6 +1,7 @@
-"""The commands about inputs: gen, solve, validate and show."""
+"""The commands about inputs: gen, solve, validate, learn and show."""
 
 import os
+import re
 import sys
 from itertools import chain, islice
 from pathlib import Path
@@ -13,13 +14,14 @@ from harness import cli
 from harness.cli import console, options
 from harness.cli.run_options import RunOptions
 from harness.errors import UnusableError
+from harness.files import MAX_INPUT_BYTES, plain_text
 from harness.inputs.parts import InvalidInputError, Pieces, Validator, whole
 from harness.inputs.programs import ProgramValidator
 from harness.problems.explanations import counted
 from harness.problems.loaders.needs import Needs
 from harness.problems.maze.text import MAX_MAZES, read_mazes
 from harness.problems.test_files import test_files
-from harness.reports.text import one_line
+from harness.reports.text import one_line, printable
 
 _AT_ONCE, _MOST_PICTURED = 2048, 100
 _FAMILY_LIST = "\n".join(f"  {name:<12} {family.purpose}" for name, family in FAMILIES.items())
@@ -81,6 +83,23 @@ def validate(files: tuple[str, ...], strict: bool, **given: Any) -> int:
     return status
 
 
+@click.command(epilog=cli.example("learn samples > input.spec", "learn 1.in 2.in"))
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+def learn(paths: tuple[str, ...]) -> int:
+    """Print a draft spec that fits these inputs, or the inputs in these folders."""
+    from harness.inputs.spec.learning import learnt_spec
+
+    files = list(chain.from_iterable(map(_inputs_at, paths)))
+    texts = [plain_text(*console.read_whole(file, MAX_INPUT_BYTES)) for file in files]
+    inputs = counted(len(files), "input")
+    if not (spec := learnt_spec(texts)):
+        console.note(f"No layout fits {inputs}. Are they all of one problem? Write it by hand.")
+        return cli.WRONG
+    console.show(printable(spec).splitlines())
+    console.note(f"A draft from {inputs}: check each rule against the statement.")
+    return cli.RIGHT
+
+
 @click.command(
     epilog=cli.example("gen --size 9x7 | candycorn show", "show tests/big.in --svg big.svg")
 )
@@ -109,7 +128,7 @@ def _inputs_at(name: str) -> list[str]:
         return [name]
     if not (tests := test_files(Path(name))):
         raise UnusableError(f"{name} holds no .in files")
-    return [str(given) for _, given, _ in tests]
+    return [str(given) for name, given, _ in tests if not re.search("(^|/)invalid_", name)]
 
 
 def _in_chunks(validator: Validator, file: str, strict: bool = False) -> Pieces:

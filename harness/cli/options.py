@@ -87,6 +87,7 @@ problem = together(
     valued("--reference PROGRAM", PATH, "A right solution, which may be slow."),
     flag("--no-reference", "Look only for crashes, time-outs and what the checker rejects."),
     valued("--validator PROGRAM", PATH, "Exits with 0 or 42 on a valid input."),
+    valued("--spec FILE", PATH, "The input's format: it validates, generates and shrinks."),
     valued("--checker PROGRAM", PATH, "Judges an output."),
     valued("--checker-style STYLE", _STYLES, "icpc, testlib or cms; found by trying it."),
     valued("--tolerance EPSILON", Amount(0, 1e9), "The absolute or relative error to allow."),

@@ -2,7 +2,7 @@
 
 import hashlib
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.cli.console import note
@@ -33,6 +33,11 @@ class Saving:
                 break
         return None
 
-    def command(self, saved: Path) -> str:
+    def command(self, saved: Path, has_answer: bool) -> str:
+        options = self.run_options
+        if not has_answer:  # The reference could not give one.
+            options = replace(
+                options, parts=replace(options.parts, reference=None, no_reference=True)
+            )
         paths = ["./" * str(path).startswith("-") + str(path) for path in (self.solution, saved)]
-        return shlex.join(["candycorn", "diff", *paths, *self.run_options.as_arguments()])
+        return shlex.join(["candycorn", "diff", *paths, *options.as_arguments()])

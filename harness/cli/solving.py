@@ -160,8 +160,13 @@ def _suggest_the_folder(solution: Path) -> None:
 def _on_one_input(
     run_options: RunOptions, problem: Problem, solution: Path, file: str | None, seconds: float = 0
 ) -> Outcome:
-    judge, case = run_options.built_together(solution, problem), _case(problem, file)
-    problem = probed(problem, [case])
+    judge = run_options.built_together(solution, problem)
+    if seconds and problem.parts_of:
+        problem = probed(problem, problem.generated_cases(1))
+        judge, given = replace(judge, runner=problem.runner), file or STANDARD_INPUT
+        case = comparing.case_to_shrink(problem, judge, *read_whole(given, MAX_INPUT_BYTES))
+    else:
+        problem = probed(problem, [case := _case(problem, file)])
     return comparing.diff(problem, replace(judge, runner=problem.runner), case, seconds)
 
 
@@ -197,5 +202,6 @@ def _report(
     else:
         show(outcome_lines(outcome, problem.unit))
         if saving and saved:
-            show([printable(f"Saved. Try again with: {saving.command(saved)}")])
+            command = saving.command(saved, bool(outcome.case and outcome.case.has_answer))
+            show([printable(f"Saved. Try again with: {command}")])
     return cli.INTERRUPTED if outcome.interrupted else exit_status([outcome.verdict])

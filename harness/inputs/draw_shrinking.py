@@ -10,9 +10,10 @@ from harness.inputs import draw_passes as passes
 from harness.inputs.generator import ProgramGenerator
 from harness.inputs.parts import Generated
 from harness.judging.tools import ToolError
-from harness.shrinking.loop import one_by_one, shrink
+from harness.shrinking.loop import Search, one_by_one, shrink
 from harness.shrinking.state import Draws, Recipe, ShrinkState
 
+_MOST_TO_LOWER = 3000
 _FRESH_MAX_DRAWS, _FRESH_SEEDS, _MORE_CHUNKS = (3, 4, 6, 8, 12), 25, 50
 
 
@@ -24,10 +25,11 @@ def through_draws(generator: ProgramGenerator, state: ShrinkState) -> Iterator[s
 
 def through_more_seeds(generator: ProgramGenerator, state: ShrinkState) -> Iterator[str]:
     """For a failure whose draws are not known: look for a smaller one, and shrink that."""
-    if state.recipe and generator.with_draws and generator.is_repeatable(state.recipe.seed):
-        return
-    yield "the smallest failure of many generated"
     with suppress(ToolError):
+        has_draws = state.recipe and generator.generate(state.recipe, record=True).order
+        if state.recipe and has_draws and generator.is_repeatable(state.recipe.seed):
+            return
+        yield "the smallest failure of many generated"
         for made in chain.from_iterable(generator.chunk(1, n) for n in range(_MORE_CHUNKS)):
             search = _DrawSearch(generator, state, made.recipe)
             if state.improves(made.text) and search.can_replay():
@@ -57,9 +59,11 @@ class _DrawSearch:
         """Cut the failure down. Then try fresh small draws, to escape a dead end, and go on."""
         replaying = passes.without_blocks, passes.without_a_line, passes.without_records
         blocks, *cuts = [partial(cut, self._replayed) for cut in replaying]
-        search = one_by_one(lambda draws: self._kept(self._replayed(draws)))
+        search: Search[Draws, Draws] = one_by_one(lambda draws: self._kept(self._replayed(draws)))
         first = blocks, passes.with_small_counts, passes.with_blank_tracks
         shrink(self.draws, [*first, *cuts, passes.without_a_label], search)
+        if passes.complexity(self.draws)[0] > _MOST_TO_LOWER:  # The generator fixes its size.
+            return
         for max_draw, seed in product(_FRESH_MAX_DRAWS, range(_FRESH_SEEDS)):
             self._kept(self._made(Recipe(seed, True, max_draw, seed % 2 * (1 + seed % 3))))
         lowering = [passes.with_zeros, passes.with_lower_draws]

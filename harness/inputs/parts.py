@@ -47,7 +47,9 @@ class Generated:
     order: tuple[str, ...] = ()
     """The place of each of those draws, in the order in which they were made."""
     is_largest: bool = False
-    """Whether it is meant for the solution alone, since a brute force could never answer it."""
+    """Whether the solution is to run on it even if the reference cannot answer it."""
+    is_valid: bool = False
+    """Whether it has been validated already."""
 
 
 Pieces = Iterator[tuple[bytes, int]]
@@ -70,8 +72,8 @@ def distinct_tests(groups: Mapping[str, Iterable[Generated]], answered: Answerin
 
 class Validator(Protocol):
     @property
-    def source(self) -> Source:
-        """A program that does the same, to export."""
+    def sources(self) -> Sequence[Source]:
+        """Programs that together do the same, to export."""
 
     def read(self, file: BinaryIO, name: str, strict: bool = False, max_units: int = 0) -> Pieces:
         """In one piece, or in pieces of `max_units`. Raises InvalidInputError."""

@@ -54,8 +54,8 @@ class ProgramValidator:
     valid_statuses: tuple[int, ...] = (0, 42)
 
     @property
-    def source(self) -> Source:
-        return self.tools[0].source
+    def sources(self) -> list[Source]:
+        return [tool.source for tool in self.tools]
 
     def read(self, file: BinaryIO, name: str, strict: bool = False, max_units: int = 0) -> Pieces:
         text = input_text(name, data := read_at_most(file, MAX_INPUT_BYTES, name))

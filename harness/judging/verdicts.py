@@ -69,6 +69,11 @@ class TestResult:
         return self.verdict is not Verdict.AC
 
     @property
+    def crashed(self) -> bool:
+        """Whether it failed in a way that takes no answer to tell."""
+        return self.verdict in (Verdict.RTE, Verdict.TLE, Verdict.MLE)
+
+    @property
     def compared(self) -> int:
         """How many of the case's units had their answers compared."""
         return self.case.count if self.verdict in (Verdict.AC, Verdict.WA) else 0

@@ -10,6 +10,15 @@ _KEPT_CHARACTERS = 256 * 1024
 
 
 @dataclass(frozen=True)
+class Guess:
+    """A smaller failure on an input that nothing has validated."""
+
+    input: str
+    expected: str
+    output: str
+
+
+@dataclass(frozen=True)
 class Counterexample:
     verdict: Verdict
     input: str
@@ -24,6 +33,7 @@ class Counterexample:
     """How it was shrunk, or how small it is known to be."""
     flaky: bool = False
     """Whether the same input has also been seen to pass, or to fail in another way."""
+    guess: Guess | None = None
 
     def clipped(self) -> "Counterexample":
         """A test may be huge, and a class's results must not be."""

@@ -1,7 +1,7 @@
 """The one record that describes a problem. A workflow asks it for the parts that it needs."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -42,6 +42,10 @@ class Problem:
     validator: parts.Validator | None = None
     generator: parts.Generator | None = None
     shrinkers: tuple[Shrinker, ...] = ()
+    guesser: Shrinker | None = None
+    """A shrinker whose inputs nothing validates."""
+    parts_of: Callable[[bytes], Iterable[bytes]] | None = None
+    """Small valid inputs that are cut from one which is too large for the reference."""
     solutions: tuple[KnownSolution, ...] = ()
     explainer: Explainer = Explainer()
     statement: Statement | None = None
@@ -70,6 +74,8 @@ class Problem:
     def answered(self, made: Batch | Generated, seconds: float | None = None) -> Batch:
         if not isinstance(made, Generated):
             return made
+        if made.is_valid and self.reference:
+            return self.reference.answered(made.text, seconds)
         try:
             return self.read("its output", made.text, seconds)
         except InvalidInputError as error:

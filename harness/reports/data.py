@@ -80,5 +80,6 @@ def _counterexample(example: Counterexample | None) -> dict[str, Any]:
             "method": example.method,
             "flaky": example.flaky,
             "crash": example.diagnosis and asdict(example.diagnosis),
+            "guess": example.guess and asdict(example.guess),
         },
     }

@@ -15,6 +15,10 @@ FLAKY = (
     "Flaky: run again on the same input, it did not fail in the same way. "
     "Look for uninitialised memory, randomness or a race."
 )
+_CONFIRM = (
+    "To confirm it, check it against the statement, or write an input.spec. "
+    "`candycorn learn` drafts one from your samples."
+)
 _SHORT_LINES = 6
 _TEXT_LINES, _STDERR_LINES, _COMPILER_LINES = 20, 8, 40
 
@@ -72,7 +76,19 @@ def counterexample_lines(example: Counterexample, remark: str | None = None) -> 
         lines += _wrapped(FLAKY)
     if example.hint:
         lines += _wrapped(f"Hint: {example.hint}")
-    return lines if lines[-1] else lines[:-1]
+    lines = lines if lines[-1] else lines[:-1]
+    return [*lines, *_guess_lines(example)]
+
+
+def _guess_lines(example: Counterexample) -> list[str]:
+    if not (guess := example.guess):
+        return []
+    lines = ["", coloured("A guess: this smaller input fails too, but may not be valid.", None), ""]
+    texts = {"input": guess.input, "expected": guess.expected, "got": guess.output}
+    for title, text in texts.items():
+        shown = excerpt(text, _TEXT_LINES)
+        lines += [f"  {title}:", *indented(shown, 4), ""] * bool(shown)
+    return lines + _wrapped(_CONFIRM)
 
 
 def legend_lines() -> list[str]:

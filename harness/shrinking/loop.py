@@ -5,7 +5,9 @@ from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
-Search = Callable[[Iterable[T]], tuple[int, T] | None]
+C = TypeVar("C")
+"""A candidate: a value, or a way to make one."""
+Search = Callable[[Iterable[C]], tuple[int, T] | None]
 """Tries candidates in turn, and gives the position and the value of the one that it kept."""
 
 
@@ -22,7 +24,7 @@ def lower_values(number: int) -> list[int]:
     return sorted({value for value in values if 0 <= value < number})
 
 
-def shrink(best: T, passes: Sequence[Callable[[T], Iterable[T]]], search: Search[T]) -> None:
+def shrink(best: T, passes: Sequence[Callable[[T], Iterable[C]]], search: Search[C, T]) -> None:
     """Apply the passes to the best so far, until none helps.
 
     After a success a pass goes on from the same position, as the candidates before it have just
@@ -36,7 +38,7 @@ def shrink(best: T, passes: Sequence[Callable[[T], Iterable[T]]], search: Search
             position, best, fruitless = position + kept[0], kept[1], 0
 
 
-def one_by_one(kept: Callable[[T], T | None]) -> Search[T]:
+def one_by_one(kept: Callable[[C], T | None]) -> Search[C, T]:
     """The search that gives each candidate a launch of its own."""
     return lambda tries: next(
         ((n, value) for n, value in enumerate(map(kept, tries)) if value), None

@@ -58,7 +58,7 @@ class ShrinkState:
         recipe: Recipe | None = None,
         seconds: float = math.inf,
     ) -> None:
-        self.best = self.confirmed = failure
+        self.first = self.best = self.confirmed = failure
         """A time-out under the short limit may be the best, and not yet confirmed."""
         self.recipe = recipe
         """How the first failure was generated."""
@@ -72,6 +72,11 @@ class ShrinkState:
     @property
     def text(self) -> bytes:
         return self.best.case.input
+
+    @property
+    def is_merely_slow(self) -> bool:
+        """Whether it has been seen not to hang, so that only large inputs can fail."""
+        return self.best.verdict is Verdict.TLE and not self._assumes_a_hang
 
     def check_budget(self) -> None:
         if clock.now() > self._deadline:

@@ -1,14 +1,19 @@
 """One input, one verdict."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from harness.execution.run.running import Run
+from harness.inputs.parts import InvalidInputError, whole
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
+from harness.judging.tools import TooSlowError
 from harness.judging.verdicts import Verdict
 from harness.problems.problem import Problem
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.shrink import shrink_failure
+
+_REFERENCE_SECONDS = 1
 
 
 def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float = 0) -> Outcome:
@@ -19,6 +24,22 @@ def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float =
     is_empty = case.has_answer and not case.answer.strip()
     notes = ("The reference printed nothing on this input.",) * is_empty
     return Outcome(Verdict.AC, case.count, notes=notes, compared=case.has_answer)
+
+
+def case_to_shrink(problem: Problem, judge: Judge, name: str, data: bytes) -> TestCase:
+    """The input or, if the reference is slow on it, a part of it on which the solution fails."""
+    try:
+        return whole(problem.read(name, data, _REFERENCE_SECONDS if problem.parts_of else None))
+    except TooSlowError:
+        if not problem.parts_of:
+            raise
+    unanswered = TestCase(problem.valid_text(name, data), b"", has_answer=False)
+    with suppress(TooSlowError):
+        for text in problem.parts_of(unanswered.input):
+            with suppress(InvalidInputError):
+                if judge.decide(case := whole(problem.read(name, text, _REFERENCE_SECONDS))).failed:
+                    return case
+    return unanswered if judge.decide(unanswered).crashed else whole(problem.read(name, data))
 
 
 def diff_saved(problem: Problem, case: TestCase, output: bytes) -> Outcome:

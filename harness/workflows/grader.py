@@ -101,7 +101,9 @@ class Grader:
         tests, failure = [], None
         for group, each in self.results(judge):
             tests.append(TestSummary.of(each, group.name))
-            failure = failure or (each if each.failed else None)
+            is_alike = each.verdict is failure.verdict if failure else each.failed
+            if is_alike and not (failure and len(failure.case.input) <= len(each.case.input)):
+                failure = each  # The smallest of those that fail as the first does.
         language, note = judge.program.source.language.name, judge.program.note
         result = SubmissionResult(language, Verdict.AC, None, note, tuple(tests))
         if not failure:

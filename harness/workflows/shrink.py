@@ -9,23 +9,21 @@ from harness.judging.diagnosis import diagnose
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
+from harness.problems.counterexamples import Guess
 from harness.problems.problem import Problem
-from harness.shrinking.state import SHORT, OutOfTime, Recipe, ShrinkState
+from harness.shrinking.state import SHORT, OutOfTime, Recipe, ShrinkState, complexity
 from harness.workflows.outcomes import Outcome, failed_outcome
 
 _REPEATS, _REFERENCE_SECONDS = 4, 1
+_SMALL_TOKENS, _SMALL_BYTES, _GUESSING_SECONDS = 10, 100, 10
 
 
 def shrink_failure(
     problem: Problem, judge: Judge, first: TestResult, seconds: float, recipe: Recipe | None = None
 ) -> Outcome:
     """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far."""
-
-    def answered(text: bytes) -> TestCase:
-        case = whole(problem.read("a candidate", text, _REFERENCE_SECONDS))
-        return replace(case, checker_arguments=first.case.checker_arguments)
-
-    state, method = ShrinkState(judge, first, answered, recipe, seconds), None
+    state = ShrinkState(judge, first, partial(_answered, problem, first.case), recipe, seconds)
+    method = None
     try:
         flaky = not _repeats(judge, first, 1)
         if seconds and not flaky and problem.shrinkers:
@@ -35,7 +33,7 @@ def shrink_failure(
                 method = method if state.settle() else None
             flaky = not _repeats(judge, state.best, _REPEATS)
         elif seconds and problem.reference:
-            method = "not shrunk, for want of a --validator or a --generator"
+            method = "not shrunk, for want of a --spec, a --validator or a --generator"
         hint = problem.explainer.hint if not flaky else None
         rerun = partial(judge.once, time_factor=SHORT if first.verdict is Verdict.TLE else 1)
         return failed_outcome(
@@ -45,10 +43,35 @@ def shrink_failure(
             diagnosis=diagnose(judge, state.best),
             method=None if flaky else method,
             flaky=flaky,
+            guess=None if flaky else _guess(problem, judge, state, min(seconds, _GUESSING_SECONDS)),
         )
     except KeyboardInterrupt:
         outcome = failed_outcome(problem, state.confirmed, method="interrupted")
         return replace(outcome, interrupted=True)
+
+
+def _answered(problem: Problem, like: TestCase, text: bytes) -> TestCase:
+    """A failure that needed no answer, such as a crash on the largest input, needs none now."""
+    if not like.has_answer:
+        return replace(like, input=problem.valid_text("a candidate", text))
+    case = whole(problem.read("a candidate", text, _REFERENCE_SECONDS))
+    return replace(case, checker_arguments=like.checker_arguments)
+
+
+def _guess(problem: Problem, judge: Judge, shrunk: ShrinkState, seconds: float) -> Guess | None:
+    tokens, size, _ = complexity(shrunk.text)
+    if not (problem.guesser and seconds) or (tokens <= _SMALL_TOKENS and size <= _SMALL_BYTES):
+        return None
+    answered = partial(_answered, problem, shrunk.best.case)
+    state = ShrinkState(judge, shrunk.best, answered, None, seconds)
+    state.first = shrunk.first
+    with suppress(OutOfTime):
+        list(problem.guesser(state))
+    state.settle()
+    if len(state.text.split()) == tokens and 2 * len(state.text) > size:
+        return None
+    texts = state.text, state.best.case.answer, state.best.run.stdout
+    return Guess(*(text.decode(errors="backslashreplace") for text in texts))
 
 
 def _shrink(problem: Problem, state: ShrinkState) -> str | None:

@@ -13,6 +13,8 @@ from harness.execution.workers.pool import Workers, local_pool
 from harness.inputs.parts import Batch, Generated, Generator
 from harness.inputs.patience import Patience
 from harness.judging.judge import Judge
+from harness.judging.test_cases import TestCase
+from harness.judging.tools import ToolError
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.explanations import counted
 from harness.problems.problem import Problem
@@ -21,7 +23,7 @@ from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.pacing import Pace
 from harness.workflows.shrink import shrink_failure
 
-_OPENING_SECONDS = 0.15
+_OPENING_SECONDS, _SECONDS_FOR_THE_LARGEST = 0.15, 0.5
 _FEW_INPUTS, _MOST_REMEMBERED = 50, 2**20
 
 
@@ -102,11 +104,15 @@ class Search:
     pace: Pace
     patience: Patience
     passed: set[int] = field(default_factory=set)
+    too_large: set[int] = field(default_factory=set)
+    """The sizes of the largest inputs on which the reference has run out of time."""
 
     def chunk(self, number: int) -> Findings:
         found = Findings()
         for made in self.generator.chunk(self.seed, number, small=bool(self.patience.skipped)):
-            if isinstance(made, Generated):
+            if isinstance(made, Generated) and made.is_largest:
+                self._run_largest(made, found)
+            elif isinstance(made, Generated):
                 self._run_if_new(made, found)
             else:
                 self._run(made, found)
@@ -116,6 +122,18 @@ class Search:
 
     def is_over(self) -> bool:
         return clock.now() > self.deadline
+
+    def _run_largest(self, made: Generated, found: Findings) -> None:
+        """The solution runs alone on it, unless the reference proves quick enough."""
+        result = self.judge.decide(TestCase(made.text, b"", has_answer=False))
+        if result.crashed:
+            found.failure = result
+        elif not self.too_large:
+            try:
+                self._run(self.problem.answered(made, _SECONDS_FOR_THE_LARGEST), found)
+                found.inputs.add(hash(made.text))
+            except ToolError:  # A brute force may also crash on what it was never meant for.
+                self.too_large.add(len(made.text))
 
     def _run_if_new(self, made: Generated, found: Findings) -> None:
         if (key := hash(made.text)) in self.passed:
@@ -207,7 +225,7 @@ def _concluded(search: Search, tally: Tally, shrink_seconds: float) -> Outcome:
     if failure:
         outcome = shrink_failure(problem, search.judge, failure, shrink_seconds, found.recipe)
         return replace(outcome, notes=(*outcome.notes, *_skipped(found)))
-    notes = [found.note, *_doubts(tally), search.generator.shortfall(tally.completed)]
+    notes = [found.note, *_doubts(search, tally), search.generator.shortfall(tally.completed)]
     return Outcome(Verdict.AC, notes=tuple(filter(None, notes)), compared=found.compared)
 
 
@@ -218,17 +236,18 @@ def _skipped(found: Findings) -> Iterator[str]:
         yield f"Skipped {inputs} ({share:.0%}), for which the reference is too slow."
 
 
-def _doubts(tally: Tally) -> Iterator[str]:
+def _doubts(search: Search, tally: Tally) -> Iterator[str]:
     """Why a search that found nothing shows little."""
     found, distinct = tally.found, counted(tally.distinct, "distinct input")
     yield from _skipped(found)
     if not found.compared:
         yield "There is no reference, so no answers were compared."
     if found.repeats > 2 * tally.distinct:
+        is_seeded = search.generator.is_repeatable(search.seed)
+        advice = "Widen" if is_seeded else "Seed it from its argument, not from the clock, or widen"
         yield (
             f"The generator repeats itself: it made only {distinct} in "
-            f"{found.repeats + len(found.inputs):,} runs. Seed it from its argument, not from "
-            "the clock, or widen its ranges."
+            f"{found.repeats + len(found.inputs):,} runs. {advice} its ranges."
         )
     elif found.inputs and tally.distinct < _FEW_INPUTS:
         yield (

@@ -163,7 +163,8 @@ int main() {
 }""",
         ),
         """int n, m; cin >> n >> m; vector<vector<pair<int, int>>> near(n + 1);
-    for (int a, b, w; m--;) cin >> a >> b >> w, near[a].push_back({b, w}), near[b].push_back({a, w});
+    for (int a, b, w; m--;)
+        cin >> a >> b >> w, near[a].push_back({b, w}), near[b].push_back({a, w});
     vector<int> best(n + 1, 1e9), queue{1}; best[1] = 0;
     for (size_t i = 0; i < queue.size(); i++)
         for (auto [to, w] : near[queue[i]])
@@ -175,7 +176,7 @@ int main() {
     ),
     # The depth of balanced brackets is taken for the longest run of opening ones.
     "a constrained string": Native(
-        10,
+        8,
         (
             "gen.cpp",
             """int main() {
@@ -294,6 +295,7 @@ int main() {
         "for (int i = 0; i < n; i++) for (int j = 0; j < i; j++)"
         "for (volatile int k = 0; k < n; k = k + 1) count += !k && a[i] + a[j] > 1500",
         "sort(a.begin(), a.end()); a.erase(unique(a.begin(), a.end()), a.end());"
-        "for (auto i = a.begin(); i < a.end(); i++) count += i - upper_bound(a.begin(), i, 1500 - *i)",
+        "for (auto i = a.begin(); i < a.end(); i++)"
+        " count += i - upper_bound(a.begin(), i, 1500 - *i)",
     ),
 }

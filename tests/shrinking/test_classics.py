@@ -61,13 +61,16 @@ def test_9000_draws_are_shrunk_to_what_the_generator_could_print():
     assert example["input"].split() == ["1"] * 9000
 
 
-def test_another_generator_gives_the_smallest_of_many_and_says_so(array):
+def test_a_generator_with_its_own_rng_gives_the_smallest_of_many_and_says_so(array):
+    write(
+        "gen.c", GENERATOR_IN_C.replace("srand(", "unsigned s = (").replace("rand()", "rand_r(&s)")
+    )
     example = found(*ARRAY, "--generator", "gen.c", "--seed", 1)["counterexample"]
     assert example["method"].startswith("the smallest failure of many generated")
     assert int(example["input"].split()[0]) <= 6
 
 
-def test_with_a_validator_a_file_is_edited_and_its_count_mended(array):
+def test_with_a_validator_a_file_is_edited_and_its_count_fixed(array):
     write("big.in", "\ufeff12\r\n5 -90 3 -80 40 20 -7 55 -100 2 -50 9")
     arguments = "big.in", "--validator", "valid.py", *UNHURRIED_SHRINKING
     example = candycorn("shrink", *ARRAY, *arguments).json["counterexample"]

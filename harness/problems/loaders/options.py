@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -17,8 +16,6 @@ from harness.execution.compile.sources import own_source
 from harness.execution.run.launching import temporary_folder
 from harness.execution.run.programs import BuildOptions
 from harness.files import MIB
-from harness.inputs.draw_shrinking import through_draws, through_more_seeds
-from harness.inputs.generator import ProgramGenerator
 from harness.inputs.programs import NoReference
 from harness.judging.checkers import Style
 from harness.judging.comparison import Comparison
@@ -27,15 +24,16 @@ from harness.judging.runners import BatchRunner
 from harness.judging.tools import Tool
 from harness.problems.loaders.folder import NAMES, load_folder, with_tools
 from harness.problems.loaders.needs import Needs, Part
+from harness.problems.loaders.shrinkers import with_shrinkers
 from harness.problems.problem import Problem, Statement
 from harness.problems.samples import read_samples
 from harness.problems.test_files import DEFAULT_SEED, read_tests, test_files
-from harness.shrinking.state import Shrinker
-from harness.shrinking.text_passes import through_text
 
 _SUPPLIED_BY = {
     "tests": "give --tests, or --generator and --reference to make them",
     "reference": "give --reference or --no-reference",
+    "generator": "give --spec or --generator",
+    "validator": "give --spec or --validator",
     "solutions": "give -p a folder that has programs in submissions/VERDICT/",
 }
 
@@ -50,6 +48,7 @@ class ProblemOptions:
     reference: Path | None = None
     no_reference: bool = False
     validator: Path | None = None
+    spec: Path | None = None
     checker: Path | None = None
     checker_style: Style | None = None
     tolerance: float | None = None
@@ -71,7 +70,7 @@ class ProblemOptions:
     @property
     def is_maze(self) -> bool:
         parts = self.problem, self.reference, self.validator, self.checker, self.comparison
-        return not any([*parts, self.no_reference, self.input_file, self.output_file])
+        return not any([*parts, self.spec, self.no_reference, self.input_file, self.output_file])
 
     @property
     def generator_command(self) -> list[str]:
@@ -91,8 +90,14 @@ def load_problem(options: ProblemOptions, needs: Needs) -> Problem:
     given += ["checker"] * bool(options.comparison) + ["reference"] * options.no_reference
     needs = replace(needs, given=tuple(given))
     with _unpacked(options.problem) as root:
+        if spec := options.spec or _spec_in(root, needs):  # A validator beside it is its filter.
+            needs = replace(needs, optional=(*needs.optional, "validator"))
         problem, tests_folder = _loaded(root, options, needs)
         problem = _overridden(problem, options, needs.build_options)
+        if spec:
+            from harness.problems.loaders.spec import with_spec
+
+            problem = with_spec(problem, spec, was_found=not options.spec)
         if needs.samples and needs.solution and not (problem.tests or options.tests):
             problem = read_samples(root or needs.samples, needs.solution, problem)
         elif tests_folder and "tests" in needs.required:
@@ -110,7 +115,13 @@ def load_problem(options: ProblemOptions, needs: Needs) -> Problem:
             raise UnusableError(f"the problem has no {part}: {advice}{named}")
     if options.no_reference and problem.tests and not needs.samples:
         raise UnusableError("--no-reference is for stress, diff and shrink: tests need answers")
-    return replace(problem, shrinkers=problem.shrinkers or tuple(_shrinkers(problem)))
+    return with_shrinkers(problem, needs)
+
+
+def _spec_in(root: Path | None, needs: Needs) -> Path | None:
+    is_wanted = {"validator", "generator", "solutions"} & {*needs.required, *needs.optional}
+    paths = root.iterdir() if root and is_wanted else ()
+    return next((path for path in paths if path.name.lower() == "input.spec"), None)
 
 
 def _refuse_conflicts(options: ProblemOptions) -> None:
@@ -181,19 +192,6 @@ def _overridden(problem: Problem, options: ProblemOptions, build_options: BuildO
         memory_bytes=(options.memory_limit or 0) * MIB or problem.limits.memory_bytes,
     )
     return replace(with_tools(problem, tools, tuple(arguments)), runner=runner, limits=limits)
-
-
-def _shrinkers(problem: Problem) -> Iterator[Shrinker]:
-    """Each keeps inputs valid, by the generator or by the validator."""
-    if not problem.reference:
-        return
-    by_text = [through_text] if problem.validator else []
-    if isinstance(generator := problem.generator, ProgramGenerator):
-        # Editing comes before more seeds, as a small failure spares running most of their inputs.
-        yield partial(through_draws, generator)
-        yield from by_text
-        yield partial(through_more_seeds, generator)
-    yield from by_text
 
 
 @contextmanager

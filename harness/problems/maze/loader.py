@@ -30,8 +30,8 @@ _EXPORTED = Path(__file__).with_name("exported")
 @dataclass(frozen=True)
 class MazeValidator:
     @property
-    def source(self) -> Source:
-        return own_source(_EXPORTED / "validate_input.py")
+    def sources(self) -> list[Source]:
+        return [own_source(_EXPORTED / "validate_input.py")]
 
     def read(self, file: BinaryIO, name: str, strict: bool = False, max_units: int = 0) -> Pieces:
         mazes = read_mazes(file, name, strict=strict)

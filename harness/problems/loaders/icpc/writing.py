@@ -58,12 +58,11 @@ def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> F
     if all(name.startswith("secret/") for name in names):
         names["sample/1"] = tests.samples()[0]
     for name, case in names.items():
-        yield from [(f"data/{name}.in", case.input), (f"data/{name}.ans", case.answer)]
-    if problem.validator:
-        source = problem.validator.source
-        is_icpc = Tool("validator", source, options).run(tests.samples()[0].input).status == 42
-        style = "icpc" if is_icpc else "validator"
-        yield from _tool_files("input_validators/validator", source, style)
+        text = problem.valid_text(case.name, case.input) if problem.validator else case.input
+        yield from [(f"data/{name}.in", text), (f"data/{name}.ans", case.answer)]
+    for number, source in enumerate(problem.validator.sources if problem.validator else ()):
+        style = "icpc" if Tool("validator", source, options).run(text).status == 42 else "validator"
+        yield from _tool_files(f"input_validators/validator{number or ''}", source, style)
     if isinstance(checker, ProgramChecker):
         folder = "output_validators/checker" if legacy else "output_validator"
         yield from _tool_files(folder, checker.tool.source, checker.style)

@@ -1,0 +1,166 @@
+"""Edits that make the values of an input fewer, and fix all that depends on them."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from itertools import compress
+from typing import Any, Literal, NamedTuple
+
+from harness.inputs.spec.bounds import HIGH, LOW, Bounds
+from harness.inputs.spec.model import calls, names_in
+from harness.inputs.spec.rules import GRAPHS
+from harness.inputs.spec.values import Values
+
+
+class Cut(NamedTuple):
+    """Lower a count, such as n, by taking away some of the things that it counts."""
+
+    name: str
+    row: int
+    gone: Sequence[int]
+    """Their positions, from 0 and in order."""
+    labels: Literal["renumber", "drop", "keep"] = "renumber"
+    """What becomes of values that name them. `drop` renumbers, and drops rows that name one."""
+    heirs: Mapping[int, int] = {}
+    """For vertices that are merged into others."""
+
+
+def with_columns(bounds: Bounds, values: Values, columns: dict[str, list[Any]]) -> Values | None:
+    return _fixed(bounds, Values(values.spec, values.columns | columns, dict(values.sizes)), None)
+
+
+def with_cut(bounds: Bounds, values: Values, cut: Cut) -> Values | None:
+    """None if no such input exists. The result may still break a rule."""
+    counts = list(values.columns[cut.name])
+    counts[cut.row] -= len(cut.gone)
+    edited = Values(values.spec, values.columns | {cut.name: counts}, dict(values.sizes))
+    if cut.labels != "keep":
+        _renumber(bounds, edited, cut)
+    return _fixed(bounds, edited, cut)
+
+
+def labels_of(bounds: Bounds, count: str) -> list[str]:
+    """The values that may name one of the things that are counted, as u does under u <= n."""
+    spec = bounds.spec
+
+    def is_label(name: str) -> bool:
+        limits = bounds.limits(name, HIGH)
+        by_index = [spec.scopes[spec.scope_of(name)].count for e in limits if calls("index", e)]
+        is_integer = not spec.variables[name].decimals and name not in bounds.sizes
+        return is_integer and count in names_in(*limits, *by_index)
+
+    return list(filter(is_label, spec.variables))
+
+
+def rows_under(values: Values, scope: int, row: int, inner: int) -> range:
+    start, stop = row, row + 1
+    for each in values.spec.path(inner)[len(values.spec.path(scope)) :]:
+        start, stop = sum(values.sizes[each][:start]), sum(values.sizes[each][:stop])
+    return range(start, stop)
+
+
+def _renumber(bounds: Bounds, values: Values, cut: Cut) -> None:
+    spec, before = values.spec, dict(values.columns)
+    doomed: dict[int, set[int]] = {}
+    for name in labels_of(bounds, cut.name):
+        scope, base = spec.scope_of(name), int(bounds.ranges[name][LOW] != 0)
+        column = values.columns[name] = list(values.columns[name])
+        is_counted_apart = isinstance(count := spec.scopes[scope].count, str) and count != cut.name
+        for row in rows_under(values, spec.scope_of(cut.name), cut.row, scope):
+            if column[row] is not None:
+                place = cut.heirs.get(column[row] - base, column[row] - base)
+                column[row] = place + base - (below := bisect_right(cut.gone, place))
+                if cut.labels == "drop" and is_counted_apart and cut.gone[below - 1] == place:
+                    doomed.setdefault(scope, set()).add(row)
+    for rule in (each for each in spec.rules if each.test in GRAPHS):
+        u, v = map(str, rule.arguments[-2:])
+        scope, edges = spec.scope_of(u), set[frozenset[int]]()
+        is_changed = values.columns[u] is not before[u]
+        for row in (
+            rows_under(values, spec.scope_of(cut.name), cut.row, scope) if is_changed else ()
+        ):
+            edge = frozenset([values.columns[u][row], values.columns[v][row]])
+            is_new_loop = len(edge) == 1 and before[u][row] != before[v][row]
+            if is_new_loop or (rule.test == "simple" and edge in edges and None not in edge):
+                doomed.setdefault(scope, set()).add(row)
+            elif row not in doomed.get(scope, ()):
+                edges.add(edge)
+    for scope in sorted(doomed, reverse=True):
+        _drop(values, scope, doomed[scope])
+        count = spec.scopes[scope].count
+        if isinstance(count, str) and spec.scope_of(count) == spec.scopes[scope].parent:
+            values.columns[count] = values.sizes[scope]
+
+
+def _fixed(bounds: Bounds, values: Values, cut: Cut | None) -> Values | None:
+    """With each block cut to its count, and each value moved within its limits."""
+    spec, resized = values.spec, {0}
+    for name in [*spec.variables, None]:
+        for scope in spec.path(spec.scope_of(name)) if name else range(len(spec.scopes)):
+            if scope not in resized and not _resize(values, scope, cut):
+                return None
+            resized.add(scope)
+        if name and not _clamp(bounds, values, name, cut):
+            return None
+    return values
+
+
+def _resize(values: Values, scope: int, cut: Cut | None) -> bool:
+    doomed: set[int] = set()
+    for rows, wanted in zip(values.groups(scope), values.counts(scope), strict=True):
+        if not 0 <= wanted <= len(rows):
+            return False
+        doomed.update(rows[place] for place in _places(values, cut, len(rows), wanted))
+    if doomed:
+        _drop(values, scope, doomed)
+    return True
+
+
+def _places(values: Values, cut: Cut | None, size: int, wanted: int) -> Sequence[int]:
+    """Which positions to take out of an array or a string."""
+    if not cut or size == wanted:
+        return range(wanted, size)
+    shift = values.columns[cut.name][cut.row] - wanted  # p[n-1] starts at the second vertex.
+    if size - wanted == len(cut.gone) and shift <= cut.gone[0] and cut.gone[-1] - shift < size:
+        return [place - shift for place in cut.gone]
+    start = min(wanted, cut.gone[0] * (size - wanted) // len(cut.gone))
+    return range(start, start + size - wanted)
+
+
+def _clamp(bounds: Bounds, values: Values, name: str, cut: Cut | None) -> bool:
+    spec, column = values.spec, values.columns[name]
+    if any(rule.test == "permutation" and rule.arguments == (name,) for rule in spec.rules):
+        values.columns[name] = column = list(column)
+        for rows in values.groups(spec.scope_of(name)):
+            present = [row for row in rows if column[row] is not None]
+            for rank, row in enumerate(sorted(present, key=column.__getitem__), 1):
+                column[row] = rank
+    lows, highs = (bounds.column(values, name, side) for side in (LOW, HIGH))
+    limited = zip(column, lows, highs, strict=True)
+    if not spec.variables[name].characters:
+        column = [v if v is None else max(min(v, high), low) for v, low, high in limited]
+        digits = spec.variables[name].decimals
+        values.columns[name] = [round(v, digits) if type(v) is Decimal else v for v in column]
+        return True
+    values.columns[name] = []
+    for text, low, high in limited:
+        if text and len(text) > high:
+            gone = set(_places(values, cut, len(text), max(0, high)))
+            text = "".join(letter for place, letter in enumerate(text) if place not in gone)
+        if text is not None and len(text) < low:
+            return False
+        values.columns[name].append(text)
+    return True
+
+
+def _drop(values: Values, scope: int, rows: set[int]) -> None:
+    """With all that lies inside them."""
+    spec, kept = values.spec, [row not in rows for row in range(sum(values.sizes[scope]))]
+    inside = [each for each in range(len(spec.scopes)) if scope in spec.path(each)]
+    masks = {each: list(values.spread(kept, scope, each)) for each in inside}
+    for name, variable in spec.variables.items():
+        if variable.scope in masks:
+            values.columns[name] = list(compress(values.columns[name], masks[variable.scope]))
+    values.sizes[scope] = [sum(kept[rows.start : rows.stop]) for rows in values.groups(scope)]
+    for each in inside[1:]:
+        values.sizes[each] = list(compress(values.sizes[each], masks[spec.scopes[each].parent]))

@@ -1,0 +1,137 @@
+"""The generator that a spec gives."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import count, islice
+from random import Random
+
+from harness.errors import UnusableError
+from harness.inputs.parts import Answering, Generated, InvalidInputError, distinct_tests
+from harness.inputs.spec.bounds import HIGH, LOW
+from harness.inputs.spec.coverage import Bound, unreached
+from harness.inputs.spec.drawing import MAX_VALUES, Plan, RejectedError, drawn, outer_counts
+from harness.inputs.spec.model import names_in
+from harness.inputs.spec.styles import SMALL_STYLES, STYLES
+from harness.inputs.spec.validator import SpecValidator
+from harness.inputs.spec.values import Values
+from harness.inputs.spec.writing import as_text
+from harness.judging.test_cases import TestGroup
+from harness.shrinking.state import Recipe
+
+_INPUTS_PER_CHUNK, _TRIES = 12, 400
+_FIRST_SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 8)
+_LATER_SIZES = (12, 4, 6, 30, 3, 8, 5, 100, 7, 4, 16, 6, 10, 5, 1000, 8)
+_LARGEST_CHUNKS = frozenset(int(14 * 1.6**n) for n in range(60))
+"""Ever rarer, since one of them takes as long as thousands of small inputs."""
+
+
+@dataclass(frozen=True)
+class SpecGenerator:
+    validator: SpecValidator
+    _tally: Counter[str] = field(default_factory=Counter, compare=False, repr=False)
+    """Why inputs were rejected. The empty reason counts those that were not."""
+
+    def __str__(self) -> str:
+        return f"the spec {self.validator.name}"
+
+    def input(self, seed: int) -> list[bytes]:
+        rng = Random(seed)
+        return [next(self._inputs(Plan(rng.choice(_FIRST_SIZES[5:] * 2)), seed, rng)).text]
+
+    def schedule(self) -> Iterator[int]:
+        return count()
+
+    def chunk(self, seed: int, number: int, small: bool = False) -> Iterator[Generated]:
+        rng = Random(f"{seed} {number}")
+        if number in _LARGEST_CHUNKS:
+            return (self._generated(each, seed, is_largest=True) for each in self._largest(rng))
+        sizes = _FIRST_SIZES if number < len(_FIRST_SIZES) or small else _LATER_SIZES
+        is_modest = number == 1 or (small and number % 4)
+        plan = Plan(sizes[number % len(sizes)], SMALL_STYLES if is_modest else STYLES)
+        return islice(self._inputs(plan, seed, rng), _INPUTS_PER_CHUNK)
+
+    def notes(self) -> list[str]:
+        return []
+
+    def shortfall(self, completed: Set[int]) -> str | None:
+        if _LARGEST_CHUNKS.isdisjoint(completed):
+            return "There was no time to try the largest inputs. Give more --seconds."
+        return None
+
+    def is_repeatable(self, seed: int) -> bool:
+        return True
+
+    def suite(self, seed: int, answered: Answering) -> TestGroup:
+        rng = Random(seed)
+
+        def some(sizes: Iterable[int], styles: tuple[str, ...] = STYLES) -> list[Values]:
+            return [each for n in sizes for each in islice(self._valid(Plan(n, styles), rng), 1)]
+
+        groups = {
+            "tiny": some([1, 2, 2, 3, 3] * 3, SMALL_STYLES * 2 + STYLES),
+            "edge-values": [],
+            "random": some([5, 6, 8, 8, 12, 12, 20, 30, 50, 100, 300, 1000]),
+            "largest": [each for _ in range(3) for each in self._largest(rng)],
+        }
+        others = [each for group in groups.values() for each in group]
+        for bound in unreached(self.validator.spec, others):
+            if not any(map(bound.is_reached, groups["edge-values"])):
+                groups["edge-values"] += islice(self._reaching(bound, rng), 1)
+        groups["edge-values"] += some([2, 3, 4, 6, 8, 20], ("bounds", "bounds", "high", "powers"))
+        made = {name: [self._generated(each, seed) for each in groups[name]] for name in groups}
+        return distinct_tests(made, answered)
+
+    def _inputs(self, plan: Plan, seed: int, rng: Random) -> Iterator[Generated]:
+        return (self._generated(values, seed) for values in self._valid(plan, rng))
+
+    def _generated(self, values: Values, seed: int, is_largest: bool = False) -> Generated:
+        return Generated(as_text(values), Recipe(seed), is_largest=is_largest, is_valid=True)
+
+    def _valid(self, plan: Plan, rng: Random) -> Iterator[Values]:
+        """The size grows while inputs are rejected, as the rules may admit none so small."""
+        rejected = 0
+        for _ in range(_TRIES):
+            values = self._attempt(replace(plan, size=plan.size + rejected // 20), rng)
+            rejected = 0 if values else rejected + 1
+            yield from [values] if values else []
+        if not self._tally[""]:
+            [(reason, times)] = self._tally.most_common(1)
+            raise UnusableError(
+                f"{self} gave no valid input in {_TRIES} tries; {times} were rejected by {reason}"
+                "\nGive a --generator beside the spec, which then checks and shrinks its inputs."
+            )
+
+    def _attempt(self, plan: Plan, rng: Random) -> Values | None:
+        try:
+            values = drawn(self.validator.bounds, plan, rng)
+            if self.validator.program:
+                self.validator.filter(as_text(values), "the input")
+        except (RejectedError, InvalidInputError, ArithmeticError) as reason:
+            self._tally[str(reason).removeprefix("the input: ")[:200]] += 1
+            return None
+        self._tally[""] += 1
+        return values
+
+    def _largest(self, rng: Random) -> Iterator[Values]:
+        """With the fewest test cases, and with the most. Halved until they are valid."""
+        outer = outer_counts(self.validator.bounds)
+        for pinned in dict.fromkeys(outer, LOW), {}:
+            plans = (Plan(MAX_VALUES >> n, STYLES, True, pinned) for n in range(16))
+            yield from islice(filter(None, (self._attempt(plan, rng) for plan in plans)), 1)
+
+    def _reaching(self, bound: Bound, rng: Random) -> Iterator[Values]:
+        """Inputs that reach a bound, as small as it allows."""
+        pinned = dict.fromkeys(names_in(bound.lesser), HIGH)
+        pinned |= dict.fromkeys(names_in(bound.greater), LOW)
+        few_cases = dict.fromkeys(outer_counts(self.validator.bounds), LOW)
+        is_relation = any(names_in(bound.lesser)) and any(names_in(bound.greater))
+        last = [name for name in self.validator.spec.variables if name in pinned][-1]
+        pins = {last: pinned[last]} if is_relation else pinned
+        plans = [Plan(size, pinned=pins) for size in (1, 2, 2, 2, 3, 3, 4, 4, 5, 8, 10, 20)]
+        plans += [Plan(n, STYLES, True, few_cases | pins) for n in (100, 1000, MAX_VALUES)]
+        for plan in [*plans, Plan(MAX_VALUES, STYLES, True, pins)]:
+            with suppress(ArithmeticError):
+                if (values := self._attempt(plan, rng)) and bound.is_reached(values):
+                    yield values

@@ -1,0 +1,190 @@
+"""Finding a layout that fits example inputs, by reading them all in lock step."""
+
+import heapq
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count, islice, product
+from typing import NamedTuple
+
+_FORMS = ((1, 0), (1, -1), (1, 1), (2, 0))
+"""A count is an earlier value, times the first of these, plus the second."""
+_MOST_STATES, _MOST_BODIES, _MOST_PARTS, _DEEPEST = 400, 40, 12, 2
+_MOST_HEADER_TOKENS, _MOST_KINDS, _MOST_STEPS = 8, 12, 3_000_000
+_WORD = re.compile(rb'[^"]{1,20}')
+_LAST_LINE = re.compile(rb"(?:0 ?|-1 ?|0\.0+ ?)+|[#*.]|(?i:end|stop|quit)")
+
+
+class Count(NamedTuple):
+    value: int
+    """The number of an earlier value."""
+    times: int
+    plus: int
+
+
+class Tokens(NamedTuple):
+    """A line: single values, and perhaps an array after the first `before` of them."""
+
+    values: tuple[int, ...]
+    array: Count | None = None
+    before: int = 0
+
+
+class Kinds(NamedTuple):
+    """A line whose first word decides its length."""
+
+    key: int
+
+
+class Block(NamedTuple):
+    body: "tuple[Part, ...]"
+    count_: Count | None = None
+    until: bytes = b""
+
+
+Part = Tokens | Kinds | Block
+Lengths = dict[int, dict[bytes, int]]
+"""For each line of several kinds: the number of tokens, by the first."""
+
+
+class _Cursor(NamedTuple):
+    lines: list[bytes]
+    lengths: list[int]
+    at: int
+    values: dict[int, int]
+
+
+class _State(NamedTuple):
+    cost: float
+    order: int
+    parts: tuple[Part, ...]
+    cursors: list[_Cursor]
+
+
+def layout_of(examples: Sequence[bytes]) -> tuple[tuple[Part, ...], Lengths] | None:
+    """The simplest that fits them all."""
+    split = ([b" ".join(each.split()) for each in text.splitlines()] for text in examples)
+    kept = ([line for line in lines if line] for lines in split)
+    start = [_Cursor(lines, [line.count(b" ") + 1 for line in lines], 0, {}) for lines in kept]
+    search = _Search(_MOST_STEPS + 20 * sum(len(each.lines) for each in start))
+    for state in islice(search.prefixes(start, 0), _MOST_STATES):
+        kinds: Lengths = {}
+        is_whole = all(each.at == len(each.lines) for each in state.cursors)
+        if is_whole and search.after(state.parts, start, kinds):
+            return state.parts, kinds
+    return None
+
+
+class _Search:
+    def __init__(self, steps: int) -> None:
+        self._steps, self._numbers = steps, count()
+
+    def prefixes(self, cursors: list[_Cursor], depth: int) -> Iterator[_State]:
+        """Layouts for the next lines of every example, the simplest first."""
+        heap = [_State(0, 0, (), cursors)]
+        while heap and self._steps > 0:
+            state = heapq.heappop(heap)
+            yield from [state] * bool(state.parts)
+            choices = self._choices(state.cursors, depth) if len(state.parts) < _MOST_PARTS else ()
+            for cost, part in choices:
+                moved = self.after([part], state.cursors, {})
+                if moved and any(a.at < b.at for a, b in zip(state.cursors, moved, strict=True)):
+                    parts = (*state.parts, part)
+                    heapq.heappush(
+                        heap, _State(state.cost + cost, next(self._numbers), parts, moved)
+                    )
+
+    def after(
+        self, parts: Sequence[Part], cursors: list[_Cursor], kinds: Lengths
+    ) -> list[_Cursor] | None:
+        moved = []
+        for cursor in cursors:
+            at, values = cursor.at, dict(cursor.values)
+            for part in parts:
+                if (at := self._skip(part, cursor, at, values, kinds)) < 0:
+                    return None
+            moved.append(cursor._replace(at=at, values=values))
+        return moved
+
+    def _choices(self, cursors: list[_Cursor], depth: int) -> Iterator[tuple[float, Part]]:
+        if not (live := [each for each in cursors if each.at < len(each.lines)]):
+            return
+        known = [n for n in reversed(cursors[0].values) if all(n in c.values for c in cursors)][:8]
+        length = live[0].lengths[live[0].at]
+        if length <= 40:
+            yield 1 + 0.3 * max(0, length - 4), Tokens(tuple(islice(self._numbers, length)))
+        for before, behind in (0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (1, 1):
+            own = tuple(islice(self._numbers, before + behind))
+            for value, form in product([*reversed(own[:before]), *known], _FORMS):
+                is_trivial = length - len(own) <= 1 and all(c.lengths[c.at] == length for c in live)
+                cost = 0.9 + 0.2 * len(own) + 0.1 * (form != (1, 0)) + 0.3 * is_trivial
+                yield cost, Tokens(own, Count(value, *form), before)
+        bodies: dict[tuple[int, ...], list[tuple[float, tuple[Part, ...]]]] = {}
+
+        def bodies_for(chosen: list[_Cursor]) -> list[tuple[float, tuple[Part, ...]]]:
+            if (key := tuple(map(id, chosen))) not in bodies:
+                most = _MOST_BODIES if depth < _DEEPEST - 1 else 6
+                found = islice(self.prefixes(chosen, depth + 1), most)
+                bodies[key] = [(state.cost, state.parts) for state in found]
+                bodies[key] += [(2.0, (Kinds(next(self._numbers)),))]
+            return bodies[key]
+
+        for value, (times, plus) in product(known if depth < _DEEPEST else (), _FORMS):
+            sizes = [each.values[value] * times + plus for each in cursors]
+            pairs = list(zip(sizes, cursors, strict=True))
+            if max(sizes) > 0 and all(0 <= n <= len(c.lines) - c.at for n, c in pairs):
+                extra = 0.3 + 0.1 * ((times, plus) != (1, 0)) + 0.5 * (max(sizes) == 1)
+                for cost, body in bodies_for([c for n, c in pairs if n]):
+                    yield cost + extra, Block(body, Count(value, times, plus))
+        last = {each.lines[-1] for each in live}
+        for until in [b"", *filter(_LAST_LINE.fullmatch, last if len(last) == 1 else ())]:
+            for cost, body in () if depth else bodies_for(live):
+                yield cost + (1.2 if until else 3.5), Block(body, None, until)
+
+    def _skip(
+        self, part: Part, cursor: _Cursor, at: int, values: dict[int, int], kinds: Lengths
+    ) -> int:
+        """The line after this part, or -1 if it does not fit."""
+        self._steps -= 1
+        if isinstance(part, Block):
+            return self._skip_block(part, cursor, at, values, kinds)
+        if isinstance(part, Tokens) and not part.values and _counted(part.array, values) == 0:
+            return at
+        if at >= len(cursor.lines):
+            return -1
+        length, first = cursor.lengths[at], cursor.lines[at].split(None, _MOST_HEADER_TOKENS)
+        if isinstance(part, Kinds):
+            lengths = kinds.setdefault(part.key, {})
+            fits = lengths.setdefault(first[0], length) == length and _WORD.fullmatch(first[0])
+            return at + 1 if fits and len(lengths) <= _MOST_KINDS and length < 12 else -1
+        single = part.values[: part.before if part.array else _MOST_HEADER_TOKENS]
+        for number, token in zip(single, first, strict=False):
+            values.pop(number, None)
+            if token.isdigit() and len(token) < 10 and (token == b"0" or token[0] != 48):
+                values[number] = int(token)
+        size = _counted(part.array, values) if part.array else 0
+        return at + 1 if size >= 0 and length == len(part.values) + size else -1
+
+    def _skip_block(
+        self, block: Block, cursor: _Cursor, at: int, values: dict[int, int], kinds: Lengths
+    ) -> int:
+        lines, (first, *more) = cursor.lines, block.body
+        left = _counted(block.count_, values) if block.count_ else len(lines)
+        if not 0 <= left <= len(lines):
+            return -1
+        if block.count_ and not more and isinstance(first, Tokens) and not first.array:
+            lengths = cursor.lengths[at : at + left]
+            return at + left if lengths.count(len(first.values)) == left else -1
+        inner = dict(values)
+        for _ in range(left):
+            if not block.count_ and lines[at : at + 1] in ([], [block.until]):
+                break
+            for part in block.body:
+                if (at := self._skip(part, cursor, at, inner, kinds)) < 0:
+                    return -1
+        if block.until:
+            return at + 1 if lines[at : at + 1] == [block.until] else -1
+        return at
+
+
+def _counted(size: Count | None, values: dict[int, int]) -> int:
+    return values[size.value] * size.times + size.plus if size and size.value in values else -1

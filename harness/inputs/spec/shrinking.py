@@ -1,0 +1,105 @@
+"""Shrinking an input as the structure that a spec gives it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from random import Random
+
+from harness.inputs.spec import passes
+from harness.inputs.spec.bounds import LOW, Bounds
+from harness.inputs.spec.drawing import Plan, RejectedError, drawn
+from harness.inputs.spec.edits import Cut, with_cut
+from harness.inputs.spec.learning import learnt_spec
+from harness.inputs.spec.reading import InputError, read_input
+from harness.inputs.spec.rules import holds
+from harness.inputs.spec.validator import SpecValidator
+from harness.inputs.spec.values import Values
+from harness.inputs.spec.writing import as_text
+from harness.shrinking.loop import one_by_one, shrink
+from harness.shrinking.state import ShrinkState
+
+_FRESH_DRAWS, _FRESH_RUNS, _MOST_FRESH_TOKENS = 1500, 250, 200
+_MOST_SLOW_BYTES = 5000
+_PART_SIZES, _PARTS_OF_EACH = (6, 50, 400, 3000), 5
+
+
+def through_spec(validator: SpecValidator, state: ShrinkState) -> Iterator[str]:
+    with suppress(InputError):  # A test that the spec does not accept is shown as it is.
+        search = _Search(validator.bounds, state, read_input(validator.spec, state.text)[0])
+        yield "shrunk under the spec"
+        search.shrink()
+
+
+def through_learnt_spec(examples: Iterable[bytes], state: ShrinkState) -> Iterator[str]:
+    """Only a validator can make its result more than a guess."""
+    state.check_budget()
+    if text := learnt_spec([state.text, state.first.case.input, *examples], relaxed=True):
+        bounds = SpecValidator("the learnt spec", text).bounds
+        yield "shrunk under a learnt layout, with the validator's consent"
+        _Search(bounds, state, read_input(bounds.spec, state.text)[0]).shrink()
+
+
+def parts_of(validator: SpecValidator, text: bytes) -> Iterator[bytes]:
+    """Small valid inputs that are cut from a large one, the smallest first."""
+    bounds, whole, rng = validator.bounds, read_input(validator.spec, text)[0], Random(0)
+    counts = [name for name in bounds.sizes if not bounds.spec.variables[name].characters]
+    for size in (each for each in _PART_SIZES for _ in range(_PARTS_OF_EACH)):
+        values = whole
+        for name in counts:
+            for row in range(min(len(values.columns[name]), size)):
+                total = values.columns[name][row] or 0
+                if total > (kept := max(size, bounds.ranges[name][LOW])):
+                    start = rng.randint(0, total - kept)
+                    for gone in filter(None, [range(start + kept, total), range(start)]):
+                        values = with_cut(bounds, values, Cut(name, row, gone)) or values
+        if values is not whole and holds(values):
+            yield as_text(values)
+
+
+@dataclass
+class _Search:
+    bounds: Bounds
+    state: ShrinkState
+    best: Values
+
+    def shrink(self) -> None:
+        """Cut it down, simplify its values, and then try fresh inputs to escape a dead end."""
+        for each in passes.CUTS, passes.PASSES:
+            steps = [partial(step, self.bounds) for step in each]
+            shrink(self.best, steps, one_by_one(self._kept))
+        if any(map(self._keeps, islice(self._smaller_inputs(), _FRESH_RUNS))):
+            self.shrink()
+
+    def _smaller_inputs(self) -> Iterator[Values]:
+        tokens, rng, seen = len(self.state.text.split()), Random(0), set[bytes]()
+        size = 2
+        for _ in range(_FRESH_DRAWS if tokens <= _MOST_FRESH_TOKENS else 0):
+            self.state.check_budget()
+            with suppress(RejectedError, ArithmeticError):
+                text = as_text(values := drawn(self.bounds, Plan(size), rng))
+                is_smaller = _size(text, values) < _size(self.state.text, self.best)
+                size = max(1, size + (1 if is_smaller else -1) * (rng.random() < 0.5))
+                if is_smaller and text not in seen:
+                    seen.add(text)
+                    yield values
+
+    def _kept(self, candidate: passes.Candidate) -> Values | None:
+        self.state.check_budget()
+        if self.state.is_merely_slow and len(self.state.text) > _MOST_SLOW_BYTES:
+            return None  # Each try would take the whole time limit, and gain little.
+        with suppress(ArithmeticError):
+            if (values := candidate()) and holds(values) and self._keeps(values):
+                return values
+        return None
+
+    def _keeps(self, values: Values) -> bool:
+        if is_better := self.state.improves(as_text(values)):
+            self.best = values
+        return is_better
+
+
+def _size(text: bytes, values: Values) -> tuple[int, int]:
+    strings = (each for column in values.columns.values() for each in column if type(each) is str)
+    return len(text.split()), sum(map(len, strings))

@@ -1,0 +1,55 @@
+"""Which ways of shrinking a problem's parts allow."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate, chain
+
+from harness.files import MIB
+from harness.inputs.draw_shrinking import through_draws, through_more_seeds
+from harness.inputs.generator import ProgramGenerator
+from harness.judging.tools import ToolError
+from harness.problems.loaders.needs import Needs
+from harness.problems.problem import Problem
+from harness.shrinking.state import Shrinker, ShrinkState
+from harness.shrinking.text_passes import through_text
+
+_MOST_EXAMPLES, _MOST_EXAMPLE_BYTES = 24, MIB // 2
+
+
+def with_shrinkers(problem: Problem, needs: Needs) -> Problem:
+    """Each keeps inputs valid, by the generator or by the validator. A student gets no guess."""
+    if problem.shrinkers or not problem.reference:
+        return problem
+    learning = partial(_through_learnt_spec, problem)
+    by_editing: list[Shrinker] = [learning, through_text] if problem.validator else []
+    shrinkers = by_editing
+    if isinstance(generator := problem.generator, ProgramGenerator):
+        # Editing comes before more seeds, as a small failure spares running most of their inputs.
+        by_draws, by_seeds = (
+            partial(through_draws, generator),
+            partial(through_more_seeds, generator),
+        )
+        shrinkers = [by_draws, *by_editing, by_seeds, *by_editing[1:]]
+    guesser = None if problem.validator or needs.is_grading else learning
+    return replace(problem, shrinkers=tuple(shrinkers), guesser=guesser)
+
+
+def _through_learnt_spec(problem: Problem, state: ShrinkState) -> Iterator[str]:
+    from harness.inputs.spec.shrinking import through_learnt_spec  # Slow to import.
+
+    return through_learnt_spec(_examples(problem), state)
+
+
+def _examples(problem: Problem) -> list[bytes]:
+    """The smallest tests, or else some of what the generator prints."""
+    texts = sorted((case.input for case in problem.tests.cases()), key=len) if problem.tests else []
+    if not texts and isinstance(generator := problem.generator, ProgramGenerator):
+        with suppress(ToolError):
+            for made in chain(generator.chunk(1, 5), generator.chunk(1, 9)):
+                texts.append(made.text)
+                if sum(map(len, texts)) > _MOST_EXAMPLE_BYTES:
+                    return texts
+    count = sum(size <= _MOST_EXAMPLE_BYTES for size in accumulate(map(len, texts)))
+    return texts[: min(count, _MOST_EXAMPLES)]

@@ -1,0 +1,23 @@
+"""The parts that an input spec gives a problem."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from harness.inputs.spec.generator import SpecGenerator
+from harness.inputs.spec.shrinking import parts_of, through_spec
+from harness.inputs.spec.validator import SpecValidator
+from harness.problems.problem import Problem
+
+
+def with_spec(problem: Problem, path: Path, was_found: bool) -> Problem:
+    """A validator beside the spec filters its inputs, and a generator beside it makes them."""
+    validator = SpecValidator.load(path, problem.validator)
+    return replace(
+        problem,
+        validator=validator,
+        generator=problem.generator or SpecGenerator(validator),
+        shrinkers=(partial(through_spec, validator),),
+        parts_of=partial(parts_of, validator),
+        explainer=replace(problem.explainer, gaps=validator.gaps),
+    ).with_notes(*[f"Found the spec {path.name}."] * was_found)

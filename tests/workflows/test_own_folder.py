@@ -1,0 +1,92 @@
+"""A contestant's folder is taken as it is."""
+
+import pytest
+
+from tests.support.command import candycorn, found, write, write_all
+
+SUM = "print(sum(map(int, input().split())))"
+PAIR = "import random\nprint(random.randint(1, 99), random.randint(1, 99))"
+ADDS = '#include <stdio.h>\n%s\nint main() { int a, b; %s; scanf("%%d%%d", &a, &b); %s; }'
+PRINTS = 'printf("%d\\n", a + b)'
+REOPENS = 'freopen("sum.in", "r", stdin); freopen("sum.out", "w", stdout)'
+SAMPLE = {"1.in": "1 2\n", "1.ans": "3\n"}
+
+
+def test_without_p_it_is_the_maze_and_a_note_suggests_the_folder():
+    write_all(".", {"gen.py": PAIR, "brute.py": SUM, "sol.py": SUM})
+    assert "add -p ." in candycorn("stress", "sol.py", "--shrink-seconds", 0).err
+
+
+def test_a_generator_takes_arguments_and_the_seed_where_it_is_asked_for():
+    write("my gen.py", "import sys\nprint(*sys.argv[1:])")
+    for command, printed in ("'my gen.py' {seed} 10", "7 10\n"), ("'my gen.py' 10", "10 7\n"):
+        assert candycorn("gen", "--generator", command, "--seed", 7).out == printed
+    assert candycorn("gen", "--generator", "my gen.py", "--seed", 7).out == "7\n"
+
+
+def test_a_seed_repeats_a_generator_that_is_seeded_by_the_clock():
+    body = 'srand(time(0)); printf("%d\\n", rand());'
+    write("gen.c", f"#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\nmain() {{{body}}}")
+    texts = [candycorn("gen", "-p", ".", "--seed", seed).out for seed in (1, 2, 1)]
+    assert texts[0] == texts[2] != texts[1]
+
+
+def test_a_generator_whose_draws_cannot_be_supplied_is_built_as_it_is():
+    body = 'printf("%d 2\\n", candycorn_draw);'
+    generator = f"#include <stdio.h>\nint candycorn_draw = 1;\nint main() {{ {body} }}"
+    write_all(".", {"gen.c": generator, "brute.py": SUM, "sol.py": "print(0)"})
+    result = candycorn("stress", "sol.py", "-p", ".", "--json")
+    assert result.json["counterexample"]["input"] == "1 2\n"
+    assert "plain build" in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("sol.c", ADDS % ("", REOPENS, PRINTS)),
+        ("sol.py", f"import sys\nsys.stdin = open('in.txt')\n{SUM}"),
+    ],
+)
+def test_freopen_is_ignored_in_your_own_solution_and_named_in_a_students(name, text):
+    write_all(".", SAMPLE | {name: text})
+    result = candycorn("test", name)
+    assert (result.status, "freopen" in result.err) == (0, True)
+    row = candycorn("grade", name, "-p", ".", "--json").rows[name]
+    assert (row["score"], "freopen" in row["message"]) == (0, True)
+
+
+def test_a_problem_may_use_files():
+    write_all(".", SAMPLE | {"sol.c": ADDS % ("", REOPENS, PRINTS), "plain.py": SUM})
+    files = "-p", ".", "--input-file", "sum.in", "--output-file", "sum.out", "--json"
+    rows = candycorn("grade", "sol.c", "plain.py", *files).rows
+    assert (rows["sol.c"]["score"], rows["plain.py"]["score"]) == (100, 0)
+
+
+def test_a_library_is_found_by_flag_or_variable_and_a_change_to_it_is_seen(tmp_path):
+    write_all(".", SAMPLE | {"sol.cpp": ADDS % ("#include <my/all>", "", "SHOW")})
+    write_all("lib", {"my/all": '#include "show.h"', "my/show.h": f"#define SHOW {PRINTS}"})
+    assert candycorn("test", "sol.cpp", "--compile-flags", "-I lib").status == 0
+    env = {"CPLUS_INCLUDE_PATH": str(tmp_path / "lib")}
+    assert candycorn("test", "sol.cpp", env=env).status == 0
+    row = candycorn("grade", "sol.cpp", "-p", ".", "--json", env=env).rows["sol.cpp"]
+    assert row["verdict"] == "CE"
+    write("lib/my/show.h", '#define SHOW puts("0")')
+    assert candycorn("test", "sol.cpp", "--compile-flags", "-Ilib").status == 1
+
+
+def test_with_no_reference_a_crash_is_found_and_a_clean_run_is_not_accepted():
+    write_all(".", {"gen.py": PAIR, "sol.py": "a, b = map(int, input().split()); 1 / (a - 7)"})
+    assert found("sol.py", "-p", ".", "--no-reference")["counterexample"]["input"] == "7 1\n"
+    clean = candycorn("stress", write("sum.py", SUM), "-p", ".", "--no-reference", "--seconds", 1)
+    assert (clean.status, "Accepted" in clean.out) == (0, False)
+    assert "no answers were compared" in clean.out
+
+
+def test_inputs_for_which_the_reference_is_too_slow_are_skipped():
+    generator = "import random\nprint('1 ' * random.randint(1, 5000))"
+    slow = "n = len(input().split())\nwhile n > 40: pass\nprint(n)"
+    wrong = "n = len(input().split())\nprint(n + (n == 13))"
+    write_all(".", {"gen.py": generator, "brute.py": slow, "sol.py": wrong})
+    report = found("sol.py", "-p", ".", "--seed", 1)
+    assert report["counterexample"]["input"].split() == ["1"] * 13
+    assert "too slow" in " ".join(report["notes"])
