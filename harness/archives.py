@@ -1,4 +1,4 @@
-"""The files in a folder or a zip, listed within limits and read only when wanted.
+"""The files in a folder, a zip or a tar file, listed within limits and read only when wanted.
 
 No link is followed, and no path can climb out.
 """
@@ -6,11 +6,13 @@ No link is followed, and no path can climb out.
 import io
 import os
 import re
+import shutil
 import stat
+import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -27,7 +29,8 @@ _CLUTTER = re.compile(
     r"|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini",
     re.IGNORECASE,
 )
-_NAME_IS_UTF8 = 0x800
+_NAME_IS_UTF8, _MAX_LINK_BYTES = 0x800, 4096
+_TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -37,14 +40,16 @@ class Member:
     size: int
     read: Callable[[], bytes] | None
     """None for an empty folder, a link or a device."""
+    link: str | None = None
+    """Where a link in an archive leads."""
 
     @property
     def name(self) -> str:
         return "/".join(self.parts)
 
     @property
-    def is_zip(self) -> bool:
-        return self.read is not None and self.name.lower().endswith(".zip")
+    def is_archive(self) -> bool:
+        return self.read is not None and is_archive(self.name)
 
     @property
     def is_hidden(self) -> bool:
@@ -88,39 +93,100 @@ def folder_members(folder: Path) -> list[Member]:
     return sorted(members, key=lambda member: member.parts)
 
 
-def zip_members(
-    archive: Path | bytes, name: str, max_files: int = MAX_FILES, max_bytes: int = MAX_ZIP_BYTES
+def is_archive(name: str) -> bool:
+    return name.lower().endswith((".zip", *_TAR_ENDINGS))
+
+
+def archive_members(
+    archive: Path | bytes,
+    name: str,
+    max_files: int = MAX_FILES,
+    max_bytes: int = MAX_ZIP_BYTES,
+    encoding: str | None = None,
 ) -> list[Member]:
+    """`encoding` is that of the names which the archive does not mark as UTF-8."""
+    lister = _tar_members if name.lower().endswith(_TAR_ENDINGS) else _zip_members
+    members, size = list[Member](), 0
+    for member in lister(archive, name, encoding or "utf-8"):
+        if (size := size + member.size) > max_bytes:
+            raise UnusableError(f"{name} unpacks to more than {max_bytes // MIB:,} MiB")
+        if len(members) >= max_files:
+            raise UnusableError(f"{name} holds more than {max_files:,} files")
+        members.append(member)
+    kept = (each for each in members if any(each.parts))
+    return sorted(
+        (m for m in kept if not any(map(_CLUTTER.fullmatch, m.parts))), key=lambda m: m.parts
+    )
+
+
+def unpack(archive: Path, folder: Path) -> None:
+    """Links are made last, so that nothing is written through one, and must stay inside."""
+    folder.mkdir()
+    members = archive_members(archive, str(archive))
+    for member in sorted((each for each in members if each.parts[-1]), key=lambda m: not m.read):
+        path = folder.joinpath(*member.parts)
+        demand_inside(path.parent, folder, f"{archive}: {member.name}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if member.read:
+            path.write_bytes(member.read())
+        elif member.link and not os.path.lexists(path):
+            path.symlink_to(member.link)
+    for member in members:
+        demand_inside(folder.joinpath(*member.parts), folder, f"{archive}: {member.name}")
+
+
+def demand_inside(path: Path, root: Path, name: str | None = None) -> None:
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
+        raise UnusableError(f"{name or path} is a link or a path that leads out of the package")
+
+
+def _tar_members(archive: Path | bytes, name: str, encoding: str) -> Iterator[Member]:
+    """A compressed tar can be read only from its start, so its files go to a nameless one."""
+    import tarfile
+
+    def read(start: int, size: int) -> bytes:
+        return os.pread(spool.fileno(), size, start)
+
+    spool = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+    try:
+        with (
+            io.BytesIO(archive) if isinstance(archive, bytes) else archive.open("rb") as file,
+            tarfile.open(fileobj=file, mode="r|*", encoding=encoding) as opened,
+        ):
+            readers: dict[str, Member] = {}
+            for entry in opened:
+                parts = _parts(_readable(entry.name)) + ("",) * entry.isdir()
+                if entry.islnk() and entry.linkname in readers:
+                    yield replace(readers[entry.linkname], parts=parts)
+                elif not entry.isfile():
+                    yield Member(parts, 0, None, entry.linkname if entry.issym() else None)
+                else:
+                    member = Member(parts, entry.size, partial(read, spool.tell(), entry.size))
+                    readers[entry.name] = member
+                    yield member
+                    shutil.copyfileobj(opened.extractfile(entry) or io.BytesIO(), spool)
+    except (tarfile.TarError, *_ZIP_FAULTS) as error:
+        raise UnusableError(f"{name} cannot be opened as a tar file: {error}") from error
+
+
+def _zip_members(archive: Path | bytes, name: str, encoding: str) -> Iterator[Member]:
     try:
         opened = zipfile.ZipFile(io.BytesIO(archive) if isinstance(archive, bytes) else archive)
     except _ZIP_FAULTS as error:
         raise UnusableError(f"{name} cannot be opened as a zip: {error}") from error
-    listed = opened.infolist()
-    if len(listed) > max_files:
-        raise UnusableError(f"{name} holds more than {max_files:,} files")
-    if sum(entry.file_size for entry in listed) > max_bytes:
-        raise UnusableError(f"{name} unpacks to more than {max_bytes // MIB:,} MiB")
-    members = []
-    for entry in listed:
-        parts = [part for part in re.split(r"[/\\]", _entry_name(entry)) if part.strip(".")]
-        if parts and not any(map(_CLUTTER.fullmatch, parts)):
-            if entry.is_dir():
-                members.append(Member((*parts, ""), 0, None))
-            elif stat.S_ISLNK(entry.external_attr >> 16):
-                members.append(Member(tuple(parts), 0, None))
-            else:
-                members += [Member(tuple(parts), entry.file_size, partial(_unpack, opened, entry))]
-    return sorted(members, key=lambda member: member.parts)
+    for entry in opened.infolist():
+        parts, read = _parts(_entry_name(entry, encoding)), partial(_unpack, opened, entry)
+        if entry.is_dir():
+            yield Member((*parts, ""), 0, None)
+        elif stat.S_ISLNK(entry.external_attr >> 16):
+            target = os.fsdecode(read()) if entry.file_size <= _MAX_LINK_BYTES else ""
+            yield Member(parts, 0, None, target.replace("\0", "") or None)
+        else:
+            yield Member(parts, entry.file_size, read)
 
 
-def unpack(archive: Path, folder: Path) -> None:
-    folder.mkdir()
-    for member in zip_members(archive, str(archive)):
-        if member.read:
-            folder.joinpath(*member.parts[:-1]).mkdir(parents=True, exist_ok=True)
-            folder.joinpath(*member.parts).write_bytes(member.read())
-        elif member.parts[-1]:
-            raise UnusableError(f"{archive}: {member.name} is a link; zip the file in its place")
+def _parts(name: str) -> tuple[str, ...]:
+    return tuple(part for part in re.split(r"[/\\]", name) if part.strip("."))
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
@@ -135,11 +201,11 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         raise UnusableError(f"{entry.filename} cannot be unpacked: {reason}") from error
 
 
-def _entry_name(entry: zipfile.ZipInfo) -> str:
+def _entry_name(entry: zipfile.ZipInfo, encoding: str) -> str:
     """macOS and Linux write UTF-8 names without saying so, and zipfile then reads them as CP437."""
     if entry.flag_bits & _NAME_IS_UTF8:
         return _readable(entry.filename)
-    return _readable(entry.filename.encode("cp437", "replace").decode(errors="surrogateescape"))
+    return _readable(entry.filename.encode("cp437", "replace").decode(encoding, "surrogateescape"))
 
 
 def _readable(name: str) -> str:

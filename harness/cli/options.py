@@ -77,6 +77,7 @@ _STYLES = click.Choice(["icpc", "testlib", "cms"], case_sensitive=False)
 size = option("--size", metavar="WxH", callback=_size, help="Only mazes of this size.")
 seed = valued("--seed S", click.IntRange(0), "Makes it repeatable.")
 jobs = valued("--jobs -j J", click.IntRange(1, 1024), "Workers; by default one a core.")
+save = valued("--save DIR", PATH, "For counterexamples.", "counterexamples")
 as_json = flag("--json as_json", "Print one JSON object.")
 language = valued("--language NAME", str, "Overrides the extension, as in pypy.")
 sanitize = flag("--sanitize", "Run C and C++ under AddressSanitizer and UBSan as well.")
@@ -90,6 +91,7 @@ problem = together(
     valued("--spec FILE", PATH, "The input's format: it validates, generates and shrinks."),
     valued("--checker PROGRAM", PATH, "Judges an output."),
     valued("--checker-style STYLE", _STYLES, "icpc, testlib or cms; found by trying it."),
+    valued("--interactor PROGRAM", PATH, "Talks to the solution, as in ICPC or testlib."),
     valued("--tolerance EPSILON", Amount(0, 1e9), "The absolute or relative error to allow."),
     flag("--case-sensitive", "Tell YES from yes."),
     flag("--strict-whitespace", "Spaces and line ends must match the answer's."),

@@ -71,7 +71,7 @@ class RunOptions:
         """With its checker probed, if it has tests to probe with."""
         runs_programs = not self.parts.is_maze or self.parts.generator
         needs = replace(needs, build_options=self.build_options) if runs_programs else needs
-        problem = noted(load_problem(self.parts, needs))
+        problem = noted(load_problem(self.parts, replace(needs, language=self.language)))
         tests = problem.tests if "tests" in needs.required else None
         return (
             probed(problem, sorted(tests.cases(), key=lambda case: not case.has_answer))
@@ -87,7 +87,7 @@ class RunOptions:
             note(f"{solution} is a script, and so runs unconfined.")
             options = replace(options, confined=False)
         options = replace(options, sanitized=self.sanitize, keeps_streams=not problem.uses_files)
-        judge = Judge.of(source, options, problem.runner, problem.limits)
+        judge = problem.judge(source, options)
         for line in judge.program.notes():
             note(f"{solution}: {line}")
         if any(

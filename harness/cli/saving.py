@@ -9,6 +9,7 @@ from harness.cli.console import note
 from harness.cli.run_options import RunOptions
 from harness.errors import UnusableError
 from harness.files import write_file
+from harness.judging.test_cases import TestCase
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,11 @@ class Saving:
     folder: Path
     solution: Path
     run_options: RunOptions
+
+    def save_case(self, name: str, case: TestCase) -> Path | None:
+        return self.save(
+            name, {".in": case.input, **({".ans": case.answer} if case.has_answer else {})}
+        )
 
     def save(self, name: str, by_extension: dict[str, bytes]) -> Path | None:
         """Named by a hash, which grows until the name is free or already holds the same."""

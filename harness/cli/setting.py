@@ -11,18 +11,22 @@ from harness import cli
 from harness.cli import options
 from harness.cli.console import note, progress, show
 from harness.cli.run_options import RunOptions, noted, workers
+from harness.cli.saving import Saving
 from harness.files import demand_empty, write_new_folder
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.problems.loaders.needs import Needs
 from harness.problems.test_files import DEFAULT_SEED, as_files
 from harness.reports.data import audit_json
-from harness.reports.tables import audit_lines
+from harness.reports.tables import audit_lines, mutation_lines
 from harness.workflows import audit as auditing
 from harness.workflows.grader import Grader
+from harness.workflows.mutation import Mutator
 
 _FORMATS = click.Choice(["2025-09", "legacy"])
 _TO_EXPORT = Needs(("tests", "statement"), ("reference", "validator", "checker", "solutions"))
+_TO_AUDIT = Needs(("solutions", "tests"), ("checker",))
+_TO_MUTATE = Needs(("tests",), ("solutions", "checker", "reference", "validator", "generator"))
 _new_folder = click.argument("folder", type=options.PATH, metavar="DIR")
 
 
@@ -43,28 +47,51 @@ def suite(folder: Path, seed: int, **given: Any) -> None:
     note(f"Wrote {written} to {folder}, with seed {seed}.")
 
 
-@click.command(epilog=cli.example("audit tests", "audit -p package.zip"))
+@click.command(epilog=cli.example("audit tests", "audit -p package.zip", "audit -p . --mutants"))
 @click.argument("folder", type=options.PATH, required=False, metavar="[DIR]")
+@options.flag("--mutants", "Look for small changes to a right solution that the tests miss.")
+@options.valued("--seconds T", options.Amount(0, 10**7), "The time for all the mutants.", 120)
+@options.save
 @options.jobs
+@options.language
 @options.problem
 @options.as_json
-def audit(folder: Path | None, jobs: int | None, as_json: bool, **given: Any) -> int:
+def audit(
+    folder: Path | None,
+    mutants: bool,
+    seconds: float,
+    save: Path,
+    jobs: int | None,
+    as_json: bool,
+    **given: Any,
+) -> int:
     """Check that the tests give each known solution the verdict of its folder.
 
     DIR is the same as --tests DIR. For the maze, the solutions are programs with known mistakes.
     """
     run_options = RunOptions.of(given | {"tests": folder or given["tests"]})
     build_options = run_options.untrusted_build_options() if given["problem"] else None
-    problem = run_options.problem(Needs(("solutions", "tests"), ("checker",)))
+    problem = run_options.problem(_TO_MUTATE if mutants else _TO_AUDIT)
     grader = Grader(problem, build_options or run_options.build_options)
-    total, done = len(grader.problem.solutions), count(1)
+    mutator = Mutator.of(grader, seconds) if mutants else None
+    total, done = len(problem.solutions), count(1)
     with progress("Auditing", total) as update:
-        findings = auditing.audit(grader, workers(jobs, total), lambda: update(next(done), ""))
-    gaps = list(grader.problem.explainer.gaps(grader.tests))
-    show([audit_json(findings, gaps)] if as_json else audit_lines(findings, gaps))
-    if any(finding.verdict is Verdict.JE for finding in findings):
+        report = auditing.audit(grader, workers(jobs, total), lambda: update(next(done), ""))
+    mutation, saved = None, []
+    if mutator:
+        with progress("Mutating", seconds) as update:
+            mutation = mutator.run(workers(jobs), lambda spent: update(spent, ""))
+        saving = Saving(save, Path(), run_options)
+        cases = ((mutant, outcome.case) for mutant, outcome in mutation.wrong if outcome.case)
+        saved = [saving.save_case(f"mutant-line-{each.line}", case) for each, case in cases]
+    if as_json:
+        show([audit_json(report, mutation, saved)])
+    else:
+        show([*audit_lines(report), *(mutation_lines(mutation, saved) if mutation else ())])
+    if any(finding.verdict is Verdict.JE for finding in report.findings):
         return cli.JUDGE_ERROR
-    return cli.WRONG if any(finding.objection for finding in findings) else cli.RIGHT
+    is_wrong = any(each.objection for each in report.findings) or (mutation and mutation.wrong)
+    return cli.WRONG if is_wrong else cli.RIGHT
 
 
 @click.command(epilog=cli.example("export candycorn", "export mine -p . --format legacy"))

@@ -35,7 +35,7 @@ _SHRINK_SECONDS = 20
 _JUDGING: tuple[Part, ...] = ("validator", "checker")
 
 _judging = options.together(options.language, options.sanitize, options.problem, options.as_json)
-_save = options.valued("--save DIR", options.PATH, "For counterexamples.", "counterexamples")
+_save = options.save
 
 
 @click.command(
@@ -187,8 +187,7 @@ def _report(
         outcome = Outcome(Verdict.JE, message=str(error))
     saved = None
     if saving and outcome.case:
-        answer = {".ans": outcome.case.answer} if outcome.case.has_answer else {}
-        saved = saving.save(saving.solution.stem, {".in": outcome.case.input, **answer})
+        saved = saving.save_case(saving.solution.stem, outcome.case)
     elif saving and outcome.unusable_input:
         saved = saving.save("unusable", {".in": outcome.unusable_input})
     for line in outcome.notes:
@@ -202,6 +201,7 @@ def _report(
     else:
         show(outcome_lines(outcome, problem.unit))
         if saving and saved:
-            command = saving.command(saved, bool(outcome.case and outcome.case.has_answer))
+            has_answer = problem.is_dialogue or bool(outcome.case and outcome.case.has_answer)
+            command = saving.command(saved, has_answer)
             show([printable(f"Saved. Try again with: {command}")])
     return cli.INTERRUPTED if outcome.interrupted else exit_status([outcome.verdict])

@@ -1,6 +1,7 @@
 """A reference and a validator that are programs."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import BinaryIO
 
 from harness.execution.compile.sources import Source
@@ -50,7 +51,8 @@ class ProgramValidator:
     """All of the programs must accept. With none, any text is valid."""
 
     tools: tuple[Tool, ...] = ()
-    arguments: tuple[str, ...] = ()
+    arguments: tuple[tuple[str, ...], ...] = ()
+    """For each of them."""
     valid_statuses: tuple[int, ...] = (0, 42)
 
     @property
@@ -65,8 +67,8 @@ class ProgramValidator:
             raise InvalidInputError(f"{name} is not plain text; save it as UTF-8 or ASCII")
         if strict and text != data:
             raise InvalidInputError(f"{name}: each line must end in LF, with no byte-order mark")
-        for tool in self.tools:
-            if (run := tool.run(text, self.arguments)).status not in self.valid_statuses:
+        for tool, arguments in zip_longest(self.tools, self.arguments):
+            if (run := tool.run(text, arguments or ())).status not in self.valid_statuses:
                 said = (run.stderr or run.stdout)[-1000:].decode(errors="replace").strip()
                 raise InvalidInputError(f"{name}: {tool} rejects it. {said}".strip())
         yield text, 1

@@ -1,16 +1,17 @@
 """Checking an output with a program, in the style of ICPC, testlib or CMS."""
 
 import math
-import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from pathlib import Path
+from typing import Literal
 
 from harness.execution.run.launching import temporary_folder
 from harness.execution.run.running import Run
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool, ToolError
-from harness.judging.verdicts import ACCEPTED, CheckResult, rejected
+from harness.judging.verdicts import ACCEPTED, CheckResult
 
 Style = Literal["icpc", "cms", "testlib"]
 
@@ -23,16 +24,12 @@ _CRASH = re.compile(
     rb'Traceback \(most recent call last\)|Exception in thread "|\ngoroutine \d+ \[|\nNode\.js v\d'
 )
 _MESSAGE_BYTES = 2000
+_REJECTS = "The checker rejects the output."
+_SCORES = ("score.txt", "score_multiplier.txt")
 
 
 class NotACheckerError(ToolError):
     """The program runs, but its verdicts cannot be used."""
-
-
-class _Reply(NamedTuple):
-    points: float
-    """0 for a plain rejection, and infinite for a plain acceptance."""
-    message: str
 
 
 @dataclass(frozen=True)
@@ -44,30 +41,63 @@ class ProgramChecker:
     def __call__(self, case: TestCase, output: bytes) -> CheckResult:
         """Where there is no answer, the output stands in for it."""
         case = case if case.has_answer else replace(case, answer=output)
-        points, message = self._reply(case, output)
-        if points in (0, math.inf):
-            return ACCEPTED if points else rejected(message or "The checker rejects the output.")
-        if points >= self._full_points(case, output, points):
-            return CheckResult(True, points)
-        return CheckResult(False, points, message or f"The checker gives only {points:g}.")
+        check = self._checked(case, output)
+        if self.style == "icpc" or not check.score:
+            return check
+        # Checkers score out of 1, of 100 or of anything, so the right answer sets the scale.
+        right = check if output == case.answer else self._checked(case, case.answer)
+        full = right.score or (math.inf if right.accepted else 0)
+        full = max(full, 1) if self.style == "cms" else full
+        if check.score >= full:
+            return ACCEPTED
+        message = check.message or f"The checker gives only {check.score:g}."
+        return CheckResult(False, None, message, share=check.score / full)
 
-    def _full_points(self, case: TestCase, output: bytes, points: float) -> float:
-        """Checkers score out of 1, of 100 or of anything, so the right answer sets the scale."""
-        full = points if output == case.answer else self._reply(case, case.answer).points
-        return max(full, 1) if self.style == "cms" else full
+    def prepared(self, folder: Path, case: TestCase, output: bytes = b"") -> list[str]:
+        """Its arguments, with the files that they name written into the folder."""
+        given, answer, got = (folder / name for name in ("input", "answer", "output"))
+        (folder / "feedback").mkdir(exist_ok=True)
+        for path, data in (given, case.input), (answer, case.answer), (got, output):
+            path.unlink(missing_ok=True)
+            path.write_bytes(data)
+        order = [given, got, answer] if self.style == "testlib" else [given, answer, got]
+        names = [*order[:2], f"{folder}/feedback/" if self.style == "icpc" else order[2]]
+        own = self.arguments if case.checker_arguments is None else case.checker_arguments
+        return [*map(str, names), *own]
 
-    def _reply(self, case: TestCase, output: bytes) -> _Reply:
-        run, feedback = self._run(case, output)
-        message = (feedback or run.stderr or run.stdout)[:_MESSAGE_BYTES]
+    def verdict(self, run: Run, folder: Path, case: TestCase) -> CheckResult:
+        """What its run in the folder says. Raises ToolError if that is no verdict."""
+        said = _text(left_in(folder, "feedback/judgemessage.txt"))
         is_bad_answer = self.style == "testlib" and run.status == _TESTLIB_FAIL
         points = 0 if is_bad_answer and not case.has_answer else self._points(run)
-        if points is None:
-            said = feedback[:_MESSAGE_BYTES].decode(errors="replace").strip()
+        if points is None or run.stop:
             raise self.tool.failure(run, case.input, said)
-        return _Reply(points, message.decode(errors="replace").strip())
+        message = said or _text(run.stderr or run.stdout)
+        if self.style != "icpc":
+            score = points if 0 < points < math.inf else None
+            shown = message or (None if points else _REJECTS)
+            return CheckResult(points > 0, score, shown if points < math.inf else None)
+        told = _text(left_in(folder, "feedback/teammessage.txt"))
+        shown = "\n".join(filter(None, [message, told])) or (None if points else _REJECTS)
+        score, share = (self._number(folder, name, case) if points else None for name in _SCORES)
+        return CheckResult(points > 0, score, shown, None, share, told or _REJECTS)
+
+    def _checked(self, case: TestCase, output: bytes) -> CheckResult:
+        stdin, file = (output, b"") if self.style == "icpc" else (b"", output)
+        with temporary_folder() as folder:
+            run = self.tool.run(stdin, self.prepared(folder, case, file), case.input, folder=folder)
+            return self.verdict(run, folder, case)
+
+    def _number(self, folder: Path, name: str, case: TestCase) -> float | None:
+        if (data := left_in(folder, f"feedback/{name}")) is None:
+            return None
+        with suppress(ValueError):
+            if math.isfinite(number := float(data)):
+                return number
+        raise ToolError(f"{self.tool} wrote {_text(data)[:40]!r} in {name}.", case.input)
 
     def _points(self, run: Run) -> float | None:
-        """None if the run is no verdict in this style."""
+        """0 for a rejection, infinite for a plain acceptance, and None for no verdict."""
         if self.style == "icpc":
             return {42: math.inf, 43: 0}.get(run.status)
         if self.style == "cms":
@@ -80,18 +110,12 @@ class ProgramChecker:
         is_wrong = run.status in _TESTLIB_WRONG and not _CRASH.search(run.stderr)
         return 0 if is_wrong else None if run.status else math.inf
 
-    def _run(self, case: TestCase, output: bytes) -> tuple[Run, bytes]:
-        with temporary_folder() as folder:
-            given, answer, got = (folder / name for name in ("input", "answer", "output"))
-            (feedback := folder / "feedback").mkdir()
-            given.write_bytes(case.input)
-            answer.write_bytes(case.answer)
-            if self.style == "icpc":
-                names, stdin = [str(given), str(answer), f"{feedback}{os.sep}"], output
-            else:
-                got.write_bytes(output)
-                paths = (given, got, answer) if self.style == "testlib" else (given, answer, got)
-                names, stdin = list(map(str, paths)), b""
-            run = self.tool.run(stdin, [*names, *self.arguments], case.input, folder=folder)
-            note = feedback / "judgemessage.txt"
-            return run, note.read_bytes() if note.is_file() and not note.is_symlink() else b""
+
+def left_in(folder: Path, name: str) -> bytes | None:
+    """A file that a program wrote. A link could lead anywhere, and so counts as no file."""
+    path = folder / name
+    return path.read_bytes() if path.is_file() and path.resolve() == path else None
+
+
+def _text(data: bytes | None) -> str:
+    return (data or b"")[:_MESSAGE_BYTES].decode(errors="replace").strip()

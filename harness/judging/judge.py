@@ -13,7 +13,7 @@ from harness.judging.runners import Runner
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
 
-NEAR_THE_LIMIT = 0.8
+NEAR_THE_LIMIT, _BEYOND_DOUBT = 0.8, 1.5
 _SANITIZED_TIME_FACTOR, _SANITIZED_EXTRA_MEMORY = 3, 1024 * MIB
 _SANITIZER_ERROR = re.compile(rb"runtime error: |ERROR: AddressSanitizer: (?!stack-overflow)")
 
@@ -25,6 +25,8 @@ class Judge:
     limits: Limits
     sanitized: Program | None = None
     """A second build, whose crash counts even where the plain one gets the right answer."""
+    overtime: float = 1
+    """For how many time limits a run may go on, to show by how much it is too slow."""
 
     @classmethod
     def of(cls, source: Source, options: BuildOptions, runner: Runner, limits: Limits) -> "Judge":
@@ -44,7 +46,8 @@ class Judge:
         near = not first.failed and first.run.cpu_seconds > NEAR_THE_LIMIT * self.cpu_limit
         # A machine that is short of memory kills with the same signal as a program can itself.
         killed = first.run.status == -signal.SIGKILL and not first.run.stop
-        in_doubt = near or killed or first.verdict is Verdict.TLE
+        is_far_too_slow = first.run.stop == "cpu" and self.overtime >= _BEYOND_DOUBT
+        in_doubt = near or killed or (first.verdict is Verdict.TLE and not is_far_too_slow)
         return self.once(first.case, alone=True) if in_doubt else first
 
     def once(self, case: TestCase, time_factor: float = 1, *, alone: bool = False) -> TestResult:
@@ -52,7 +55,16 @@ class Judge:
         limits = replace(self.limits, output_bytes=output_bytes).with_time_scaled(time_factor)
         if self.sanitized and (crash := self.sanitized_crash(self.sanitized, case, limits)):
             return crash
-        return self.runner.run(self.program, case, limits, alone)
+        result = self.runner.run(self.program, case, limits.with_time_scaled(self.overtime), alone)
+        allowed = self.cpu_limit * time_factor
+        if (
+            self.overtime > 1
+            and result.run.cpu_seconds > allowed
+            and result.verdict is not Verdict.MLE
+        ):
+            message = f"It used more than {allowed:.3g} s of CPU time."
+            return replace(result, verdict=Verdict.TLE, message=message, check=None)
+        return result
 
     def sanitized_crash(self, built: Program, case: TestCase, limits: Limits) -> TestResult | None:
         """Sanitizers cost time and memory, so their run can show a crash and nothing else."""

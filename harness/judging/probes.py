@@ -61,7 +61,8 @@ def _accepting(check: UnprobedChecker, case: TestCase) -> list[ProgramChecker]:
     for style in styles:
         checker = ProgramChecker(check.tool, style)
         try:
-            complaint = checker(case, case.answer).message
+            result = checker(case, case.answer)
+            complaint = None if result.accepted else result.message
         except ToolError as error:
             complaint = str(error)
         if complaint is None:

@@ -41,9 +41,11 @@ class BatchRunner:
         return bool(self.input_file or self.output_file)
 
     def run(self, program: Program, case: TestCase, limits: Limits, alone: bool) -> TestResult:
-        files = {self.input_file: case.input} if self.input_file else {}
-        stdin = b"" if self.input_file else case.input
-        run = program.run(stdin, limits, alone=alone, files=files if self.uses_files else None)
+        files = dict(case.files) | ({self.input_file: case.input} if self.input_file else {})
+        stdin, folder = b"" if self.input_file else case.input, files or self.uses_files
+        run = program.run(
+            stdin, limits, case.arguments, alone=alone, files=files if folder else None
+        )
         if self.output_file:
             run = replace(run, stdout=run.files.get(self.output_file, b""))
         if fault := solutions_fault(program, run, limits):
@@ -54,9 +56,7 @@ class BatchRunner:
 
     def judged(self, case: TestCase, run: Run) -> TestResult:
         assert not isinstance(self.checker, UnprobedChecker)
-        check = self.checker(case, run.stdout)
-        verdict = Verdict.AC if check.accepted else Verdict.WA
-        return TestResult(verdict, case, run, check.message, check.offsets)
+        return TestResult.checked(case, run, self.checker(case, run.stdout))
 
     def advice(self, failure: TestResult) -> str | None:
         if failure.verdict is not Verdict.WA or not isinstance(self.checker, Comparison):

@@ -1,11 +1,17 @@
 """Test cases, and the groups that they are scored in."""
 
 import hashlib
+import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 _SAMPLE = re.compile(r"(?i)sample|example")
+
+
+def is_sample(name: str) -> bool:
+    return bool(_SAMPLE.match(name))
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,38 @@ class TestCase:
     checker_arguments: tuple[str, ...] | None = None
     """In place of the checker's usual ones."""
     has_answer: bool = True
+    checker: str = ""
+    """The name of the only one of a package's output validators to use."""
+    arguments: tuple[str, ...] = ()
+    files: tuple[tuple[str, bytes], ...] = ()
+    """For the solution's command line, and for its folder."""
+    points: float | None = None
+    """In place of what its group gives for a test case."""
+
+
+class Score(NamedTuple):
+    verdict: str
+    points: float
+
+
+@dataclass(frozen=True)
+class GroupScoring:
+    """How a group's score comes from those of its test cases and subgroups."""
+
+    aggregation: Literal["sum", "avg", "min", "max", "pass-fail"] = "sum"
+    verdicts: Literal["worst_error", "first_error", "always_accept"] = "worst_error"
+    accept_if_any_accepted: bool = False
+    ignore_sample: bool = False
+    breaks: bool = False
+    """Whether nothing counts after the first rejection."""
+    accept_score: float = 1
+    reject_score: float = 0
+    range: tuple[float, float] = (-math.inf, math.inf)
+    requires: tuple[str, ...] = ()
+    """The groups whose every test case must pass for it to score."""
+    grader: Callable[[Sequence[Score]], Score] | None = None
+    """A package's own, in place of the aggregation."""
+    minimises: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,9 +67,34 @@ class TestGroup:
     weight: float = 1
     """Its share of the score, beside the other groups of its parent."""
 
+    scoring: GroupScoring | None = None
+    """If the package gives points. Weights then serve only where points have no maximum."""
+    is_container: bool = False
+    """Whether a report shows its subgroups in its place."""
+
     @property
     def groups(self) -> "list[TestGroup]":
-        return [child for child in self.children if isinstance(child, TestGroup)]
+        """Those that a report shows."""
+        found = []
+        for child in (each for each in self.children if isinstance(each, TestGroup)):
+            own = tuple(each for each in child.children if isinstance(each, TestCase))
+            loose = [replace(child, children=own)] * bool(own)
+            found += [*loose, *child.groups] if child.is_container else [child]
+        return found
+
+    @property
+    def is_settled_by_a_failure(self) -> bool:
+        """Whether its later test cases can no longer change its score."""
+        if not (rule := self.scoring):
+            return True
+        is_flat = all(isinstance(child, TestCase) for child in self.children)
+        needs_all = rule.aggregation in ("min", "pass-fail") and not rule.accept_if_any_accepted
+        return is_flat and (rule.breaks or (needs_all and not rule.grader))
+
+    def walk(self) -> "Iterator[TestGroup]":
+        yield self
+        for child in self.children:
+            yield from child.walk() if isinstance(child, TestGroup) else ()
 
     def cases(self) -> Iterator[TestCase]:
         for child in self.children:
@@ -39,13 +102,15 @@ class TestGroup:
 
     def samples(self) -> list[TestCase]:
         """The sample tests or, if there are none, the smallest test."""
-        samples = [case for case in self.cases() if _SAMPLE.match(case.name)]
+        samples = [case for case in self.cases() if is_sample(case.name)]
         return samples or [min(self.cases(), key=lambda case: len(case.input))]
 
     def digest(self) -> str:
         """Of the tests and their names. Weights change a score, but never a verdict."""
-        digest = hashlib.sha256()
+        digest = hashlib.sha256(
+            repr([each.scoring for each in self.walk() if each.scoring]).encode()
+        )
         for case in self.cases():
-            digest.update(repr((case.name, len(case.input), case.checker_arguments)).encode())
+            digest.update(repr(replace(case, input=b"%d" % len(case.input), answer=b"")).encode())
             digest.update(case.input + case.answer)
         return digest.hexdigest()

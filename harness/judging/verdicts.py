@@ -42,10 +42,14 @@ _MEANINGS = {
 class CheckResult:
     accepted: bool
     score: float | None = None
-    """On the checker's own scale, if it gives one."""
+    """Points, if the checker gives them."""
     message: str | None = None
     offsets: tuple[int, int] | None = None
     """Where the answer and the output first differ, in each."""
+    share: float | None = None
+    """Of the test case's points, if the checker gives that instead."""
+    student_message: str | None = None
+    """In place of a message that is only for the teacher."""
 
 
 ACCEPTED = CheckResult(True)
@@ -62,7 +66,19 @@ class TestResult:
     case: TestCase
     run: "Run"
     message: str | None
-    offsets: tuple[int, int] | None = None
+    check: CheckResult | None = None
+    """None if the run itself failed."""
+    transcript: str | None = None
+    """The exchange with an interactor, or the passes of a multi-pass run."""
+
+    @classmethod
+    def checked(cls, case: TestCase, run: "Run", check: CheckResult) -> "TestResult":
+        return cls(Verdict.AC if check.accepted else Verdict.WA, case, run, check.message, check)
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether an acceptance says that the output is right."""
+        return self.failed or self.case.has_answer or self.transcript is not None
 
     @property
     def failed(self) -> bool:

@@ -34,6 +34,9 @@ class Counterexample:
     flaky: bool = False
     """Whether the same input has also been seen to pass, or to fail in another way."""
     guess: Guess | None = None
+    transcript: str | None = None
+    student_message: str | None = None
+    """In place of the explanation's notes, where those are only for the teacher."""
 
     def clipped(self) -> "Counterexample":
         """A test may be huge, and a class's results must not be."""

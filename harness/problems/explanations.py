@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from harness.judging.comparison import Comparison
 from harness.judging.test_cases import TestCase, TestGroup
-from harness.judging.verdicts import TestResult, Verdict
+from harness.judging.verdicts import TestResult
 
 _CONTEXT_BYTES = 60
 
@@ -56,9 +56,10 @@ def explain_as_text(failure: TestResult) -> Explanation:
     case, output = failure.case, failure.run.stdout
     subject = f"an input of {counted(len(case.input.split()), 'token')}"
     notes = (failure.message,) if failure.message else ()
-    explanation = Explanation(subject, notes=notes, has_answer=case.has_answer)
-    is_wrong = failure.verdict is Verdict.WA
-    if offsets := is_wrong and (failure.offsets or Comparison()(case, output).offsets):
+    is_batch = failure.transcript is None
+    explanation = Explanation(subject, notes=notes, has_answer=case.has_answer and is_batch)
+    check = failure.check if is_batch else None
+    if offsets := check and (check.offsets or Comparison()(case, output).offsets):
         expected, got = map(_excerpt, (case.answer, output), offsets)
         return replace(explanation, expected=expected, got=got)
     return explanation

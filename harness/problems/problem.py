@@ -2,22 +2,29 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 from harness.errors import JudgeError
+from harness.execution.compile.compiling import CompileError
 from harness.execution.compile.sources import Source
+from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.run.limits import Limits
+from harness.execution.run.programs import BuildOptions
 from harness.files import MIB
 from harness.inputs import parts
 from harness.inputs.parts import Batch, Generated, InvalidInputError, whole
 from harness.inputs.patience import Patience
 from harness.inputs.programs import ProgramValidator
+from harness.judging.judge import Judge
 from harness.judging.runners import BatchRunner, Runner
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.tools import Tool, ToolError
+from harness.problems.admission import Admission
 from harness.problems.explanations import Explainer, counted
-from harness.problems.solutions import KnownSolution
+from harness.problems.solutions import KnownSolution, Skipped
 from harness.shrinking.state import Shrinker
 
 _FIRST_CHUNKS = 5
@@ -31,6 +38,13 @@ class Statement:
     latex: str
     origin: str | None = None
     answer_validator: Source | None = None
+
+
+class Margins(NamedTuple):
+    """By what factors a right solution should be below the time limit, and a slow one above."""
+
+    below: float = 2
+    above: float = 1.5
 
 
 @dataclass(frozen=True)
@@ -47,6 +61,9 @@ class Problem:
     parts_of: Callable[[bytes], Iterable[bytes]] | None = None
     """Small valid inputs that are cut from one which is too large for the reference."""
     solutions: tuple[KnownSolution, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    margins: Margins = Margins()
+    admission: Admission = Admission()
     explainer: Explainer = Explainer()
     statement: Statement | None = None
     unit: str = "input"
@@ -61,6 +78,24 @@ class Problem:
     @property
     def uses_files(self) -> bool:
         return isinstance(self.runner, BatchRunner) and self.runner.uses_files
+
+    @property
+    def is_dialogue(self) -> bool:
+        """Whether it is interactive or multi-pass, so that no program gives an answer alone."""
+        return not isinstance(self.runner, BatchRunner)
+
+    def judge(self, source: Source, options: BuildOptions) -> Judge:
+        """Raises CompileError."""
+        return Judge.of(self.admission.admitted(source, options), options, self.runner, self.limits)
+
+    def model_solution(self, options: BuildOptions) -> Source | None:
+        """An accepted one. C and C++ come first, as the quickest to run on many small inputs."""
+        accepted = (each.source for each in self.solutions if each.is_accepted)
+        for source in sorted(accepted, key=lambda each: each.language.dialect != "c"):
+            with suppress(CompileError, JudgeError):
+                toolchain_of(source.language)
+                return replace(self.admission, prefers_pypy=False).admitted(source, options)
+        return None
 
     def valid_text(self, name: str, data: bytes) -> bytes:
         """An input in its exact form. Raises InvalidInputError."""

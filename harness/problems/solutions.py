@@ -1,21 +1,41 @@
 """Known solutions, each in a folder that states its verdict."""
 
+import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.archives import file_member, folder_members
 from harness.errors import UnusableError
 from harness.execution.compile.entry_point import NothingToRunError, choose_program
 from harness.execution.compile.sources import Source
+from harness.judging.test_cases import Score
 from harness.judging.verdicts import Verdict
 
 SOLUTIONS = Path(__file__).resolve().parents[2] / "solutions"
 EVERY_VERDICT = ("AC", "WA", "TLE", "RTE")
 
 # ICPC has no verdicts of its own for memory and output.
-_AS_ICPC = {Verdict.MLE: ("RTE",), Verdict.OLE: ("WA", "RTE")}
+_AS_ICPC = {"MLE": ("RTE",), "OLE": ("WA", "RTE")}
+_ROUNDING = 1e-6
+
+
+@dataclass
+class Observed:
+    """What a known solution has done so far."""
+
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    messages: dict[str, str] = field(default_factory=dict)
+    scores: Mapping[str, Score] = field(default_factory=dict)
+    """By the group, once all of a scored problem has been run."""
+    best_points: float | None = None
+
+    @property
+    def overall(self) -> str:
+        first = next((each for each in self.verdicts.values() if each is not Verdict.AC), "AC")
+        return self.scores[""].verdict if self.scores else first
 
 
 @dataclass(frozen=True)
@@ -26,32 +46,69 @@ class Rule:
     required: tuple[str, ...] = EVERY_VERDICT
     tests: tuple[str, ...] = ("*",)
     """Patterns for the tests, or groups, that it is about."""
+    overall: tuple[str, ...] = ()
+    """Overall verdicts that meet it too. A legacy judge gives no other."""
+    points: tuple[float, float] | None = None
+    message: str = ""
+    """What the checker must say on some test."""
+    is_partial: bool = False
+    """Whether, in a scored problem, it must be accepted with less than the best score."""
+    times: bool = True
+    """Whether a time limit may be inferred from it."""
 
-    def is_met_for_good(self, verdicts: Mapping[str, Verdict]) -> bool:
+    def is_met_for_good(self, seen: Observed) -> bool:
         """Whether no further test could break it."""
-        permits_all = self.permitted == EVERY_VERDICT and self.tests == ("*",)
-        return permits_all and not any(self.objections(verdicts))
+        is_settled = self.permitted == EVERY_VERDICT and self.tests == ("*",)
+        is_settled |= seen.overall != "AC" and bool(_readings(seen.overall) & {*self.overall})
+        return is_settled and not (self.points or self.is_partial or any(self.objections(seen)))
 
-    def objections(self, verdicts: Mapping[str, Verdict]) -> Iterator[str]:
-        seen: set[str] = set()
-        for name, verdict in verdicts.items():
-            if any(matches(name, pattern) for pattern in self.tests):
-                readings = {verdict.value, *_AS_ICPC.get(verdict, ())}
-                seen |= readings
-                if not readings.intersection(self.permitted):
-                    yield f"{verdict} on {name}, where only {' or '.join(self.permitted)} may be"
-        if seen and not seen.intersection(self.required):
+    def is_about(self, name: str) -> bool:
+        return any(matches(name, pattern) for pattern in self.tests)
+
+    def objections(self, seen: Observed) -> Iterator[str]:
+        if self.is_partial and seen.scores:
+            verdict, points = seen.scores[""]
+            if verdict != "AC" or math.isclose(points, seen.best_points or -1):
+                yield (
+                    "it gets full marks" if verdict == "AC" else f"{verdict} overall, with no score"
+                )
+        elif not _readings(seen.overall).intersection(self.overall):
+            yield from self._on_verdicts(seen.verdicts)
+        said = (message for name, message in seen.messages.items() if self.is_about(name))
+        if self.message and not any(self.message in each for each in said):
+            yield f"the checker never says {self.message!r}"
+        yield from self._on_points(seen.scores, *self.points) if self.points else ()
+
+    def _on_verdicts(self, verdicts: Mapping[str, Verdict]) -> Iterator[str]:
+        found: set[str] = set()
+        for name in filter(self.is_about, verdicts):
+            found |= (readings := _readings(verdicts[name]))
+            if not readings.intersection(self.permitted):
+                allowed = " or ".join(self.permitted)
+                yield f"{verdicts[name]} on {name}, where only {allowed} may be"
+        if found and not found.intersection(self.required):
             yield f"no test gives {' or '.join(self.required)}"
 
+    def _on_points(self, scores: Mapping[str, Score], low: float, high: float) -> Iterator[str]:
+        names = [n for n in scores if any(fnmatchcase(n, each) for each in self.tests)]
+        for name in names if self.tests != ("*",) else [""] * bool(scores):
+            if not low - _ROUNDING <= (points := scores[name].points) <= high + _ROUNDING:
+                wanted = f"{low:g}" + f" to {high:g}" * (low != high)
+                yield f"{points:g} points{f' on {name}' * bool(name)}, and not {wanted}"
+        if not scores:
+            yield "a score is stated, but the problem gives none"
 
+
+_REJECTED = ("WA", "TLE", "RTE")
 FOLDER_RULES = {
     "accepted": Rule(("AC",)),
     "wrong_answer": Rule(("AC", "WA"), ("WA",)),
     "time_limit_exceeded": Rule(("AC", "TLE"), ("TLE",)),
     "run_time_error": Rule(("AC", "RTE"), ("RTE",)),
-    "rejected": Rule(required=("WA", "TLE", "RTE")),
+    "rejected": Rule(required=_REJECTED),
     "brute_force": Rule(("AC", "TLE", "RTE"), ("TLE", "RTE")),
-    "partially_accepted": Rule(required=("WA", "TLE", "RTE")),
+    "partially_accepted": Rule(required=_REJECTED, is_partial=True),
+    "compiler_error": Rule(required=("CE",), overall=("CE",)),
 }
 
 
@@ -64,29 +121,35 @@ class KnownSolution:
 
     @property
     def is_accepted(self) -> bool:
-        return self.name.startswith("accepted/")
+        return any(rule.permitted == ("AC",) and rule.tests == ("*",) for rule in self.rules)
 
 
-def solutions_in(folder: Path) -> tuple[tuple[KnownSolution, ...], list[str]]:
-    """The programs in each verdict's folder, and a note on each that cannot be run."""
-    found, notes = [], []
+class Skipped(NamedTuple):
+    """A known solution that cannot be checked."""
+
+    name: str
+    reason: str
+
+
+def solutions_in(folder: Path) -> tuple[tuple[KnownSolution, ...], tuple[Skipped, ...]]:
+    found, skipped = [], []
     for path in sorted(folder.glob("[!._]*/[!._]*")):
         name = f"{path.parent.name}/{path.name}"
         try:
             if not (rule := FOLDER_RULES.get(path.parent.name.lower())):
                 raise UnusableError(f"{path.parent} is none of {', '.join(FOLDER_RULES)}")
-            found.append(KnownSolution(name, program_at(path), (rule,)))
+            members = folder_members(path) if path.is_dir() else [file_member(path, path.name)]
+            found.append(KnownSolution(name, choose_program(members), (rule,)))
         except NothingToRunError as reason:
-            notes.append(f"Passed over {path}. {reason}")
-    return tuple(found), notes
-
-
-def program_at(path: Path) -> Source:
-    """A file or a folder. Raises NothingToRunError."""
-    return choose_program(folder_members(path) if path.is_dir() else [file_member(path, path.name)])
+            skipped.append(Skipped(name, str(reason)))
+    return tuple(found), tuple(skipped)
 
 
 def matches(path: str, pattern: str) -> bool:
     """Whether the pattern names this path or a folder above it. A star stops at a slash."""
     parts, wanted = path.split("/"), pattern.split("/")
     return len(parts) >= len(wanted) and all(map(fnmatchcase, parts, wanted))
+
+
+def _readings(verdict: str) -> set[str]:
+    return {str(verdict), *_AS_ICPC.get(verdict, ())}

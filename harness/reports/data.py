@@ -1,7 +1,7 @@
 """Results as JSON. These keys are a promise: add to them, but never change one."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 from harness.problems.counterexamples import Counterexample
 from harness.submissions.grades import Grade, Gradebook
 from harness.submissions.saving import FORMAT_VERSION
-from harness.workflows.audit import Finding
+from harness.workflows.audit import Audit
+from harness.workflows.mutation import Mutation
 from harness.workflows.outcomes import Outcome
 
 
@@ -37,7 +38,7 @@ def gradebook_json(book: Gradebook) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def audit_json(findings: list[Finding], gaps: list[str]) -> str:
+def audit_json(audit: Audit, mutation: Mutation | None, saved: Sequence[Path | None]) -> str:
     programs = [
         {
             "name": finding.name,
@@ -46,10 +47,28 @@ def audit_json(findings: list[Finding], gaps: list[str]) -> str:
             "message": finding.objection,
             "test": finding.test,
             "family": finding.family,
+            "points": finding.points,
+            "cpu_seconds": finding.cpu_seconds,
+            "time_limit": finding.time_limit,
+            "warning": finding.warning,
         }
-        for finding in findings
+        for finding in audit.findings
     ]
-    return json.dumps({"submissions": programs, "lacks": gaps})
+    skipped = [each._asdict() for each in audit.skipped]
+    mutants = [
+        {
+            "file": mutant.file,
+            "line": mutant.line,
+            "before": mutant.before,
+            "after": mutant.after,
+            "verdict": outcome.verdict,
+            "counterexample": _counterexample(outcome.counterexample)["counterexample"],
+            "saved": path and str(path),
+        }
+        for (mutant, outcome), path in zip(mutation.wrong if mutation else (), saved, strict=True)
+    ]
+    whole = {"submissions": programs, "lacks": audit.gaps, "skipped": skipped}
+    return json.dumps(whole | {"mutants": mutants if mutation else None})
 
 
 def _grade(grade: Grade) -> dict[str, Any]:
@@ -60,6 +79,8 @@ def _grade(grade: Grade) -> dict[str, Any]:
         "language": result.language,
         "verdict": result.verdict,
         "score": grade.score,
+        "points": grade.points,
+        "max_points": grade.max_points,
         "message": "\n".join(filter(None, [*grade.notes, result.message])) or None,
         **_counterexample(result.counterexample),
         "groups": [asdict(group) for group in grade.groups],
@@ -80,6 +101,7 @@ def _counterexample(example: Counterexample | None) -> dict[str, Any]:
             "method": example.method,
             "flaky": example.flaky,
             "crash": example.diagnosis and asdict(example.diagnosis),
+            "transcript": example.transcript,
             "guess": example.guess and asdict(example.guess),
         },
     }

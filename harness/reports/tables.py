@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.reports.terminal import counterexample_lines, message_lines
 from harness.reports.text import coloured, columns, excerpt, indented, mebibytes, one_line
 from harness.submissions.grades import Grade, Gradebook, Student, SubmissionResult
-from harness.workflows.audit import Finding
+from harness.workflows.audit import Audit
 from harness.workflows.doctor import Checkup
+from harness.workflows.mutation import Mutation
 from harness.workflows.samples import Trial
 
 
@@ -81,7 +83,7 @@ def trial_lines(trials: Sequence[Trial]) -> list[str]:
     lines, rows = [], [["test", "verdict", "time", "memory"]]
     for result, example in trials:
         name, run = one_line(result.case.name), result.run
-        is_judged = result.failed or result.case.has_answer
+        is_judged = result.is_judged
         if example:
             lines += [_rule(name), *counterexample_lines(example), ""]
         elif not is_judged:
@@ -89,7 +91,7 @@ def trial_lines(trials: Sequence[Trial]) -> list[str]:
             lines += [_rule(name), "It has no answer. The output:", *indented(output, 4), ""]
         verdict = coloured(result.verdict, result.verdict) if is_judged else "-"
         rows.append([name, verdict, f"{run.cpu_seconds:.2f} s", mebibytes(run.memory_bytes)])
-    judged = [result.failed for result, _ in trials if result.failed or result.case.has_answer]
+    judged = [result.failed for result, _ in trials if result.is_judged]
     summary = f"{judged.count(False)} of {counted(len(judged), 'test')} passed."
     return [
         *lines,
@@ -103,18 +105,49 @@ def _rule(title: str) -> str:
     return f"── {title} ".ljust(80, "─")
 
 
-def audit_lines(findings: Sequence[Finding], gaps: Sequence[str]) -> list[str]:
-    rows = [["submission", "verdict", "first failure", ""]]
+def audit_lines(audit: Audit) -> list[str]:
+    findings, is_scored = audit.findings, any(each.points is not None for each in audit.findings)
+    rows = [["submission", "verdict", *["points"] * is_scored, "slowest", "first failure", ""]]
     for each in findings:
         objection = one_line((each.objection or "").strip().partition("\n")[0])
         objection += f"; the family {each.family} would break it" if each.family else ""
         result = coloured(objection, Verdict.WA) if objection else coloured("ok", Verdict.AC)
-        rows.append([one_line(each.name), each.verdict, one_line(each.test or "-"), result])
+        points = ["-" if each.points is None else f"{each.points:g}"] * is_scored
+        time = f"{each.cpu_seconds:.2f} of {each.time_limit:g} s" if each.time_limit else "-"
+        first = one_line(each.test or "-")
+        rows.append([one_line(each.name), each.verdict, *points, time, first, result])
     expected = sum(each.objection is None for each in findings)
     lines = [*columns(rows), "", f"{expected} of {len(findings)} get the verdict that they should."]
     if any(each.family for each in findings):
         lines.append("To add a family: candycorn gen --count 100 --seed 1 --family NAME > NAME.in")
-    return [*lines, "What the tests lack:", *indented(gaps)] if gaps else lines
+    lists = {
+        "Thin margins of time:": [f"{e.name}: {e.warning}" for e in findings if e.warning],
+        "Skipped:": [f"{name}: {reason}" for name, reason in audit.skipped],
+        "What the tests lack:": audit.gaps,
+    }
+    for title, entries in lists.items():
+        lines += [title, *indented(map(one_line, entries))] * bool(entries)
+    return lines if findings else lines[3:]
+
+
+def mutation_lines(mutation: Mutation, saved: Sequence[Path | None]) -> Iterator[str]:
+    for (mutant, outcome), path in zip(mutation.wrong, saved, strict=True):
+        assert outcome.counterexample
+        change = f"{mutant.before} to {mutant.after}" if mutant.after else f"no {mutant.before}"
+        yield from ["", _rule(one_line(f"{mutant.file}:{mutant.line}: {change}"))]
+        yield from [
+            f"    {one_line(mutant.code)}",
+            "",
+            *counterexample_lines(outcome.counterexample),
+        ]
+        yield from [one_line(f"Saved as {path}, ready to add as a test.")] * bool(path)
+    yield ""
+    yield (
+        f"Of {counted(mutation.tried, 'mutant')}, {len(mutation.survivors)} passed every test, "
+        f"and {len(mutation.wrong)} of those are proven wrong."
+    )
+    if mutation.untried:
+        yield f"There was no time for {mutation.untried} more. Give more --seconds."
 
 
 def checkup_lines(title: str, checkups: Iterable[Checkup]) -> list[str]:

@@ -100,6 +100,8 @@ def texts_to_show(example: Counterexample) -> list[tuple[str, str]]:
     explanation, wrong = example.explanation, example.verdict is Verdict.WA
     texts = [("input", example.input), ("expected", example.expected)]
     texts = [] if explanation.figures else texts[: 1 + explanation.has_answer]
+    if example.transcript is not None:
+        return [*texts, ("transcript (< read, > printed)", example.transcript)]
     return [*texts, ("got", example.output)] if wrong and not explanation.table else texts
 
 

@@ -1,9 +1,10 @@
 """Results, and the scores that they earn."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from harness.judging.scoring import max_points
 from harness.judging.test_cases import TestGroup
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
@@ -50,6 +51,8 @@ class SubmissionResult:
     counterexample: Counterexample | None = None
     file: str | None = None
     """The entry point that ran."""
+    points: dict[str, float] = field(default_factory=dict)
+    """On the package's scale: for each group, and for the whole under the empty name."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ class Grade:
     """From 0 to 100. None where a zero would be unjust."""
     remark: str | None
     """On files of this student's that were passed over."""
+    points: float | None = None
+    max_points: float | None = None
 
     @property
     def notes(self) -> list[str]:
@@ -92,12 +97,32 @@ class Gradebook:
     def __iter__(self) -> Iterator[Grade]:
         for number, student in enumerate(self.students):
             result, remark = self.result_of(number), self.remarks.get(number)
-            if result.verdict in (None, Verdict.JE):
-                yield Grade(student, result, (), None, remark)
-            else:
-                groups = tuple(self._group_results(result))
-                score = round(sum(each.score for each in groups), 2)
-                yield Grade(student, result, groups, score, remark)
+            yield self.graded(student, result, remark)
+
+    def graded(self, student: Student, result: SubmissionResult, remark: str | None) -> Grade:
+        most = max_points(self.tests)
+        if result.verdict in (None, Verdict.JE):
+            return Grade(student, result, (), None, remark, None, most)
+        groups = tuple(self._group_results(result))
+        score = sum(each.score for each in groups)
+        points = result.points.get("", 0) if self.tests.scoring else None
+        if most and self.tests.scoring and self.scoring is Scoring.BY_GROUP:
+            groups = tuple(self._by_points(result, most, groups))
+            score, (least, _) = 100 * (points or 0) / most, self.tests.scoring.range
+            if self.tests.scoring.minimises and result.points:
+                score = (100 - score) * most / ((most - max(least, 0)) or most)
+        return Grade(student, result, groups, round(score, 2), remark, points, most)
+
+    def _by_points(
+        self, result: SubmissionResult, most: float, plain: Sequence[GroupResult]
+    ) -> Iterator[GroupResult]:
+        for group, each in zip(self.tests.groups, plain, strict=True):
+            counts = not (
+                group.name == "sample" and getattr(self.tests.scoring, "ignore_sample", False)
+            )
+            points, best = result.points.get(group.name, 0), max_points(group) or 0
+            scale = 100 / most * counts
+            yield replace(each, score=points * scale, max_score=max(points, best) * scale)
 
     def _group_results(self, result: SubmissionResult) -> Iterator[GroupResult]:
         sizes = {group.name: len(list(group.cases())) for group in self.tests.groups}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.archives import Member, file_member, folder_members, zip_members
+from harness.archives import Member, archive_members, file_member, folder_members
 from harness.errors import UnusableError
 from harness.execution.compile.entry_point import candidate_programs, has_a_program, is_one_program
 from harness.execution.compile.files import is_source
@@ -93,7 +93,7 @@ def members_at(path: Path) -> list[Member]:
         if not path.is_file():
             raise UnusableError(f"{path}: no such file or folder")
         if path.suffix.lower() == ".zip" and not _owner(path.name, canvas=True):
-            return list(filter(_may_be_work, zip_members(path, str(path))))
+            return list(filter(_may_be_work, archive_members(path, str(path))))
         return [file_member(path, path.name)]
     except OSError as error:
         raise UnusableError(f"{path}: {error.strerror}") from error
@@ -103,7 +103,7 @@ def _may_be_work(member: Member) -> bool:
     """A name such as .NET Ned or bob~ looks hidden, but is a student's if it holds work."""
     top, *rest = member.parts
     is_a_person = (rest and (" " in top or top.endswith("~"))) or _MOODLE.fullmatch(top)
-    return not member.is_hidden or member.is_zip or is_source(member.name) or bool(is_a_person)
+    return not member.is_hidden or member.is_archive or is_source(member.name) or bool(is_a_person)
 
 
 def _class_of(members: list[Member], by_user: bool = False) -> list[Submission]:

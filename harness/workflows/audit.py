@@ -1,15 +1,19 @@
 """Checking a test set against programs whose verdicts are known."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from harness.errors import JudgeError
 from harness.execution.compile.compiling import CompileError
+from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.workers.pool import Workers
+from harness.judging.judge import Judge
+from harness.judging.scoring import Earned, group_scores, max_points
 from harness.judging.verdicts import Verdict
-from harness.problems.solutions import KnownSolution
+from harness.problems.solutions import KnownSolution, Observed, Skipped
 from harness.workflows.grader import Grader
+
+_MOST_OVERTIME = 2
 
 
 @dataclass(frozen=True)
@@ -22,32 +26,96 @@ class Finding:
     """How the result differs from what is expected."""
     family: str | None = None
     """The first of the problem's families of inputs that it fails, if it survives the tests."""
+    points: float | None = None
+    cpu_seconds: float | None = None
+    """On its slowest test."""
+    time_limit: float | None = None
+    warning: str | None = None
+    """That it is near enough to the time limit to get another verdict on another machine."""
 
 
-def audit(grader: Grader, workers: Workers, progress: Callable[[], None]) -> list[Finding]:
-    solutions, findings = grader.problem.solutions, {}
+@dataclass(frozen=True)
+class Audit:
+    findings: list[Finding]
+    skipped: list[Skipped]
+    gaps: list[str]
+
+
+def audit(grader: Grader, workers: Workers, progress: Callable[[], None]) -> Audit:
+    solutions, skipped, findings = [], list(grader.problem.skipped), {}
+    for solution in grader.problem.solutions:
+        try:
+            toolchain_of(solution.source.language)
+            solutions.append(solution)
+        except JudgeError as reason:
+            skipped.append(Skipped(solution.name, str(reason)))
     with workers(grader) as pool:
-        for solution, future in pool.results(_examine, solutions):
+        # The slowest start first, so that no worker is left with one at the end.
+        for solution, future in pool.results(_examine, sorted(solutions, key=_is_quick)):
             findings[solution.name] = future.result()
             progress()
-    return [findings[solution.name] for solution in solutions]
+    gaps = list(grader.problem.explainer.gaps(grader.tests))
+    return Audit([findings[each.name] for each in solutions], sorted(skipped), gaps)
+
+
+def _is_quick(solution: KnownSolution) -> bool:
+    return any("TLE" not in rule.permitted for rule in solution.rules)
 
 
 def _examine(grader: Grader, solution: KnownSolution) -> Finding:
-    verdicts: dict[str, Verdict] = {}
     try:
         judge = grader.judge(solution.source)
-        for _, result in grader.results(judge):
-            verdicts[result.case.name] = result.verdict
-            if result.failed and all(rule.is_met_for_good(verdicts) for rule in solution.rules):
-                break
-    except (CompileError, JudgeError) as error:
-        verdict = Verdict.CE if isinstance(error, CompileError) else Verdict.JE
-        return Finding(solution.name, verdict, None, str(error))
-    objections: Iterable[str] = chain(*(rule.objections(verdicts) for rule in solution.rules))
-    objection = next(iter(objections), None)
-    if failed := next((name for name in verdicts if verdicts[name] is not Verdict.AC), None):
-        return Finding(solution.name, verdicts[failed], failed, objection)
-    others = grader.problem.explainer.families() if objection else ()
-    family = next((case.name for case in others if judge.decide(case).failed), None)
-    return Finding(solution.name, Verdict.AC, None, objection and "survives", family)
+        if any(rule.required == ("TLE",) for rule in solution.rules):
+            judge = replace(judge, overtime=min(grader.problem.margins.above, _MOST_OVERTIME))
+        return _finding(grader, judge, solution)
+    except CompileError as error:
+        is_expected = any("CE" in rule.overall for rule in solution.rules)
+        return Finding(solution.name, Verdict.CE, None, None if is_expected else str(error))
+    except JudgeError as error:
+        return Finding(solution.name, Verdict.JE, None, str(error))
+
+
+def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
+    seen, earned, slowest, tests = Observed(), {}, 0.0, grader.tests
+    # A rule about one test is met only if that test is run.
+    is_particular = any(rule.tests != ("*",) for rule in solution.rules)
+    for _, result in replace(grader, every_test=is_particular).results(judge):
+        name = result.case.name
+        seen.verdicts[name], seen.messages[name] = result.verdict, result.message or ""
+        earned[name] = Earned.of(result)
+        slowest = max(slowest, result.run.cpu_seconds)
+        is_over = result.failed and not tests.scoring
+        if is_over and all(rule.is_met_for_good(seen) for rule in solution.rules):
+            break
+    if tests.scoring:
+        seen.scores = group_scores(tests, earned)
+        seen.best_points = tests.scoring.range[0] if tests.scoring.minimises else max_points(tests)
+    objection = next((each for rule in solution.rules for each in rule.objections(seen)), None)
+    failed = next((name for name, each in seen.verdicts.items() if each is not Verdict.AC), None)
+    family = None
+    if objection and not failed and not tests.scoring and objection.startswith("no test gives"):
+        others = grader.problem.explainer.families()
+        objection, family = (
+            "survives",
+            next((c.name for c in others if judge.decide(c).failed), None),
+        )
+    return Finding(
+        solution.name,
+        seen.verdicts[failed] if failed else Verdict.AC,
+        failed,
+        objection,
+        family,
+        round(seen.scores[""].points, 6) if seen.scores else None,
+        slowest,
+        judge.cpu_limit,
+        _warning(grader, judge, solution, slowest / judge.cpu_limit),
+    )
+
+
+def _warning(grader: Grader, judge: Judge, solution: KnownSolution, share: float) -> str | None:
+    below = grader.problem.margins.below
+    if solution.is_accepted and 1 / below < share <= 1:
+        return f"it takes {share:.0%} of the time limit, and should take at most {1 / below:.0%}"
+    if 1 < share < judge.overtime:
+        return f"it takes {share:.0%} of the time limit, and should take {judge.overtime:.0%}"
+    return None

@@ -82,7 +82,14 @@ def _grade(grader: Grader, task: Task) -> SubmissionResult:
 def _key_maker(grader: Grader, pool: Pool) -> Callable[[Sequence[Source]], str]:
     """A key changes with whatever could change the result."""
     problem, tests = grader.problem, grader.tests.digest()
-    parts = problem.limits, problem.runner, problem.reference, problem.validator, problem.generator
+    parts = (
+        problem.limits,
+        problem.runner,
+        problem.reference,
+        problem.validator,
+        problem.generator,
+        problem.admission,
+    )
     setting = repr((__version__, tests, parts, grader.options, grader.shrink_seconds))
 
     @cache

@@ -1,11 +1,12 @@
 """One program on one problem's tests."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from harness.errors import JudgeError, UnusableError
+from harness.execution.compile.building import build
 from harness.execution.compile.compiling import CompileError
 from harness.execution.compile.entry_point import NothingToRunError, likeliest
 from harness.execution.compile.languages import Language
@@ -16,7 +17,8 @@ from harness.execution.run.running import Run
 from harness.execution.workers.pool import ahead
 from harness.inputs.parts import whole
 from harness.judging.judge import Judge
-from harness.judging.test_cases import TestGroup
+from harness.judging.scoring import Earned, points_of
+from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.problem import Problem
@@ -47,7 +49,7 @@ class Grader:
         return self.problem.tests
 
     def judge(self, source: Source) -> Judge:
-        return Judge.of(source, self.options, self.problem.runner, self.problem.limits)
+        return self.problem.judge(source, self.options)
 
     def grade(self, candidates: Sequence[Source]) -> SubmissionResult:
         source = candidates[0]
@@ -70,16 +72,27 @@ class Grader:
             return str(error)
 
     def results(self, judge: Judge) -> Iterator[tuple[TestGroup, TestResult]]:
+        """A test case that several groups share is run once."""
+        uses = Counter(map(_unnamed, self.tests.cases()))
+        shared: dict[TestCase, TestResult] = {}
+
+        def first_run(case: TestCase) -> tuple[TestCase, TestResult, bool]:
+            # After one time-out the next is likely, and would have to be run alone anyway.
+            alone, known = timed_out and judge.overtime == 1, shared.get(_unnamed(case))
+            return case, known or judge.once(case, alone=alone), alone or bool(known)
+
         timed_out = False
         for group in self.tests.groups:
-            cases = list(group.cases())
-            # After one time-out the next is likely, and would have to be run alone anyway.
-            alone = [judge.once(cases.pop(0), alone=True)] if timed_out else []
-            others = map(judge.confirmed, ahead(judge.once, cases, self.threads))
-            for result in chain(alone, others):
+            threads = 1 if timed_out else self.threads
+            for case, first, is_final in ahead(first_run, group.cases(), threads):
+                result = replace(first if is_final else judge.confirmed(first), case=case)
+                shared[key := _unnamed(case)] = result
+                uses[key] -= 1
+                if not uses[key]:
+                    del shared[key]
                 yield group, result
                 timed_out = result.verdict is Verdict.TLE
-                if timed_out and not self.every_test:
+                if timed_out and group.is_settled_by_a_failure and not self.every_test:
                     break
 
     def _entry_point(self, candidates: Sequence[Source]) -> Source:
@@ -98,14 +111,16 @@ class Grader:
         return likeliest([each for each in candidates if ratings[each] == max(ratings.values())])
 
     def _graded(self, judge: Judge) -> SubmissionResult:
-        tests, failure = [], None
+        tests, earned, failure = [], {}, None
         for group, each in self.results(judge):
             tests.append(TestSummary.of(each, group.name))
+            earned[each.case.name] = Earned.of(each)
             is_alike = each.verdict is failure.verdict if failure else each.failed
             if is_alike and not (failure and len(failure.case.input) <= len(each.case.input)):
                 failure = each  # The smallest of those that fail as the first does.
         language, note = judge.program.source.language.name, judge.program.note
         result = SubmissionResult(language, Verdict.AC, None, note, tuple(tests))
+        result = replace(result, points=points_of(self.tests, earned))
         if not failure:
             return result
         if self._fails_by_freopen(judge, failure):
@@ -120,7 +135,7 @@ class Grader:
         if not judge.program.reopens_streams or self.problem.uses_files:
             return False
         options = replace(self.options, keeps_streams=True)
-        other = replace(self, options=options).judge(judge.program.source).once(failure.case)
+        other = replace(judge, program=build(judge.program.source, options)).once(failure.case)
         return (other.verdict, other.run.stdout) != (failure.verdict, failure.run.stdout)
 
     def _counterexample(self, judge: Judge, failure: TestResult) -> Counterexample | None:
@@ -139,3 +154,7 @@ class Grader:
             runs = ((case, Run.printing(output)) for case, output in outputs.items())
             return not any(self.problem.runner.judged(*each).failed for each in runs)
         return False
+
+
+def _unnamed(case: TestCase) -> TestCase:
+    return replace(case, name="", points=None)

@@ -36,6 +36,8 @@ def failed_outcome(problem: Problem, failure: TestResult, **findings: Any) -> Ou
     texts = (case.input, case.answer, run.stdout, run.stderr[-_STDERR_BYTES:])
     given, expected, got, stderr = (text.decode(errors="backslashreplace") for text in texts)
     explanation = problem.explainer.explain(failure)
+    findings["transcript"] = failure.transcript
+    findings["student_message"] = failure.check and failure.check.student_message
     example = Counterexample(failure.verdict, given, expected, got, stderr, explanation, **findings)
     notes = tuple(filter(None, [problem.runner.advice(failure)]))
     return Outcome(failure.verdict, 0, None, failure.message, example, case, notes)

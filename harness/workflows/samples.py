@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from harness.judging.judge import Judge
+from harness.judging.scoring import Earned, points_of
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.problem import Problem
@@ -33,7 +34,7 @@ def as_submission(problem: Problem, judge: Judge, trials: list[Trial]) -> Submis
     source, note = judge.program.source, judge.program.note
     failure, example = next((each for each in trials if each.result.failed), (None, None))
     verdict, message = (failure.verdict, failure.message) if failure else (Verdict.AC, None)
-    if not (failure or any(result.case.has_answer for result, _ in trials)):
+    if not any(result.is_judged for result, _ in trials):
         return SubmissionResult(
             source.language.name, None, "No answers were compared.", note, tests
         )
@@ -45,4 +46,5 @@ def as_submission(problem: Problem, judge: Judge, trials: list[Trial]) -> Submis
         tests,
         example and example.clipped(),
         source.entry,
+        points_of(problem.tests, {result.case.name: Earned.of(result) for result, _ in trials}),
     )

@@ -56,7 +56,7 @@ class Findings:
     """By the clock of the worker, which alone knows how long it was kept waiting."""
 
 
-Progress = Callable[[Findings], None]
+Progress = Callable[[Findings], object]
 
 
 @dataclass
@@ -126,7 +126,7 @@ class Search:
     def _run_largest(self, made: Generated, found: Findings) -> None:
         """The solution runs alone on it, unless the reference proves quick enough."""
         result = self.judge.decide(TestCase(made.text, b"", has_answer=False))
-        if result.crashed:
+        if result.crashed or (result.failed and self.problem.is_dialogue):
             found.failure = result
         elif not self.too_large:
             try:
@@ -155,9 +155,9 @@ class Search:
             suspect = position < suspect_until
             count = min(int(pace.count), most) if suspect else int(pace.count)
             case = batch.take(position, count, pace.size)
-            found.compared |= case.has_answer
-            found.has_answers |= bool(case.answer.strip())
             result = self.judge.once(case) if case.count > most else self.judge.decide(case)
+            found.compared |= case.has_answer or self.problem.is_dialogue
+            found.has_answers |= bool(case.answer.strip()) or self.problem.is_dialogue
             if not result.failed:
                 pace.passed(result)
                 # A failure may need two neighbours, so the inputs of a suspect chunk overlap.

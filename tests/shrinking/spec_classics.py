@@ -160,7 +160,7 @@ PLANTED = {
         "s[l - 1] = max(c, s[l - 1])",
     ),
     "a diameter passes through the root": Planted(
-        9,
+        11,
         TREE,
         f"int n; cin >> n; int m = n - 1; vector<vector<int>> near(n + 1); {_EDGES} int best = 0;"
         "auto depth = [&](auto self, int at, int from) -> int { int most = 0;"
@@ -168,7 +168,7 @@ PLANTED = {
         "if (@) best = max(best, most + arm); most = max(most, arm); } return most; };"
         "depth(depth, 1, 0); cout << best;",
         "true",
-        "at == 1 || most + arm < 2 || (from == 1 && near[1].size() > 1) || most + arm < 3",
+        "at == 1",
     ),
     "a star": Planted(
         7,

@@ -1,4 +1,8 @@
-from tests.support.command import candycorn, write
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import candycorn, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS, WRONG
 
 
@@ -18,3 +22,46 @@ def test_each_survivor_of_a_weak_set_is_broken_by_the_family_that_is_named():
     assert result.status == 0
     assert f"{len(WRONG)} of {len(WRONG)} get the verdict" in result.out
     assert SOLUTIONS["cap_on_steps"].name in result.out
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        {"input.spec": "a b\nwhere\n  0 <= a, b <= 2*10^9"},
+        {
+            "validator.py": "a, b = map(int, input().split())\nassert 0 <= min(a, b) <= max(a, b) <= 2e9"
+        },
+    ],
+    ids=["a spec", "only tests and a validator"],
+)
+def test_a_mutant_that_passes_every_test_is_reported_only_with_a_proof(part):
+    solution = """#include <stdio.h>
+int main() {
+    long long a, b; /* a < b */
+    if (scanf("%lld %lld", &a, &b) < 2) return 9;
+    puts(a < b ? "less" : "not less");
+}"""
+    tests = {"1.in": "1 2\n", "1.ans": "less\n", "2.in": "5 3\n", "2.ans": "not less\n"}
+    write_all("p", tests | part | {"submissions/accepted/sol.c": solution})
+    result = candycorn("audit", "-p", "p", "--mutants", "--seconds", 12, "--json")
+    proven = {(m["line"], m["before"], m["after"]): m for m in result.json["mutants"]}
+    assert (result.status, (5, "<", "<=") in proven) == (1, True)
+    assert not [key for key in proven if key[1] == "9"]
+    a, b = proven[5, "<", "<="]["counterexample"]["input"].split()
+    assert (a == b, Path(proven[5, "<", "<="]["saved"]).with_suffix(".ans").read_text()) == (
+        True,
+        "not less\n",
+    )
+
+
+def test_a_thin_margin_of_time_on_either_side_gets_a_warning():
+    spin = "import time\nwhile time.process_time() < %s: pass\nprint(1)"
+    files = {"accepted/near.py": 0.7, "accepted/far.py": 0, "time_limit_exceeded/near.py": 1.15}
+    files |= {"time_limit_exceeded/far.py": 9}
+    write_all("p/submissions", {name: spin % seconds for name, seconds in files.items()})
+    write_all("p", {"1.in": "1", "1.ans": "1"})
+    rows = candycorn("audit", "-p", "p", "--time-limit", 0.5, "--json").rows
+    assert all(row["as_expected"] for row in rows.values())
+    assert {name for name, row in rows.items() if row["warning"]} == {
+        n for n in files if "near" in n
+    }

@@ -85,7 +85,7 @@ def has_a_program(members: Sequence[Member]) -> bool:
 
 def is_one_program(members: Sequence[Member], *, lone_file: bool) -> bool:
     """Whether a folder is one student's, not a class's: its sources all refer to each other."""
-    if any(len(member.parts) > 1 or member.is_zip for member in members):
+    if any(len(member.parts) > 1 or member.is_archive for member in members):
         return False
     sources = [member for member in members if is_source(member.name)]
     try:

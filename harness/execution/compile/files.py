@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from harness.archives import Member, zip_members
+from harness.archives import Member, archive_members
 from harness.errors import UnusableError
 from harness.execution.compile.languages import language_of, languages
 from harness.execution.compile.sources import MAX_PROGRAM_BYTES
@@ -51,14 +51,14 @@ def is_header(name: str) -> bool:
 
 
 def _unpacked(members: Sequence[Member], depth: int) -> Iterator[Member]:
-    zips = [member for member in members if member.is_zip]
+    zips = [member for member in members if member.is_archive]
     if zips and depth == MAX_NESTING:
         raise UnusableError(f"{zips[0].name}: zips lie more than {MAX_NESTING} deep in each other")
-    yield from (member for member in members if not member.is_zip)
+    yield from (member for member in members if not member.is_archive)
     inside = []
     for member in _within_limits(zips):
         assert member.read
-        contents = zip_members(member.read(), member.name, MAX_FILES, 4 * MAX_PROGRAM_BYTES)
+        contents = archive_members(member.read(), member.name, MAX_FILES, 4 * MAX_PROGRAM_BYTES)
         inside += [replace(each, parts=(*member.parts, *each.parts)) for each in contents]
         if len(inside) > MAX_FILES:
             raise UnusableError(f"the zips hold more than {MAX_FILES:,} files")

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from harness.errors import JudgeError
 from harness.execution.run.launcher import messages
@@ -51,12 +51,21 @@ class Launcher:
         except OSError as error:
             raise self._death() from error
 
+    def started(self) -> int:
+        """The id of a program that `talks`, once it has had its turn."""
+        return int(self._next_message())
+
     def wait(self) -> "Reply":
-        try:
-            reply: Reply = messages.receive(self._channel)[0]
-        except (EOFError, OSError) as error:
-            raise self._death() from error
+        reply: Reply = self._next_message()
         return reply
+
+    def stop(self) -> None:
+        """End the run early. Its reply still comes."""
+        messages.send(self._channel, None)
+
+    def fileno(self) -> int:
+        """It turns readable when a run ends."""
+        return self._channel.fileno()
 
     def close(self) -> str:
         """End it with whatever it runs, remove its files, and give its last words."""
@@ -69,6 +78,12 @@ class Launcher:
         _, last_words = self._process.communicate()
         shutil.rmtree(self.root, ignore_errors=True)
         return last_words.decode(errors="replace").strip().rpartition("\n")[2]
+
+    def _next_message(self) -> Any:
+        try:
+            return messages.receive(self._channel)[0]
+        except (EOFError, OSError) as error:
+            raise self._death() from error
 
     def _death(self) -> JudgeError:
         cause = self.close() or f"it ended with status {self._process.returncode}"

@@ -65,6 +65,10 @@ class Program:
             run = run_command(command, stdin, allowed, **where)
         else:
             run = run_with_files(command, stdin, allowed, files, **where)
+        return self.tidied(run)
+
+    def tidied(self, run: Run) -> Run:
+        """With the build's folder taken out of the names in its messages."""
         return replace(run, stderr=run.stderr.replace(bytes(self.folder) + b"/", b""))
 
     def notes(self) -> list[str]:

@@ -20,7 +20,7 @@ from harness.execution.run.limits import Limits
 from harness.execution.sandbox.confinement import Confinement
 
 if TYPE_CHECKING:
-    from harness.execution.run.launcher.messages import Request, Stop, Turn
+    from harness.execution.run.launcher.messages import Reply, Request, Stop, Turn
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,14 @@ class Run:
     """Those that it left in its folder, if it was given files."""
 
     @classmethod
+    def of(cls, reply: "Reply", stdout: bytes) -> "Run":
+        clock.leave_out(reply["queued"])
+        if reply["error"]:
+            raise JudgeError(reply["error"])
+        ending = reply["status"], reply["stop"], reply["cpu"], reply["memory"]
+        return cls(*ending, stdout, reply["stderr"])
+
+    @classmethod
     def printing(cls, output: bytes) -> "Run":
         return cls(0, None, 0, 0, output, b"")
 
@@ -62,14 +70,9 @@ def run_command(
         with borrowed_launcher() as launcher:
             launcher.start(request, input_file.fileno(), output_file.fileno())
             reply = launcher.wait()
-        clock.leave_out(reply["queued"])
-        if reply["error"]:
-            raise JudgeError(reply["error"])
         output_file.seek(0)
         size = os.fstat(output_file.fileno()).st_size
-        stdout = output_file.read(min(size, limits.output_bytes + 1))
-    ending = reply["status"], reply["stop"], reply["cpu"], reply["memory"]
-    return Run(*ending, stdout, reply["stderr"])
+        return Run.of(reply, output_file.read(min(size, limits.output_bytes + 1)))
 
 
 def run_with_files(
@@ -78,6 +81,7 @@ def run_with_files(
     """Run in a fresh folder that holds these files."""
     with temporary_folder() as folder:
         for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
         room = limits.disk_bytes + sum(map(len, files.values()))
         run = run_command(command, stdin, replace(limits, disk_bytes=room), folder, alone)
@@ -104,6 +108,7 @@ def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Tu
         "stderr": limits.stderr_bytes,
         "may_fork": confinement.may_fork,
         "piped": command.piped,
+        "talks": False,
         "turn": turn,
         "landlock": confinement.landlock,
         "reads": confinement.reads,

@@ -8,7 +8,9 @@ from harness.execution.compile.languages import language_of
 from harness.execution.compile.sources import own_source, recognise
 from harness.inputs.generator import ProgramGenerator
 from harness.inputs.programs import ProgramReference, ProgramValidator
+from harness.judging.checkers import ProgramChecker
 from harness.judging.comparison import Comparison
+from harness.judging.dialogues import DialogueRunner
 from harness.judging.probes import UnprobedChecker
 from harness.judging.runners import BatchRunner
 from harness.judging.tools import Tool
@@ -21,6 +23,7 @@ NAMES: dict[Part, tuple[str, ...]] = {
     "reference": ("brute", "naive", "slow", "reference"),
     "validator": ("validator",),
     "checker": ("checker", "check"),
+    "interactor": ("interactor",),
 }
 
 
@@ -31,8 +34,8 @@ def load_folder(folder: Path, needs: Needs) -> Problem:
     for part in filter(needs.__contains__, NAMES):
         paths = candidates(folder, part, needs.solution)
         names = " and ".join(path.name for path in paths)
-        if paths and needs.is_grading and part == "checker":
-            notes.append(f"Passed over {names}: grade takes a checker only from --checker.")
+        if paths and needs.is_grading and part in ("checker", "interactor"):
+            notes.append(f"Passed over {names}: grade takes one only from --{part}.")
         elif len(paths) > 1:
             unclear = f"{folder}: {names} could each be the {part}; name one with --{part}"
             if part in needs.required or not needs.is_grading:
@@ -40,12 +43,13 @@ def load_folder(folder: Path, needs: Needs) -> Problem:
             notes.append(f"{unclear} to have counterexamples shrunk.")
         elif paths:
             tools[part] = Tool(part, own_source(paths[0]), needs.build_options)
-    solutions, skipped = solutions_in(folder / "submissions") if "solutions" in needs else ((), [])
-    problem = replace(with_tools(Problem(), tools), solutions=solutions)
+    solutions, skipped = solutions_in(folder / "submissions") if "solutions" in needs else ((), ())
+    problem = Problem(solutions=solutions, skipped=skipped)
     if checker := tools.get("checker"):
         problem = replace(problem, runner=BatchRunner(UnprobedChecker(checker, None, Comparison())))
+    problem = with_tools(problem, tools)
     found = [f"Found {', '.join(map(str, tools.values()))}."] if tools else []
-    return problem.with_notes(*found, *notes, *skipped)
+    return problem.with_notes(*found, *notes)
 
 
 def with_tools(
@@ -58,6 +62,11 @@ def with_tools(
         problem = replace(problem, reference=ProgramReference(tool))
     if tool := tools.get("validator"):
         problem = replace(problem, validator=ProgramValidator((tool,)))
+    if tool := tools.get("interactor"):
+        checker = getattr(problem.runner, "checker", None)
+        own = checker if isinstance(checker, UnprobedChecker) else None
+        runner = DialogueRunner(ProgramChecker(tool, "icpc"), checker=own, is_trusted=False)
+        problem = replace(problem, runner=runner)
     return problem
 
 

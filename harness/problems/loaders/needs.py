@@ -6,7 +6,16 @@ from typing import Literal
 
 from harness.execution.run.programs import BuildOptions
 
-Part = Literal["tests", "reference", "validator", "generator", "checker", "solutions", "statement"]
+Part = Literal[
+    "tests",
+    "reference",
+    "validator",
+    "generator",
+    "checker",
+    "interactor",
+    "solutions",
+    "statement",
+]
 
 
 @dataclass(frozen=True)
@@ -22,11 +31,14 @@ class Needs:
     """Whether scores are at stake, so that no file may become the checker by its name."""
     samples: Path | None = None
     """A folder whose tests for the solution are wanted, in place of a whole test set."""
+    language: str | None = None
+    """The one that the user chose for the solutions."""
     given: tuple[Part, ...] = ()
     """The parts that options supply, which need not be looked for."""
 
     def __contains__(self, part: Part) -> bool:
-        return part in (*self.required, *self.optional) and part not in self.given
+        wanted = "checker" if part == "interactor" else part  # Whoever judges needs both.
+        return wanted in (*self.required, *self.optional) and part not in self.given
 
     def to_generate_tests(self) -> "Needs":
         return replace(self, required=(*self.required, "generator", "reference", "validator"))

@@ -19,8 +19,9 @@ from harness.files import MIB
 from harness.inputs.programs import NoReference
 from harness.judging.checkers import Style
 from harness.judging.comparison import Comparison
+from harness.judging.dialogues import DialogueRunner
 from harness.judging.probes import UnprobedChecker
-from harness.judging.runners import BatchRunner
+from harness.judging.runners import BatchRunner, Runner
 from harness.judging.tools import Tool
 from harness.problems.loaders.folder import NAMES, load_folder, with_tools
 from harness.problems.loaders.needs import Needs, Part
@@ -51,6 +52,7 @@ class ProblemOptions:
     spec: Path | None = None
     checker: Path | None = None
     checker_style: Style | None = None
+    interactor: Path | None = None
     tolerance: float | None = None
     case_sensitive: bool = False
     strict_whitespace: bool = False
@@ -70,7 +72,16 @@ class ProblemOptions:
     @property
     def is_maze(self) -> bool:
         parts = self.problem, self.reference, self.validator, self.checker, self.comparison
-        return not any([*parts, self.spec, self.no_reference, self.input_file, self.output_file])
+        return not any(
+            [
+                *parts,
+                self.spec,
+                self.interactor,
+                self.no_reference,
+                self.input_file,
+                self.output_file,
+            ]
+        )
 
     @property
     def generator_command(self) -> list[str]:
@@ -124,6 +135,14 @@ def _spec_in(root: Path | None, needs: Needs) -> Path | None:
     return next((path for path in paths if path.name.lower() == "input.spec"), None)
 
 
+def is_icpc(folder: Path) -> bool:
+    return (folder / "problem.yaml").is_file() or (folder / "data" / "secret").is_dir()
+
+
+def is_package(folder: Path) -> bool:
+    return is_icpc(folder) or (folder / "problem.xml").is_file()
+
+
 def _refuse_conflicts(options: ProblemOptions) -> None:
     if options.checker and options.comparison:
         raise UnusableError(
@@ -151,7 +170,11 @@ def _loaded(
         return load_maze(needs, generator), options.tests
     if not root:
         return Problem(), options.tests
-    if (root / "problem.yaml").is_file() or (root / "data" / "secret").is_dir():
+    if is_package(root) and not is_icpc(root):
+        from harness.problems.loaders.polygon import load_polygon
+
+        return load_polygon(root, needs), options.tests
+    if is_package(root):
         from harness.problems.loaders.icpc.reading import load_package
 
         return load_package(root, needs, options.time_limit), options.tests
@@ -173,25 +196,36 @@ def _overridden(problem: Problem, options: ProblemOptions, build_options: BuildO
                 own_options = replace(build_options, confined=False)
                 problem = problem.with_notes(f"{path} is a script, and so runs unconfined.")
             tools[part] = Tool(part, source, own_options)
-    runner = problem.runner
-    if "checker" in tools:
-        runner = BatchRunner(UnprobedChecker(tools["checker"], options.checker_style))
-    elif options.checker_style:
-        if not (isinstance(runner, BatchRunner) and isinstance(runner.checker, UnprobedChecker)):
-            raise UnusableError("--checker-style has no meaning without --checker")
-        runner = BatchRunner(UnprobedChecker(runner.checker.tool, options.checker_style))
-    elif options.comparison:
-        runner = BatchRunner(options.comparison)
-    if isinstance(runner, BatchRunner):
-        runner = replace(runner, input_file=options.input_file, output_file=options.output_file)
-    if options.no_reference:
+    problem = replace(problem, runner=_runner(problem.runner, options, tools.get("checker")))
+    problem = with_tools(problem, tools, tuple(arguments))
+    if options.no_reference or problem.is_dialogue:
         problem = replace(problem, reference=NoReference())
     limits = replace(
         problem.limits,
         cpu_seconds=options.time_limit or problem.limits.cpu_seconds,
         memory_bytes=(options.memory_limit or 0) * MIB or problem.limits.memory_bytes,
     )
-    return replace(with_tools(problem, tools, tuple(arguments)), runner=runner, limits=limits)
+    return replace(problem, limits=limits)
+
+
+def _runner(runner: Runner, options: ProblemOptions, tool: Tool | None) -> Runner:
+    assert isinstance(runner, BatchRunner | DialogueRunner)
+    checker = UnprobedChecker(tool) if tool else options.comparison or runner.checker
+    if options.checker_style:
+        if not isinstance(checker, UnprobedChecker):
+            raise UnusableError("--checker-style has no meaning without --checker")
+        checker = UnprobedChecker(checker.tool, options.checker_style)
+    if isinstance(runner, BatchRunner):
+        files = options.input_file or runner.input_file, options.output_file or runner.output_file
+        return BatchRunner(checker or runner.checker, *files)
+    if (
+        options.comparison
+        or options.input_file
+        or options.output_file
+        or (tool and runner.is_trusted)
+    ):
+        raise UnusableError("the problem is interactive or multi-pass, and judges for itself")
+    return replace(runner, checker=checker)
 
 
 @contextmanager

@@ -1,64 +1,28 @@
-"""How many slips of the pen the suite catches."""
+"""How many small mistakes the suite catches."""
 
-import re
-from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 
 import pytest
 
-from generators.families import FAMILIES
-from generators.rng import Rng
-from harness.execution.compile.compiling import CompileError
+from harness.execution.compile.sources import own_source
 from harness.execution.run.programs import BuildOptions
-from harness.judging.judge import Judge
+from harness.execution.workers.pool import local_pool
 from harness.problems.loaders.needs import Needs
 from harness.problems.maze.loader import load_maze
-from harness.problems.maze.suite import built_in_suite, screened
-from tests.support.command import candycorn, write
+from harness.problems.mutants import mutants_of
+from harness.workflows.grader import Grader
+from harness.workflows.mutation import Mutator
 from tests.support.mazes import SOLUTIONS
-from tests.support.programs import source
-
-_KINDS = [("<", "<=", ">", ">="), ("==", "!="), ("+", "-"), ("++", "--"), ("&&", "||"), ("*", "%")]
-_TOKEN = re.compile(r'#include.*|//.*|/\*.*?\*/|".*?"|\'.\'|\+\+|--|&&|\|\||[<>=!]=|\w+|\S')
-
-
-def mutants(text):
-    """Each operator swapped for each of its kind, and each small constant moved by one."""
-    for token in _TOKEN.finditer(text):
-        others = [each for kind in _KINDS if token[0] in kind for each in kind if each != token[0]]
-        if token[0].isdigit():
-            others = [f"({int(token[0]) + step})" for step in (-1, 1)]
-        for other in others:
-            place = f"line {text.count(chr(10), 0, token.start()) + 1}: {token[0]} to {other}"
-            yield place, f"{text[: token.start()]} {other} {text[token.end() :]}"
-
-
-def is_broken(text, cases):
-    problem = load_maze(Needs(()))
-    limits = replace(problem.limits, cpu_seconds=0.2)
-    build = BuildOptions(legacy=False)
-    judge = Judge.of(source("sol.c", text), build, problem.runner, limits)
-    return any(judge.once(case).failed for case in cases)
 
 
 @pytest.mark.long
-def test_the_suite_breaks_every_mutant_that_a_long_stress_breaks():
-    suite = list(built_in_suite().cases())
-    noise = FAMILIES["noise"].mazes(Rng(1))
-    random = [screened(list(islice(noise, case.count))) for case in suite]
-    counts, missed = Counter(), []
-    for place, text in mutants(SOLUTIONS["flat_grid"].read_text()):
-        try:
-            counts["broken by as many random mazes"] += is_broken(text, random)
-        except CompileError:
-            continue
-        if is_broken(text, suite):
-            counts["broken by the suite"] += 1
-        elif candycorn("stress", write("sol.c", text), "--seed", 1, "--seconds", 20).status:
-            missed.append(place)
-        else:
-            counts["broken by neither the suite nor stress"] += 1
-    print(f"The suite has {sum(case.count for case in suite)} mazes. Mutants: {dict(counts)}")
-    assert counts["broken by the suite"] > 60
-    assert missed == []
+def test_no_mutant_that_passes_the_suite_is_broken_by_stress():
+    problem, source = load_maze(Needs(("tests",))), own_source(SOLUTIONS["flat_grid"])
+    problem = replace(problem, limits=replace(problem.limits, cpu_seconds=0.2))
+    mutator = Mutator(Grader(problem, BuildOptions()), source.entry, (source,), 3000)
+    mutation = mutator.run(partial(local_pool, 1), id)
+    print(f"Of {mutation.tried} mutants, {len(mutation.survivors)} pass the suite.")
+    assert (mutation.untried, mutation.tried) == (0, len(list(mutants_of(source, ""))))
+    for mutant, failure in mutation.survivors:
+        assert failure is None, f"line {mutant.line}: {mutant.code}"

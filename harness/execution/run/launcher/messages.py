@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     """Whether a run shares the machine with other runs, has it alone, or takes no turn."""
 
     class Request(TypedDict):
-        """Sent with two descriptors: standard input and standard output."""
+        """Sent with two descriptors: standard input and standard output.
+
+        In its place, None stops the run that is under way, if there is one.
+        """
 
         argv: list[str]
         env: dict[str, str]
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
         stderr: float
         may_fork: bool
         piped: bool  # Whether the program writes to a pipe, which the launcher copies to the file.
+        talks: bool  # Whether its streams are pipes. Its id is then sent before the reply.
         turn: Turn
         landlock: int  # The version to use. 0 runs it unconfined.
         reads: tuple[str, ...]

@@ -26,13 +26,15 @@ def serve(root: str, lock: str) -> None:
         channel, wakeups, turns = _socket.socket(fileno=0), _take_over_signals(), Turns(lock)
         plans: list[Plan] = []
         while True:
-            request, (stdin, stdout) = messages.receive(channel)
+            request, streams = messages.receive(channel)
+            if not request:
+                continue
             queued = turns.take(request["turn"])
             plan = next((each for each in plans if each.fits(request)), None)
             if not plan:
                 plan = Plan(request, request["folder"] or f"{root}/scratch")
                 plans = [plan, *plans[: _KEPT_PLANS - 1]]
-            reply = _run(plan, stdin, stdout, wakeups)
+            reply = _run(plan, streams, channel, wakeups)
             reply["queued"] = queued
             turns.release()
             messages.send(channel, reply)
@@ -43,8 +45,8 @@ def serve(root: str, lock: str) -> None:
         _remove(root)
 
 
-def _run(plan: Plan, stdin: int, stdout: int, wakeups: int) -> Reply:
-    request, folder = plan.request, plan.folder
+def _run(plan: Plan, streams: list[int], channel: _socket.socket, wakeups: int) -> Reply:
+    request, folder, (stdin, stdout) = plan.request, plan.folder, streams
     if not request["folder"]:
         os.mkdir(folder, 0o700)
     stderr, stderr_end = os.pipe()
@@ -54,6 +56,9 @@ def _run(plan: Plan, stdin: int, stdout: int, wakeups: int) -> Reply:
     pid, error = plan.start((stdin, output_end, stderr_end))
     for descriptor in stdin, output_end, stderr_end:
         os.close(descriptor)
+    if request["talks"]:  # The other end must see it when the program closes its output.
+        os.dup2(stderr, stdout, inheritable=False)
+        messages.send(channel, pid)
     reply = Watch(request, pid, folder, stdout, stderr, pipe).finish(0, wakeups)
     reply["error"] = error or None
     for descriptor in filter(None, (stdout, stderr, pipe)):

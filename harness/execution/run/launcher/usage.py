@@ -34,6 +34,15 @@ def seconds_kept_waiting(pid: int) -> float:
     return max((int(wait[0]) for wait in waits if wait), default=0) / 1e9
 
 
+def is_asleep(pids: list[int]) -> bool:
+    states = (_text(f"{task}/stat").rpartition(b")")[2][1:2] for p in pids for task in _tasks(p))
+    return not any(state in (b"R", b"D") for state in states)
+
+
+def waits_on_a_pipe(pids: list[int]) -> bool:
+    return any(b"pipe" in _text(f"{task}/wchan") for pid in pids for task in _tasks(pid))
+
+
 def disk(pid: int, folder: str, limit: int) -> int:
     """Bytes in the folder's files, and in those that the process has deleted but still holds."""
     sizes = {}

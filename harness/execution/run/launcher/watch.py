@@ -59,7 +59,7 @@ class Watch:
         while True:
             ready, _, _ = select.select(watched, [], [], max(0, next_sample - time.monotonic()))
             if channel in ready:
-                raise EOFError  # The harness says nothing during a run, so it is gone.
+                return "wall"  # The harness has asked for that, or it is gone.
             if wakeups in ready:
                 os.read(wakeups, 4096)
                 if self._reap(os.WNOHANG):

@@ -3,19 +3,23 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.errors import UnusableError
 from harness.execution.run.limits import Limits
 from harness.files import MIB
 from harness.inputs.programs import ProgramReference, ProgramValidator
 from harness.judging.checkers import ProgramChecker
-from harness.judging.runners import BatchRunner
-from harness.judging.test_cases import TestCase
+from harness.judging.dialogues import DialogueRunner
+from harness.judging.runners import BatchRunner, Runner
+from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.tools import Tool
-from harness.judging.verdicts import ACCEPTED, Checker, CheckResult
-from harness.problems.loaders.icpc import contents
-from harness.problems.loaders.icpc.settings import Settings, default_validator, refuse_unsupported
-from harness.problems.loaders.icpc.testdata import read_tests
-from harness.problems.loaders.icpc.timing import measured_time_limit, stated_time_limit
+from harness.judging.verdicts import CheckResult
+from harness.problems.loaders.icpc import contents, submissions
+from harness.problems.loaders.icpc.package import Package
+from harness.problems.loaders.icpc.settings import default_validator
+from harness.problems.loaders.icpc.testdata import read_tests, validator_arguments
+from harness.problems.loaders.icpc.timing import inferred_time_limit, margins, stated_time_limit
 from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.package_files import package_options, with_found
 from harness.problems.problem import Problem
 
 _DEFAULT_MEMORY_MIB, _DEFAULT_OUTPUT_MIB = 2048, 8  # The specification's "typical" ones.
@@ -25,53 +29,71 @@ _DEFAULT_MEMORY_MIB, _DEFAULT_OUTPUT_MIB = 2048, 8  # The specification's "typic
 class OutputValidators:
     """All of a package's must accept. With none, the default one decides."""
 
-    tools: tuple[Tool, ...]
+    tools: dict[str, Tool]
     arguments: tuple[str, ...]
 
     def __call__(self, case: TestCase, output: bytes) -> CheckResult:
         arguments = self.arguments if case.checker_arguments is None else case.checker_arguments
-        checkers: list[Checker] = [ProgramChecker(tool, "icpc", arguments) for tool in self.tools]
-        results = (check(case, output) for check in checkers or [default_validator(arguments)])
-        return next((result for result in results if not result.accepted), ACCEPTED)
+        tools = [tool for name, tool in self.tools.items() if case.checker in ("", name)]
+        if not tools:
+            return default_validator(arguments)(case, output)
+        for tool in tools:
+            if not (result := ProgramChecker(tool, "icpc", arguments)(case, output)).accepted:
+                break
+        return result
 
 
 def load_package(root: Path, needs: Needs, time_limit: float | None) -> Problem:
-    settings = Settings.read(root / "problem.yaml", root)
-    options = replace(needs.build_options, flags=(), keeps_streams=False)
-    refuse_unsupported(settings, root)
-    tests = read_tests(root, settings)
-    solutions, notes = contents.solutions(root, settings)
-    sources = contents.output_validators(root, settings)
-    checkers = tuple(Tool("output validator", each, options) for each in sources)
-    arguments = [case.checker_arguments or () for case in tests.cases()]
-    for each in () if checkers else set(arguments):
-        default_validator(each)  # To refuse an argument that it does not know.
-
-    stated = settings.section("limits")
+    package = Package.opened(root, package_options(needs))
+    admission = contents.admission(package, prefers_pypy=not needs.language)
+    tests = read_tests(package, contents.data_files(admission))
+    checkers = contents.output_validators(package)
+    solutions, skipped = submissions.known_solutions(package)
+    stated = package.settings.section("limits")
     limits = Limits(
-        time_limit or stated_time_limit(root, settings) or 0,
+        time_limit or stated_time_limit(package) or 0,
         int(MIB * (stated.number("memory") or _DEFAULT_MEMORY_MIB)),
         int(MIB * (stated.number("output") or _DEFAULT_OUTPUT_MIB)),
         same_time_for_all=True,
     )
-    runner = BatchRunner(OutputValidators(checkers, arguments[-1]))
-    problem = Problem(limits, runner, tests, solutions=solutions)
+    problem = Problem(limits, _runner(package, checkers, tests), tests, admission=admission)
+    problem = replace(problem, solutions=solutions, skipped=skipped, margins=margins(package))
+    notes = []
     if not limits.cpu_seconds and "checker" in needs.optional:
-        seconds = measured_time_limit(settings, problem, options)
+        seconds = inferred_time_limit(package, problem)
         problem = replace(problem, limits=replace(limits, cpu_seconds=seconds))
-        notes += [f"The package states no time limit; its accepted submissions give {seconds:g} s."]
+        notes += [f"The package states no time limit; its submissions give {seconds:g} s."]
     if all(group.name == "sample" for group in tests.groups):
         notes.append("Warning: the package has no tests in data/secret; only its samples are run.")
 
-    # C and C++ first, as they are the quickest to run on many small inputs.
-    accepted = [each.source for each in solutions if each.is_accepted]
-    accepted.sort(key=lambda source: source.language.dialect != "c")
-    tools = []
-    if accepted and "reference" in needs:
-        tools += [Tool("reference", accepted[0], options)]
-        problem = replace(problem, reference=ProgramReference(tools[0]))
-    sources, skipped = contents.input_validators(root, settings)
-    if validators := tuple(Tool("validator", each, options) for each in sources):
-        problem = replace(problem, validator=ProgramValidator(validators, (), (42,)))
-    found = ", ".join(map(str, [*tools, *validators, *checkers]))
-    return problem.with_notes(*[f"Found {found}."] * bool(found), *skipped, *notes)
+    found = list(checkers.values())
+    if "reference" in needs and (source := problem.model_solution(package.options)):
+        found.insert(0, Tool("reference", source, package.options))
+        problem = replace(problem, reference=ProgramReference(found[0]))
+    if "validator" in needs:
+        validators, passed_over = contents.input_validators(package)
+        arguments = tuple(validator_arguments(package, tests, name) for name in validators)
+        validator = ProgramValidator(tuple(validators.values()), arguments, (42,))
+        problem = replace(problem, validator=validator if validators else None)
+        found, notes = [*found, *validators.values()], [*passed_over, *notes]
+    return with_found(problem, *found).with_notes(*notes)
+
+
+def _runner(package: Package, checkers: dict[str, Tool], tests: TestGroup) -> Runner:
+    cases = list(tests.cases())
+    for name, arguments in {(case.checker, case.checker_arguments or ()) for case in cases}:
+        if name not in ("", "default", *checkers):
+            raise UnusableError(f"output_validator_flags names {name}, which is no validator")
+        if name == "default" or not checkers:
+            default_validator(arguments)  # To refuse an argument that it does not know.
+    usual = cases[-1].checker_arguments or ()
+    if not package.kinds & {"interactive", "multi-pass"}:
+        return BatchRunner(OutputValidators(checkers, usual))
+    if len(checkers) != 1:
+        raise UnusableError("an interactive or multi-pass problem needs one output validator")
+    passes = package.settings.section("limits").number("validation_passes", 2)
+    return DialogueRunner(
+        ProgramChecker(next(iter(checkers.values())), "icpc", usual),
+        "interactive" in package.kinds,
+        int(passes) if "multi-pass" in package.kinds else 1,
+    )

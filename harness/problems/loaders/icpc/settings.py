@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -10,18 +10,20 @@ from typing import Any, NoReturn
 
 import yaml
 
+from harness.archives import demand_inside
 from harness.errors import UnusableError
 from harness.files import MIB, read_file
 from harness.judging.comparison import Comparison
 
-_VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
 _MAX_VALUES = 100_000
-_UNSUPPORTED_TYPES = ("interactive", "multi-pass", "submit-answer")
-_UNSUPPORTED_FOLDERS = {
-    "include": "code that is included with every submission (include/)",
-    "static_validator": "a static validator",
-    "graders": "a custom grader",
-}
+
+
+class _TextLoader(yaml.SafeLoader):
+    """Leaves values as they are typed, so that [yes, 010] does not become True and 8."""
+
+
+for _kind in "bool", "int", "float", "timestamp":
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value)
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Settings:
     @classmethod
     def read(cls, path: Path, root: Path, constants: "Settings | None" = None) -> "Settings":
         name = path.relative_to(root).as_posix()
+        demand_inside(path, root)
         if not path.is_file():
             return cls(name, {})
         data = read_file(path, MIB)
@@ -41,7 +44,7 @@ class Settings:
             data = constants.substitute(data) if constants else data
             if _size(yaml.compose(data, yaml.SafeLoader), {}) > _MAX_VALUES:
                 raise ValueError(f"its aliases stand for more than {_MAX_VALUES:,} values")
-            values = yaml.safe_load(data)
+            values = yaml.load(data, _TextLoader)
         except (yaml.YAMLError, RecursionError, ValueError) as error:
             raise UnusableError(f"{name}: {' '.join(str(error).split())}") from error
         return cls(name, {name: values}).section(name, label=name)
@@ -60,6 +63,19 @@ class Settings:
         if not isinstance(value, str):
             raise UnusableError(f"{self.name}: {key} must be a string or a list of strings")
         return tuple(value.split())
+
+    def text(self, key: str, default: str = "") -> str:
+        return default if (value := self.values.get(key)) is None else str(value)
+
+    def choice(self, key: str, choices: Sequence[str]) -> str:
+        """The first is the default."""
+        if (value := self.text(key, choices[0])) not in choices:
+            raise UnusableError(f"{self.name}: {key} must be {' or '.join(choices)}, not {value}")
+        return value
+
+    def demand_known(self, keys: Sequence[str]) -> None:
+        for key in self.values.keys() - keys:
+            self.refuse(f"the key {key}")
 
     def number(self, key: str, default: float = 0) -> float:
         if (value := self.values.get(key)) is None:
@@ -98,41 +114,6 @@ def parsed_number(text: str, what: str) -> float:
     except ValueError:
         pass
     raise UnusableError(f"{what} must be a number that is not negative, not {text[:40]!r}")
-
-
-def is_legacy(problem: Settings) -> bool:
-    version = str(problem.values.get("problem_format_version", "legacy"))
-    if version not in _VERSIONS:
-        problem.refuse(f"the format version {version}")
-    return version.startswith("legacy")
-
-
-def refuse_unsupported(problem: Settings, root: Path) -> None:
-    """Whatever would change a verdict, and is not supported, is refused by name."""
-    for word in *problem.words("type"), *problem.words("validation"):
-        if word in _UNSUPPORTED_TYPES:
-            problem.refuse(f"{word} problems")
-        if word not in ("pass-fail", "scoring", "default", "custom"):
-            problem.refuse("scores from an output validator" if word == "score" else repr(word))
-    if problem.words("languages") not in ((), ("all",)):
-        problem.refuse("a restriction of languages")
-    if "code" in problem.section("limits").values:
-        problem.refuse("a limit on the size of code (limits: code)")
-    for folder, feature in _UNSUPPORTED_FOLDERS.items():
-        if any(path.is_file() for path in (root / folder).rglob("[!.]*")):
-            problem.refuse(feature)
-    if extra := next((root / "data").glob("s*/**/*.files"), None):
-        problem.refuse(f"files given to a submission ({extra.name})")
-
-
-def refuse_unsupported_tests(tests: Settings) -> None:
-    if tests.words("args"):
-        tests.refuse("arguments for a submission (args)")
-    if tests.values.get("grading") == "custom":
-        tests.refuse("a custom grader")
-    flags = set(tests.words("grader_flags"))
-    for flag in {"always_accept", "accept_if_any_accepted", "ignore_sample"} & flags:
-        tests.refuse(f"the grader flag {flag}")
 
 
 def default_validator(arguments: tuple[str, ...]) -> Comparison:

@@ -1,58 +1,121 @@
-"""A package's data/ folder, as a suite."""
+"""A package's data/ folder, as a tree of test groups."""
 
+import os
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from harness.errors import UnusableError
+from harness.files import MIB, read_text_file
 from harness.judging.test_cases import TestCase, TestGroup
-from harness.problems.loaders.icpc.settings import Settings, refuse_unsupported_tests
-from harness.problems.test_files import stored_case, test_files
+from harness.problems.admission import Files
+from harness.problems.loaders.icpc import points
+from harness.problems.loaders.icpc.package import Package
+from harness.problems.loaders.icpc.settings import Settings
+from harness.problems.loaders.package_files import children, files_under
+from harness.problems.test_files import MAX_SUITE_BYTES
 
 _SAMPLE_WEIGHT = 5 / 95  # Without points of its own, a package gives full marks only for `AC`.
 _GROUP_FILES = ("test_group.yaml", "testdata.yaml")
-_VALIDATOR_KEYS = ("output_validator_args", "output_validator_flags")
+_OUTPUT_KEYS = ("output_validator_args", "output_validator_flags")
+_INPUT_KEYS = ("input_validator_args", "input_validator_flags")
+_OTHER_KEYS = "args input_visualizer_args output_visualizer_args full_feedback hint description"
 
 
-def read_tests(root: Path, problem: Settings) -> TestGroup:
-    data, constants = root / "data", problem.section("constants")
-
-    @cache
-    def settings_of(folder: Path) -> Settings:
-        path = next((folder / name for name in _GROUP_FILES if (folder / name).is_file()), None)
-        return Settings.read(path or folder / _GROUP_FILES[0], root, constants)
-
-    def arguments(given: Path) -> tuple[str, ...]:
-        own = Settings.read(given.with_suffix(".yaml"), root)
-        layers = [own, *(settings_of(each) for each in given.parents if each.is_relative_to(data))]
-        for layer in layers:
-            refuse_unsupported_tests(layer)
-        given_in = (s.words(key) for s in layers for key in _VALIDATOR_KEYS if key in s.values)
-        return problem.words("validator_flags") + next(given_in, ())
-
-    grouped: dict[str, list[TestCase]] = {}
-    for name, given, answer in test_files(data):
-        top, *rest = name.split("/")
-        if top in ("sample", "secret") and rest:
-            for path in filter(None, (given, answer)):
-                if not path.resolve().is_relative_to(root.resolve()):
-                    raise UnusableError(f"{path} is a link that leads out of the package")
-            group = f"secret/{rest[0]}" if top == "secret" and rest[1:] else top
-            case = replace(stored_case(given, answer), checker_arguments=arguments(given))
-            grouped.setdefault(group, []).append(replace(case, name=name))
-    if not grouped:
+def read_tests(package: Package, shared_files: Files) -> TestGroup:
+    data = package.root / "data"
+    tops = [data / name for name in ("sample", "secret")]
+    real = {os.path.realpath(path) for top in tops for path in files_under(top, package.root)}
+    if sum(map(os.path.getsize, real)) > MAX_SUITE_BYTES:
+        raise UnusableError(f"{data}: the tests pass the limit of {MAX_SUITE_BYTES // MIB} MiB")
+    reader = _Reader(package, shared_files)
+    if not (groups := [group for group in map(reader.group, tops) if group.children]):
         raise UnusableError("the package has no tests in data/sample or data/secret")
+    if groups[-1].name == "secret":
+        groups[-1] = replace(groups[-1], is_container=bool(groups[-1].groups))
+    if groups[0].name == "sample":
+        weight = _SAMPLE_WEIGHT * (len(TestGroup("", tuple(groups)).groups) - 1)
+        groups[0] = replace(groups[0], weight=weight or 1)
+    tests = TestGroup("", tuple(groups))
+    is_scored = "scoring" in package.kinds
+    return points.with_scoring(package, tests, reader.settings_of) if is_scored else tests
 
-    weights = {name: _points(settings_of(data / name)) for name in grouped if name != "sample"}
-    if not any(weights.values()):
-        weights = {"sample": _SAMPLE_WEIGHT * len(weights) or 1} | dict.fromkeys(weights, 1.0)
-    return TestGroup("", tuple(TestGroup(n, tuple(grouped[n]), weights.get(n, 0)) for n in grouped))
+
+def validator_arguments(package: Package, tests: TestGroup, name: str) -> tuple[str, ...]:
+    """Those of the last test, whose group is usually the one with no further limits."""
+    *_, last = tests.cases()
+    layers = _Reader(package, ()).layers(last.name)
+    for layer, key in ((each, key) for each in layers for key in _INPUT_KEYS if key in each.values):
+        if not isinstance(layer.values[key], dict):
+            return layer.words(key)
+        by_name = layer.section(key)
+        is_named = Path(by_name.text("name")).stem == name
+        return by_name.words("flags" if is_named else name)
+    return ()
 
 
-def _points(group: Settings) -> float:
-    """What a scoring problem gives for the group, in whichever format."""
-    places = (group, "max_score"), (group.section("scoring"), "score"), (group, "accept_score")
-    for settings, key in places:
-        if settings.values.get(key, "unbounded") != "unbounded":
-            return settings.number(key)
-    return 0
+class _Reader:
+    def __init__(self, package: Package, shared_files: Files) -> None:
+        self._package, self._data, self._shared = package, package.root / "data", shared_files
+        self.settings_of = cache(self._settings_of)
+        self._read = cache(read_text_file)  # Groups share tests through links.
+
+    def group(self, folder: Path) -> TestGroup:
+        """In lexicographical order, as the specification says."""
+        found: list[TestCase | TestGroup] = []
+        paths = {path.name.lower(): path for path in children(folder)}
+        for path in children(folder):
+            if path.is_dir() and path.suffix != ".files":
+                found += [group] if (group := self.group(path)).children else []
+            elif path.suffix.lower() == ".in":
+                names = (f"{path.stem}.{ending}".lower() for ending in ("ans", "out"))
+                other = next((paths[name] for name in names if name in paths), None)
+                own = path.with_suffix(".ans")
+                found.append(self._case(path, own if own.exists() else other))
+            elif path.suffix == ".ans" and f"{path.stem.lower()}.in" not in paths:
+                raise UnusableError(f"{path} has no .in file beside it")
+        name = folder.relative_to(self._data).as_posix()
+        return TestGroup(name, tuple(sorted(found, key=lambda each: each.name)))
+
+    def layers(self, name: str) -> list[Settings]:
+        """The settings of a test case and of the groups around it, the nearest first."""
+        own = self._checked(Settings.read(self._data / f"{name}.yaml", self._package.root))
+        return [own, *(self.settings_of(each.as_posix().strip(".")) for each in Path(name).parents)]
+
+    def _settings_of(self, group: str) -> Settings:
+        paths = [self._data / group / name for name in _GROUP_FILES]
+        path = next(filter(Path.exists, paths), paths[0])
+        return self._checked(Settings.read(path, self._package.root, self._package.constants))
+
+    def _checked(self, settings: Settings) -> Settings:
+        settings.demand_known([*_OUTPUT_KEYS, *_INPUT_KEYS, *_OTHER_KEYS.split(), *points.KEYS])
+        return settings
+
+    def _case(self, given: Path, answer: Path | None) -> TestCase:
+        if not (answer or self._package.kinds & {"interactive", "multi-pass"}):
+            raise UnusableError(f"{given} has no .ans or .out file beside it")
+        name = given.relative_to(self._data).with_suffix("").as_posix()
+        layers, checker, flags = self.layers(name), "", tuple[str, ...]()
+        for layer, key in (
+            (e, key) for e in layers[::-1] for key in _OUTPUT_KEYS if key in e.values
+        ):
+            if isinstance(layer.values[key], dict):
+                chosen = layer.section(key)
+                checker, flags = Path(chosen.text("name")).stem, chosen.words("flags")
+            else:
+                checker, flags = "", layer.words(key)
+        folder = given.with_suffix(".files")
+        files = self._package.files_at(folder) if folder.is_dir() else {}
+        domjudge = self._package.domjudge_setting("special_compare_args").split()
+        return TestCase(
+            self._read(given.resolve()),
+            self._read(answer.resolve()) if answer else b"",
+            name=name,
+            checker=checker,
+            checker_arguments=(
+                *(self._package.settings.words("validator_flags") or domjudge),
+                *flags,
+            ),
+            arguments=next((each.words("args") for each in layers if "args" in each.values), ()),
+            files=(*self._shared, *files.items()),
+        )

@@ -1,51 +1,94 @@
-"""A package's time limit: stated, or else worked out from its accepted submissions."""
+"""A package's time limit: stated, or else inferred from its submissions."""
 
+import hashlib
 import math
-import re
+import socket
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from harness.errors import JudgeError, UnusableError
-from harness.execution.compile.building import build
 from harness.execution.compile.compiling import CompileError
-from harness.execution.run.programs import BuildOptions
-from harness.files import read_text_file
-from harness.problems.loaders.icpc.settings import Settings, is_legacy, parsed_number
-from harness.problems.problem import Problem
+from harness.execution.compile.toolchains import toolchain_of
+from harness.execution.workers.pool import ahead, available_cores
+from harness.files import cache_folder, write_file
+from harness.judging.test_cases import TestCase
+from harness.problems.loaders.icpc.package import Package
+from harness.problems.loaders.icpc.settings import parsed_number
+from harness.problems.problem import Margins, Problem
+from harness.problems.solutions import KnownSolution
 
 _LONGEST_SECONDS = 60
-_DOMJUDGE_FILES = {".timelimit": r"\S+", "domjudge-problem.ini": r"(?<=timelimit)\W+[\d.]+"}
 
 
-def stated_time_limit(root: Path, problem: Settings) -> float | None:
+def stated_time_limit(package: Package) -> float | None:
     """The last two places are DOMjudge's, for legacy packages."""
-    if seconds := problem.section("limits").number("time_limit"):
-        return seconds
-    for name, pattern in _DOMJUDGE_FILES.items():
-        text = read_text_file(root / name).decode("latin-1") if (root / name).is_file() else ""
-        if found := re.search(pattern, text):
-            return parsed_number(found[0].strip(" =:'\""), name) or None
-    return None
+    text = package.text_of(".timelimit").strip() or package.domjudge_setting("timelimit")
+    seconds = package.settings.section("limits").number("time_limit")
+    return seconds or parsed_number(text or "0", "DOMjudge's time limit") or None
 
 
-def measured_time_limit(settings: Settings, problem: Problem, options: BuildOptions) -> float:
-    """The slowest accepted submission's time, with the package's margin, rounded up."""
+def margins(package: Package) -> Margins:
+    stated = package.settings.section("limits")
+    if package.is_legacy:
+        return Margins(stated.number("time_multiplier", 5), stated.number("time_safety_margin", 2))
+    factors = stated.section("time_multipliers")
+    return Margins(factors.number("ac_to_time_limit", 2), factors.number("time_limit_to_tle", 1.5))
+
+
+def inferred_time_limit(package: Package, problem: Problem) -> float:
+    """The slowest time of the submissions that may not time out, with the margin, rounded up.
+
+    That time is remembered, so that two runs on one machine judge by the same limit.
+    """
     assert problem.tests
-    roomy, times = replace(problem.limits, cpu_seconds=_LONGEST_SECONDS), []
-    for solution in (each for each in problem.solutions if each.is_accepted):
+    timed = [each for each in problem.solutions if _tests_that_time(each, problem)]
+    facts = (
+        socket.gethostname(),
+        problem.tests.digest(),
+        problem.admission,
+        timed,
+        *map(_version, timed),
+    )
+    record = cache_folder() / "times" / hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+    try:
+        slowest = float(record.read_text())
+    except (OSError, ValueError):
+        slowest = _slowest(package, problem, timed)
+        write_file(record, repr(slowest).encode())
+    step = package.settings.section("limits").number("time_resolution") or 1
+    return step * max(1, math.ceil(slowest * problem.margins.below / step))
+
+
+def _slowest(package: Package, problem: Problem, timed: list[KnownSolution]) -> float:
+    roomy = replace(problem, limits=replace(problem.limits, cpu_seconds=_LONGEST_SECONDS))
+
+    def seconds(solution: KnownSolution) -> float:
+        """0 for one that does not build, or that never ends."""
+        times = [0.0]
         with suppress(CompileError, JudgeError):
-            run = build(solution.source, options).run
-            times += [run(c.input, roomy, alone=True).cpu_seconds for c in problem.tests.cases()]
-    if not times:
+            judge = roomy.judge(solution.source, package.options)
+            for result in map(judge.once, _tests_that_time(solution, problem)):
+                if result.run.stop in ("cpu", "wall"):
+                    return 0
+                times.append(result.run.cpu_seconds + 1e-9)
+        return max(times)
+
+    if not (slowest := max(ahead(seconds, timed, available_cores()), default=0)):
         raise UnusableError(
             "the package states no time limit, and has no accepted submission that builds here "
             "to measure one by; give --time-limit"
         )
-    stated = settings.section("limits")
-    if is_legacy(settings):
-        margin = stated.number("time_multiplier", 5)
-    else:
-        margin = stated.section("time_multipliers").number("ac_to_time_limit", 2)
-    step = stated.number("time_resolution") or 1
-    return step * max(1, math.ceil(max(times) * margin / step))
+    return slowest
+
+
+def _tests_that_time(solution: KnownSolution, problem: Problem) -> list[TestCase]:
+    assert problem.tests
+    rules = [rule for rule in solution.rules if rule.times and "TLE" not in rule.permitted]
+    cases = (case for case in problem.tests.cases() if any(r.is_about(case.name) for r in rules))
+    return list({replace(case, name=""): case for case in cases}.values())
+
+
+def _version(solution: KnownSolution) -> str | None:
+    with suppress(JudgeError):
+        return toolchain_of(solution.source.language).version
+    return None

@@ -29,8 +29,12 @@ def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> F
     statement, tests = problem.statement, problem.tests
     assert statement and tests
     checker = problem.runner.checker if isinstance(problem.runner, BatchRunner) else None
-    if not checker or isinstance(checker, OutputValidators):
+    if not checker:
+        raise UnusableError("an interactive or multi-pass problem cannot be exported")
+    if isinstance(checker, OutputValidators):
         raise UnusableError("the problem is a package already; copy it instead")
+    if tests.scoring:
+        raise UnusableError("a problem with points cannot be exported")
     if problem.uses_files:
         raise UnusableError("an ICPC package cannot ask for --input-file or --output-file")
     identity = uuid.uuid5(uuid.NAMESPACE_OID, f"candycorn {statement.title} {tests.digest()}")

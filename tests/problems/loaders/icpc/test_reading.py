@@ -97,12 +97,11 @@ def test_a_packages_limits_hold():
 @pytest.mark.parametrize(
     ("files", "named"),
     [
-        ({"problem.yaml": "validation: custom interactive"}, "interactive"),
-        ({"problem.yaml": MODERN + "type: [pass-fail, multi-pass]"}, "multi-pass"),
-        ({"problem.yaml": MODERN + "languages: [cpp]"}, "restriction of languages"),
+        ({"problem.yaml": MODERN + "type: submit-answer"}, "submit-answer"),
+        ({"problem.yaml": MODERN + "type: [pass-fail, multi-pass]"}, "needs one output validator"),
         ({"problem.yaml": "problem_format_version: 2031-01"}, "2031-01"),
-        ({"include/default/driver.h": ""}, "include/"),
-        ({"data/secret/test_group.yaml": "args: [x]"}, "args"),
+        ({"domjudge-problem.ini": "special_compare = 'float'"}, "special_compare"),
+        ({"data/secret/test_group.yaml": "on_rejekt: break"}, "on_rejekt"),
         ({"data/secret/test_group.yaml": "output_validator_args: [fuzzy]"}, "fuzzy"),
         ({"data/secret/2.in": ""}, "no .ans or .out"),
         ({"problem.yaml": "limits: ["}, "problem.yaml"),
@@ -119,7 +118,72 @@ def test_what_would_change_a_verdict_is_refused_by_name(files, named):
     assert (result.status, named in result.err) == (2, True)
 
 
-def test_audit_holds_each_submission_to_its_folder():
+@pytest.mark.parametrize(
+    "validator",
+    [
+        {"__init__.py": "", "__main__.py": "from .inner import *", "inner.py": "@"},
+        {
+            "build": "cp inner.txt inner.py",
+            "run": 'python3 "${0%/*}/inner.py" "$@"',
+            "inner.txt": "@",
+        },
+    ],
+    ids=["a Python package", "scripts"],
+)
+def test_a_validator_gets_its_arguments_as_they_were_typed(validator):
+    check = "import sys\nsys.exit(42 if sys.argv[4:] == ['yes', '010'] else 43)"
+    files = {
+        f"output_validators/v/{name}": text.replace("@", check, text == "@")
+        for name, text in validator.items()
+    }
+    files |= {"problem.yaml": "validation: custom", "output_validators/no.py": "exit(43)"}
+    files |= {"data/testdata.yaml": "output_validator_flags: {name: v, flags: [yes, 010]}"}
+    assert graded(write_all("p", TESTS | files), "--time-limit", 1)["far.py"] == ("AC", 100)
+
+
+def test_included_code_and_limits_on_languages_and_size_apply():
+    files = {
+        "problem.yaml": "validator_flags: float_tolerance 1e-3\nlimits: {code: 1}\nlanguages: [cpp, python3]",
+        "include/cpp/divide.h": "double divide(int, int);",
+        "include/cpp/grader.cpp": '#include <cstdio>\n#include "divide.h"\nint main() '
+        '{ int a, b; scanf("%d%d", &a, &b); printf("%f", divide(a, b)); }',
+        "include/python3/main.py": "import near",
+    }
+    function = '#include "divide.h"\ndouble divide(int a, int b) { return 1. * a / b; }'
+    write_all(
+        "class", {"f.cpp": function, "long.cpp": function + " " * 1024, "c.c": "int main() {}"}
+    )
+    verdicts = graded(write_all("p", TESTS | files), "--time-limit", 1)
+    assert [verdicts[name][0] for name in ("f.cpp", "near.py", "long.cpp", "c.c")] == [
+        "AC",
+        "AC",
+        "CE",
+        "CE",
+    ]
+
+
+@pytest.mark.needs("pypy3")
+def test_python_runs_on_pypy_unless_a_language_is_chosen():
+    arguments = (
+        "grade",
+        write("s.py", "1"),
+        "-p",
+        write_all("p", TESTS | {"problem.yaml": MODERN}),
+        "--json",
+    )
+    assert candycorn(*arguments).rows["s.py"]["language"] == "pypy"
+    assert candycorn(*arguments, "--language", "python").rows["s.py"]["language"] == "python"
+
+
+def test_tests_run_in_lexicographical_order():
+    tests = {f"data/secret/{name}.{end}": "1" for name in ("9", "10") for end in ("in", "ans")}
+    result = candycorn(
+        "grade", write("s.c", "main(){}"), "-p", write_all("p", tests), "--time-limit", 1, "--json"
+    )
+    assert [test["name"] for test in result.rows["s.c"]["tests"]] == ["secret/10", "secret/9"]
+
+
+def test_audit_checks_each_submission_against_its_folder():
     submissions = {
         "submissions/accepted/right.py": DIVIDE % 9,
         "submissions/accepted/not_right.py": DIVIDE % 1,

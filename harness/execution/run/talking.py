@@ -1,0 +1,168 @@
+"""Running two programs, each of which reads what the other prints."""
+
+import math
+import os
+import select
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from harness.execution.run.launcher import usage
+from harness.execution.run.launching import Launcher, borrowed_launcher
+from harness.execution.run.limits import Limits
+from harness.execution.run.running import Command, Run, request_for
+
+if TYPE_CHECKING:
+    from harness.execution.run.launcher.messages import Reply, Stop, Turn
+
+_SAMPLE_SECONDS, _DEADLOCK_SECONDS = 0.05, 0.3
+_CHUNK_BYTES, _MOST_LOGGED = 2**16, 2000
+
+
+class Party(NamedTuple):
+    command: Command
+    limits: Limits
+    folder: Path | None
+
+
+@dataclass(frozen=True)
+class Talk:
+    solution: Run
+    interactor: Run
+    interactor_ended_first: bool
+    is_deadlock: bool
+    """Whether each was waiting for the other."""
+    log: list[tuple[bool, bytes]]
+    """The first things that were said, each with whether the solution said it."""
+
+
+@dataclass
+class _Side:
+    launcher: Launcher
+    limits: Limits
+    pid: int
+    input: int
+    output: int
+    """The harness's ends of its pipes, or -1 once they are closed."""
+    unsent: bytearray = field(default_factory=bytearray)
+    printed: bytearray = field(default_factory=bytearray)
+    reply: "Reply | None" = None
+    stop: "Stop | None" = None
+
+    def close(self) -> None:
+        for descriptor in {self.input, self.output} - {-1}:
+            os.close(descriptor)
+
+    def halt(self, reason: "Stop") -> None:
+        if not (self.reply or self.stop):
+            self.stop = reason
+            self.launcher.stop()
+
+    def run(self) -> Run:
+        assert self.reply
+        run = Run.of(self.reply, bytes(self.printed))
+        return replace(run, stop=self.stop) if run.stop == "wall" else run
+
+
+def talk(solution: Party, interactor: Party, alone: bool, accepting_status: int) -> Talk:
+    """All passes through the harness, which so knows who ended first, however busy the machine.
+
+    Nobody gets SIGPIPE. The solution is stopped once the interactor ends with another status.
+    """
+    with ExitStack() as stack:
+        one = _started(stack, solution, "alone" if alone else "shared")
+        return _Relay(one, _started(stack, interactor, "none"), accepting_status).finished()
+
+
+def _started(stack: ExitStack, party: Party, turn: "Turn") -> _Side:
+    request = request_for(party.command, party.limits, party.folder, turn)
+    request.update({"wall": math.inf, "piped": False, "talks": True})
+    launcher = stack.enter_context(borrowed_launcher())
+    (stdin, feed), (drain, stdout) = os.pipe(), os.pipe()
+    stack.callback((side := _Side(launcher, party.limits, 0, feed, drain)).close)
+    os.set_blocking(feed, False)
+    try:
+        launcher.start(request, stdin, stdout)
+    finally:
+        os.close(stdin)
+        os.close(stdout)
+    side.pid = launcher.started()
+    return side
+
+
+class _Relay:
+    def __init__(self, solution: _Side, interactor: _Side, accepting_status: int) -> None:
+        self._solution, self._interactor, self._accepting = solution, interactor, accepting_status
+        self._first_to_end: _Side | None = None
+        self._log: list[tuple[bool, bytes]] = []
+        self._idle, self._is_deadlock = 0.0, False
+
+    def finished(self) -> Talk:
+        sides = solution, interactor = self._solution, self._interactor
+        while any(not each.reply or each.output >= 0 for each in sides):
+            watched = select.poll()
+            for side in sides:
+                readable = [side.output, -1 if side.reply else side.launcher.fileno()]
+                for descriptor in (each for each in readable if each >= 0):
+                    watched.register(descriptor, select.POLLIN)
+                if side.unsent:
+                    watched.register(side.input, select.POLLOUT)
+            began = time.monotonic()
+            if not (ready := dict(watched.poll(1000 * _SAMPLE_SECONDS))):
+                self._note_silence(min(time.monotonic() - began, 2 * _SAMPLE_SECONDS))
+            for side, other in sides, sides[::-1]:
+                if side.output in ready:
+                    self._read(side, other)
+                elif side.launcher.fileno() in ready:
+                    self._end(side)
+                self._write(other, is_last=side.output < 0)
+        is_first = self._first_to_end is interactor
+        return Talk(solution.run(), interactor.run(), is_first, self._is_deadlock, self._log)
+
+    def _read(self, side: _Side, other: _Side) -> None:
+        self._idle = 0
+        if not (data := os.read(side.output, _CHUNK_BYTES)):
+            self._first_to_end = self._first_to_end or side
+            os.close(side.output)
+            side.output = -1
+        elif len(side.printed) > side.limits.output_bytes:
+            side.halt("output")
+        else:
+            side.printed += data
+            other.unsent += data * (other.input >= 0)
+            self._log += [(side is self._solution, data)] * (len(self._log) < _MOST_LOGGED)
+
+    def _write(self, side: _Side, is_last: bool) -> None:
+        try:
+            del side.unsent[: os.write(side.input, side.unsent) if side.unsent else 0]
+        except BlockingIOError:
+            return
+        except BrokenPipeError:
+            side.unsent.clear()
+        if is_last and not side.unsent and side.input >= 0:
+            os.close(side.input)
+            side.input = -1
+
+    def _end(self, side: _Side) -> None:
+        side.reply = side.launcher.wait()
+        is_first = (self._first_to_end or side) is side
+        if side is self._interactor and is_first and side.reply["status"] != self._accepting:
+            self._first_to_end = side
+            self._solution.halt("wall")
+
+    def _note_silence(self, seconds: float) -> None:
+        """Only time in which neither wants a processor counts, so a busy machine does no harm."""
+        running = [each for each in (self._solution, self._interactor) if not each.reply]
+        families = [usage.family(each.pid) for each in running]
+        self._idle += seconds * all(map(usage.is_asleep, families))
+        is_stuck = self._idle > _DEADLOCK_SECONDS and all(map(usage.waits_on_a_pipe, families))
+        if running and (is_stuck or self._idle > running[0].limits.wall_seconds):
+            self._is_deadlock = len(running) == 2 and (is_stuck or not self._solution.printed)
+            running[0].halt("wall")
+            self._idle = 0
+        for side in (self._solution, self._interactor) if not running else ():
+            if side.output >= 0:  # A process that it left behind holds the pipe.
+                os.close(side.output)
+                side.output = -1

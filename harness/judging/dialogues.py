@@ -1,0 +1,145 @@
+"""The runner for interactive and multi-pass problems."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+from pathlib import Path
+
+from harness.errors import UnusableError
+from harness.execution.run.launching import temporary_folder
+from harness.execution.run.limits import Limits
+from harness.execution.run.programs import Program
+from harness.execution.run.running import Run
+from harness.execution.run.talking import Party, talk
+from harness.judging.checkers import NotACheckerError, ProgramChecker, Style, left_in
+from harness.judging.faults import solutions_fault
+from harness.judging.probes import UnprobedChecker
+from harness.judging.runners import Runner
+from harness.judging.test_cases import TestCase
+from harness.judging.tools import Tool, ToolError
+from harness.judging.verdicts import Checker, TestResult
+
+_NO_FLUSH = "It and the interactor were each waiting for the other. Flush after every output."
+_NEXT_PASS = "feedback/nextpass.in"
+_TRANSCRIPT_BYTES = 64 * 1024
+_NONSENSE = (b"", b"wrong\n" * 99, b"-1\n" * 9999, b"! -7\n", b"0\n" * 9999)
+
+
+@dataclass(frozen=True)
+class DialogueRunner:
+    """The validator talks to the solution, or gives it a next input, or both."""
+
+    validator: ProgramChecker
+    is_interactive: bool = True
+    max_passes: int = 1
+    checker: Checker | UnprobedChecker | None = None
+    """Judges what an interactor in testlib's style has written to its output file."""
+    is_trusted: bool = True
+    """If not, its style is yet to be found."""
+
+    def run(self, program: Program, case: TestCase, limits: Limits, alone: bool) -> TestResult:
+        one_pass = self._interaction if self.is_interactive else self._batch
+        results: list[TestResult] = []
+        with temporary_folder() as folder:
+            given: bytes | None = case.input
+            while given is not None and not (results and results[-1].failed):
+                if len(results) == self.max_passes:
+                    too_many = f"asks for more than {self.max_passes} passes"
+                    raise ToolError(f"{self.validator.tool} {too_many}.", case.input)
+                (folder / _NEXT_PASS).unlink(missing_ok=True)
+                results.append(one_pass(program, replace(case, input=given), limits, alone, folder))
+                given = left_in(folder, _NEXT_PASS) if self.max_passes > 1 else None
+        transcript = "---\n".join(each.transcript or "" for each in results)
+        seconds = max(each.run.cpu_seconds for each in results)
+        memory = max(each.run.memory_bytes for each in results)
+        run = replace(results[-1].run, cpu_seconds=seconds, memory_bytes=memory)
+        return replace(results[-1], case=case, run=run, transcript=transcript)
+
+    def judged(self, case: TestCase, run: Run) -> TestResult:
+        raise UnusableError(
+            "saved output cannot be judged: the problem is interactive or multi-pass"
+        )
+
+    def advice(self, failure: TestResult) -> None:
+        return None
+
+    def probed(self, cases: Iterable[TestCase]) -> tuple[Runner, str | None]:
+        if self.is_trusted:
+            return self, None
+        tool, some = self.validator.tool, list(islice(cases, 2))
+        style: Style = "icpc" if _is_icpc(tool, some[0]) else "testlib"
+        checker, validator = self.checker, ProgramChecker(tool, style)
+        if isinstance(checker, UnprobedChecker):  # What it is to read exists only after a run.
+            checker = ProgramChecker(checker.tool, checker.style or "testlib")
+        accepting = 42 if style == "icpc" else 0
+        runs = (run for case in some for run in _on_nonsense(validator, case))
+        if not checker and all(run.status == accepting for run in runs):
+            raise NotACheckerError(
+                f"{tool} accepts every wrong reply that was tried.\n"
+                "On a wrong one it must exit with 1 (testlib) or 43 (ICPC)."
+            )
+        return replace(self, validator=validator, checker=checker, is_trusted=True), None
+
+    def _batch(
+        self, program: Program, case: TestCase, limits: Limits, alone: bool, folder: Path
+    ) -> TestResult:
+        run = program.run(case.input, limits, case.arguments, alone=alone, files=dict(case.files))
+        transcript = _transcript([(False, case.input), (True, run.stdout)])
+        if fault := solutions_fault(program, run, limits):
+            return TestResult(fault[0], case, run, fault[1], None, transcript)
+        arguments = self.validator.prepared(folder, case)
+        reply = self.validator.tool.run(run.stdout, arguments, case.input, folder=folder)
+        check = self.validator.verdict(reply, folder, case)
+        return replace(TestResult.checked(case, run, check), transcript=transcript)
+
+    def _interaction(
+        self, program: Program, case: TestCase, limits: Limits, alone: bool, folder: Path
+    ) -> TestResult:
+        """As in DOMjudge, a rejection that comes before the solution ends is a wrong answer."""
+        tool, is_icpc = self.validator.tool, self.validator.style == "icpc"
+        command = tool.program.command(tool.limits, self.validator.prepared(folder, case))
+        allowed = limits.with_allowances(program.source.language)
+        with temporary_folder() as own:
+            for name, data in case.files:
+                (own / name).parent.mkdir(parents=True, exist_ok=True)
+                (own / name).write_bytes(data)
+            solution = Party(program.command(limits, case.arguments), allowed, own)
+            ended = talk(solution, Party(command, tool.limits, folder), alone, 42 * is_icpc)
+        run, transcript = program.tidied(ended.solution), _transcript(ended.log)
+        reply = replace(tool.program.tidied(ended.interactor), stdout=b"")
+        is_rejected_first = ended.interactor_ended_first and reply.status != 42 * is_icpc
+        if not is_rejected_first and (fault := solutions_fault(program, run, limits)):
+            message = _NO_FLUSH if ended.is_deadlock else fault[1]
+            return TestResult(fault[0], case, run, message, None, transcript)
+        check = self.validator.verdict(reply, folder, replace(case, has_answer=True))
+        written = left_in(folder, "output") or b""
+        if check.accepted and callable(self.checker):
+            check = self.checker(case, written)
+        run = replace(run, files={"output": written})
+        return replace(TestResult.checked(case, run, check), transcript=transcript)
+
+
+def _is_icpc(tool: Tool, case: TestCase) -> bool:
+    """By how it ends or, if nonsense only makes it crash, by its source."""
+    statuses = {run.status for run in _on_nonsense(ProgramChecker(tool, "icpc"), case)}
+    return bool(statuses & {42, 43}) or (statuses == {1} and tool.source.mentions(b"exit(42"))
+
+
+def _on_nonsense(interactor: ProgramChecker, case: TestCase) -> Iterator[Run]:
+    tool = interactor.tool.hurried(1)
+    for said in _NONSENSE:
+        with temporary_folder() as folder:
+            arguments = interactor.prepared(folder, case)
+            yield tool.program.run(said, tool.limits, arguments, folder=folder)
+
+
+def _transcript(log: list[tuple[bool, bytes]]) -> str:
+    """As in a package's .interaction file: < is what the solution reads, and > what it prints."""
+    lines, room = [], _TRANSCRIPT_BYTES
+    for is_solution, parts in groupby(log, key=lambda part: part[0]):
+        said = b"".join(data for _, data in parts)
+        lines += [b"<>"[is_solution:][:1] + b" " + each for each in said[:room].splitlines()]
+        if (room := room - len(said)) <= 0:
+            lines.append(b"...")
+            break
+    return b"".join(line + b"\n" for line in lines).decode(errors="backslashreplace")

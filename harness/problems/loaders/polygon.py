@@ -1,0 +1,245 @@
+"""Opening a Polygon package, by its problem.xml."""
+
+import hashlib
+import math
+import shlex
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from harness.archives import demand_inside
+from harness.errors import UnusableError
+from harness.execution.compile.files import is_header
+from harness.execution.compile.languages import language_named, language_of
+from harness.execution.compile.sources import MAX_PROGRAM_BYTES, Source
+from harness.execution.run.limits import Limits
+from harness.execution.workers.pool import ahead, available_cores
+from harness.files import MIB, cache_folder, read_file, read_text_file, write_file
+from harness.inputs.programs import ProgramReference, ProgramValidator
+from harness.judging.checkers import ProgramChecker
+from harness.judging.comparison import Comparison
+from harness.judging.dialogues import DialogueRunner
+from harness.judging.runners import BatchRunner, Runner
+from harness.judging.test_cases import GroupScoring, TestCase, TestGroup
+from harness.judging.tools import Tool, ToolError
+from harness.problems.admission import Admission, language_code
+from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.package_files import package_options, with_found
+from harness.problems.problem import Problem
+from harness.problems.solutions import FOLDER_RULES, KnownSolution, Rule, Skipped
+
+_TAGS = {
+    "main": FOLDER_RULES["accepted"],
+    "accepted": FOLDER_RULES["accepted"],
+    "rejected": FOLDER_RULES["rejected"],
+    "wrong-answer": FOLDER_RULES["wrong_answer"],
+    "presentation-error": FOLDER_RULES["wrong_answer"],
+    "time-limit-exceeded": FOLDER_RULES["time_limit_exceeded"],
+    "memory-limit-exceeded": Rule(("AC", "MLE"), ("MLE",)),
+    "time-limit-exceeded-or-accepted": Rule(("AC", "TLE")),
+    "time-limit-exceeded-or-memory-limit-exceeded": Rule(("AC", "TLE", "MLE"), ("TLE", "MLE")),
+}
+_OUTPUT_BYTES = 256 * MIB
+
+
+def load_polygon(root: Path, needs: Needs) -> Problem:
+    try:
+        return _Polygon(root, needs).problem()
+    except (ElementTree.ParseError, ValueError, TypeError) as error:
+        raise UnusableError(f"problem.xml cannot be read: {error}") from error
+
+
+class _Polygon:
+    def __init__(self, root: Path, needs: Needs) -> None:
+        self._root, self._needs, self._options = root, needs, package_options(needs)
+        self._xml = ElementTree.fromstring(read_file(self._path("problem.xml"), 16 * MIB))
+        self._judging = self._one("judging")
+        self._testset = self._one("judging/testset[@name='tests']")
+        if self._judging.get("run-count", "1") != "1":
+            raise UnusableError("problem.xml: candycorn does not support a run-count above 1")
+
+    def problem(self) -> Problem:
+        seconds = float(self._testset.findtext("time-limit", "")) / 1000
+        memory = int(self._testset.findtext("memory-limit", ""))
+        tools = {
+            role: self._tool(role, f"assets//{role}")
+            for role in ("checker", "interactor", "validator")
+        }
+        solutions = list(self._solutions())
+        problem = Problem(
+            Limits(seconds, memory, _OUTPUT_BYTES, same_time_for_all=True),
+            self._runner(tools["checker"], tools["interactor"]),
+            solutions=tuple(each for each in solutions if isinstance(each, KnownSolution)),
+            skipped=tuple(each for each in solutions if isinstance(each, Skipped)),
+            admission=self._admission(),
+        )
+        if validator := tools["validator"]:
+            problem = replace(
+                problem, validator=ProgramValidator((validator,), valid_statuses=(0,))
+            )
+        if main := problem.model_solution(self._options):
+            reference = Tool("reference", main, replace(self._options, keeps_streams=True))
+            problem = replace(problem, reference=ProgramReference(reference))
+        if "tests" in self._needs or "checker" in self._needs.optional:
+            problem = replace(problem, tests=self._tests(problem))
+        others = [
+            each.get("name")
+            for each in self._judging.findall("testset")
+            if each is not self._testset
+        ]
+        notes = (f"Passed over the test set {name}." for name in others)
+        return with_found(problem, *filter(None, tools.values())).with_notes(*notes)
+
+    def _runner(self, checker: Tool | None, interactor: Tool | None) -> Runner:
+        check = ProgramChecker(checker, "testlib") if checker else None
+        if interactor:
+            return DialogueRunner(ProgramChecker(interactor, "testlib"), checker=check)
+        names = (self._judging.get(key) for key in ("input-file", "output-file"))
+        files = [None if name in ("", "stdin", "stdout") else name for name in names]
+        if any(name and Path(name).name != name for name in files):
+            raise UnusableError("problem.xml: an input-file or output-file must be a name alone")
+        return BatchRunner(check or Comparison(), *files)
+
+    def _admission(self) -> Admission:
+        """Resources that are built with each solution, such as a grader."""
+        included: dict[str, tuple[tuple[str, bytes], ...]] = {}
+        for file in self._xml.findall("files/resources/file"):
+            if file.find("assets/asset[@name='solution']") is not None:
+                path = self._path(file.get("path", ""))
+                code = language_code(language_of(path.name) or language_named("cpp"))
+                included[code] = (
+                    *included.get(code, ()),
+                    (path.name, read_file(path, MAX_PROGRAM_BYTES)),
+                )
+        return Admission(included=included)
+
+    def _solutions(self) -> Iterator[KnownSolution | Skipped]:
+        elements = self._xml.findall("assets/solutions/solution")
+        for element in sorted(elements, key=lambda each: each.get("tag") != "main"):
+            tag, file = element.get("tag", ""), element.find("source")
+            name = f"{tag}/{Path('' if file is None else file.get('path', '')).name}"
+            if tag not in _TAGS:
+                yield Skipped(name, f"The tag {tag} states no verdict.")
+            elif source := self._source(element):
+                yield KnownSolution(name, source, (_TAGS[tag],))
+            else:
+                yield Skipped(name, "Its language is not installed.")
+
+    def _tests(self, problem: Problem) -> TestGroup:
+        elements = self._testset.findall("tests/test")
+        made = ahead(
+            lambda each: self._case(problem, *each), enumerate(elements, 1), available_cores()
+        )
+        by_group: dict[str, list[TestCase]] = {}
+        for element, case in zip(elements, made, strict=True):
+            by_group.setdefault(element.get("group", "tests"), []).append(case)
+        if not by_group:
+            raise UnusableError("problem.xml lists no tests")
+        is_scored = any(case.points for cases in by_group.values() for case in cases)
+        stated = {each.get("name"): each for each in self._testset.findall("groups/group")}
+        groups = tuple(
+            TestGroup(
+                name, tuple(cases), scoring=_scoring(stated.get(name), cases) if is_scored else None
+            )
+            for name, cases in by_group.items()
+        )
+        return TestGroup(
+            "", groups, scoring=GroupScoring(verdicts="always_accept") if is_scored else None
+        )
+
+    def _case(self, problem: Problem, number: int, test: Element) -> TestCase:
+        given, answer = (
+            self._path(self._testset.findtext(f"{kind}-path-pattern", "") % number)
+            for kind in ("input", "answer")
+        )
+        text = read_text_file(given) if given.is_file() else self._generated(test, given)
+        name = f"{'sample' if test.get('sample') == 'true' else 'tests'}/{given.name}"
+        case = TestCase(text, b"", name=name, points=float(test.get("points", 0)))
+        return replace(
+            case, answer=read_text_file(answer) if answer.is_file() else self._answer(problem, case)
+        )
+
+    def _generated(self, test: Element, path: Path) -> bytes:
+        name, *arguments = shlex.split(test.get("cmd", "")) or [""]
+        programs = self._xml.findall("files/executables/executable")
+        sources = (source for source in map(self._source, programs) if source)
+        if not (source := next((each for each in sources if Path(each.entry).stem == name), None)):
+            raise UnusableError(f"{path} is missing, and no generator that runs here makes it")
+        tool, file = Tool("generator", source, self._options), test.get("from-file")
+
+        def generate() -> bytes:
+            run = tool.run(b"", arguments, files={})
+            if run.status or (file and file not in run.files):
+                raise tool.failure(run)
+            return run.files[file] if file else run.stdout
+
+        return _cached((source, arguments, file), generate)
+
+    def _answer(self, problem: Problem, case: TestCase) -> bytes:
+        """The main solution's output or, for an interactive problem, the interactor's."""
+        if not isinstance(reference := problem.reference, ProgramReference):
+            raise UnusableError(f"{case.name} has no answer, and no main solution runs here")
+
+        def solve() -> bytes:
+            if not isinstance(runner := problem.runner, DialogueRunner):
+                return reference.answer(case.input)
+            tool = reference.tool
+            result = replace(runner, checker=None).run(tool.program, case, tool.limits, False)
+            if result.failed:
+                raise ToolError(f"the main solution fails {case.name}. {result.message}")
+            return result.run.files["output"]
+
+        return _cached(
+            (reference.tool.source, problem.runner, hashlib.sha256(case.input).digest()), solve
+        )
+
+    def _tool(self, role: str, place: str) -> Tool | None:
+        if (element := self._xml.find(place)) is None:
+            return None
+        if not (source := self._source(element)):
+            raise UnusableError(f"problem.xml: the {role} is in a language that is not installed")
+        return Tool(role, source, self._options)
+
+    def _source(self, element: Element) -> Source | None:
+        """With the headers among the resources, such as testlib.h."""
+        if (file := element.find("source")) is None:
+            return None
+        path, kind = self._path(file.get("path", "")), file.get("type", "")
+        if not (language := language_of(path.name)) or kind in ("python.2", "python.pypy2"):
+            return None
+        resources = (each.get("path", "") for each in self._xml.findall("files/resources/file"))
+        headers = [self._path(name) for name in resources if is_header(name) and language.headers]
+        files = {each.name: read_file(each, MAX_PROGRAM_BYTES) for each in (*headers, path)}
+        return Source(
+            language_named("pypy") if "pypy" in kind else language, path.name, tuple(files.items())
+        )
+
+    def _path(self, name: str) -> Path:
+        demand_inside(path := self._root / name, self._root)
+        return path
+
+    def _one(self, place: str) -> Element:
+        if (element := self._xml.find(place)) is None:
+            raise UnusableError(f"problem.xml has no {place}")
+        return element
+
+
+def _scoring(group: Element | None, cases: list[TestCase]) -> GroupScoring:
+    total = math.fsum(case.points or 0 for case in cases)
+    if group is None:
+        return GroupScoring(range=(0, total))
+    requires = tuple(each.get("group", "") for each in group.findall("dependencies/dependency"))
+    if group.get("points-policy") != "complete-group":
+        return GroupScoring(range=(0, total), requires=requires)
+    return GroupScoring(
+        "pass-fail", range=(0, float(group.get("points", total))), requires=requires
+    )
+
+
+def _cached(recipe: object, make: Callable[[], bytes]) -> bytes:
+    path = cache_folder() / "tests" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:32]
+    if not path.is_file():
+        write_file(path, make())
+    return path.read_bytes()

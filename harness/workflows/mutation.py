@@ -1,0 +1,142 @@
+"""Finding mistakes that the tests miss, each with an input that proves it."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import takewhile
+
+from harness.errors import JudgeError, UnusableError
+from harness.execution.compile.compiling import CompileError
+from harness.execution.compile.sources import Source
+from harness.execution.workers.pool import Workers, local_pool
+from harness.inputs.parts import Generator
+from harness.inputs.programs import ProgramReference
+from harness.inputs.variations import Variations
+from harness.judging.judge import Judge
+from harness.judging.test_cases import TestCase
+from harness.judging.tools import Tool
+from harness.problems.mutants import Mutant, mutants_of
+from harness.problems.problem import Problem
+from harness.workflows.grader import Grader
+from harness.workflows.outcomes import Outcome
+from harness.workflows.stress import Budget, stress
+
+_SHARE_FOR_TESTS = 0.55
+_LEAST_SEARCH_SECONDS, _MOST_SEARCH_SECONDS, _SHRINK_SECONDS = 0.5, 10, 3
+_MOST_WITNESSES, _MOST_EXAMPLE_BYTES = 2, 100_000
+
+
+@dataclass(frozen=True)
+class Mutation:
+    tried: int
+    """How many mutants were built and run."""
+    untried: int
+    survivors: list[tuple[Mutant, Outcome | None]]
+    """Those that pass every test, each with the failure that proves it wrong, if one was found."""
+
+    @property
+    def wrong(self) -> list[tuple[Mutant, Outcome]]:
+        return [(mutant, outcome) for mutant, outcome in self.survivors if outcome]
+
+
+@dataclass(frozen=True)
+class Mutator:
+    grader: Grader
+    name: str
+    accepted: tuple[Source, ...]
+    """The first is mutated. All must be right on an input for it to count."""
+    seconds: float
+
+    @classmethod
+    def of(cls, grader: Grader, seconds: float) -> "Mutator":
+        problem = grader.problem
+        accepted = {each.name: each.source for each in problem.solutions if each.is_accepted}
+        accepted = accepted or {e.entry: e for e in getattr(problem.reference, "sources", ())}
+        names = sorted(accepted, key=lambda name: accepted[name].language.dialect != "c")
+        if not (source := problem.model_solution(grader.options)) and not names:
+            raise UnusableError("--mutants needs submissions/accepted/, or --reference")
+        if source and not problem.reference:
+            tool = Tool("reference", source, grader.options)
+            problem = replace(problem, reference=ProgramReference(tool))
+        problem = replace(
+            problem, generator=problem.generator or _variations(problem), guesser=None
+        )
+        sources = tuple(accepted[name] for name in names[: 1 + _MOST_WITNESSES])
+        return cls(replace(grader, problem=problem), names[0], sources, seconds)
+
+    def run(self, workers: Workers, progress: Callable[[float], None]) -> Mutation:
+        """First the tests are run on as many mutants as time allows, and then the search."""
+        began, mutants = time.monotonic(), list(mutants_of(self.accepted[0], self.name))
+        if not self._passes(self.grader.judge(self.accepted[0])):
+            raise JudgeError(f"{self.name} fails a test, so its mutants would show nothing")
+
+        def spent() -> float:
+            progress(seconds := time.monotonic() - began)
+            return seconds
+
+        with workers(self) as pool:
+            in_time = takewhile(lambda _: spent() < _SHARE_FOR_TESTS * self.seconds, mutants)
+            fates = {
+                each: future.result() for each, future in pool.results(Mutator.survives, in_time)
+            }
+            survivors = [each for each in mutants if fates.get(each)]
+            each_search = (
+                (self.seconds - spent()) * max(1, pool.window() - 1) / max(1, len(survivors))
+            )
+            each_search = min(max(each_search, _LEAST_SEARCH_SECONDS), _MOST_SEARCH_SECONDS)
+            searches = pool.results(Mutator.proof, ((each, each_search) for each in survivors))
+            proofs = {task[0]: future.result() for task, future in searches if spent()}
+        tried = sum(fate is not None for fate in fates.values())
+        survivors.sort(key=lambda each: each.line)
+        return Mutation(tried, len(mutants) - len(fates), [(e, proofs[e]) for e in survivors])
+
+    def survives(self, mutant: Mutant) -> bool | None:
+        """None if it does not build."""
+        try:
+            return self._passes(self._judge(mutant))
+        except (CompileError, JudgeError):
+            return None
+
+    def proof(self, task: tuple[Mutant, float]) -> Outcome | None:
+        """A failure of the mutant that a search of so many seconds finds."""
+        mutant, budget, here = task[0], Budget(task[1], _SHRINK_SECONDS), partial(local_pool, 1)
+        with suppress(JudgeError, UnusableError):
+            outcome = stress(self.grader.problem, self._judge(mutant), 1, budget, here, id)
+            if outcome.interrupted:
+                raise KeyboardInterrupt
+            is_steady = outcome.counterexample and not outcome.counterexample.flaky
+            if is_steady and outcome.case and self._is_agreed(outcome.case):
+                return outcome
+        return None
+
+    def _judge(self, mutant: Mutant) -> Judge:
+        """One that does not build is not tried as older code, unless the solution is such."""
+        is_old = bool(self.grader.judge(self.accepted[0]).program.note)
+        return self.grader.problem.judge(mutant.source, replace(self.grader.options, legacy=is_old))
+
+    def _passes(self, judge: Judge) -> bool:
+        """The smallest tests come first, as most mutants fail on those."""
+        cases = sorted(self.grader.tests.cases(), key=lambda case: len(case.input))
+        return not any(judge.once(case).failed for case in cases)
+
+    def _is_agreed(self, case: TestCase) -> bool:
+        for source in self.accepted:
+            with suppress(CompileError, JudgeError):
+                if self.grader.judge(source).decide(case).failed:
+                    return False
+        return True
+
+
+def _variations(problem: Problem) -> Generator:
+    from harness.inputs.spec.generator import SpecGenerator
+    from harness.inputs.spec.learning import learnt_spec
+    from harness.inputs.spec.validator import SpecValidator
+
+    if not (problem.validator and problem.tests):
+        raise UnusableError("--mutants needs valid inputs: give --spec, --generator or --validator")
+    tests = sorted({case.input for case in problem.tests.cases() if case.input.strip()}, key=len)
+    text = learnt_spec((each for each in tests if len(each) < _MOST_EXAMPLE_BYTES), relaxed=True)
+    learnt = SpecGenerator(SpecValidator("learnt", text, problem.validator)) if text else None
+    return Variations(tuple(tests) or (b"\n",), problem.validator, learnt)

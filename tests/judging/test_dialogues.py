@@ -1,0 +1,145 @@
+"""Interactive and multi-pass problems."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from harness.execution.run.launching import close_launchers
+from harness.execution.run.limits import Limits
+from harness.execution.run.programs import BuildOptions
+from harness.judging.checkers import ProgramChecker
+from harness.judging.dialogues import DialogueRunner
+from harness.judging.judge import Judge
+from harness.judging.test_cases import TestCase
+from harness.judging.tools import Tool, ToolError
+from tests.support.command import candycorn, found, write, write_all
+from tests.support.processes import processes_using
+from tests.support.programs import c, source
+
+# Guess a number from 1 to 100 in seven tries.
+GUESSING = """import sys
+secret = int(open(sys.argv[1]).read())
+for _ in range(7):
+    words = sys.stdin.readline().split()
+    if not words or not words[0].isdigit():
+        break
+    guess = int(words[0])
+    print("=" if guess == secret else "<" if secret < guess else ">", flush=True)
+    if guess == secret:
+        sys.exit(%d)
+sys.exit(%d)
+"""
+ICPC, TESTLIB = GUESSING % (42, 43), GUESSING % (0, 1)
+SEARCH = """int low = 1, high = %d; char reply = 0;
+while (reply != '=') { int guess = (low + high) / 2; printf("%%d\\n", guess); %s;
+    if (scanf(" %%c", &reply) != 1) abort();
+    if (reply == '<') high = guess - 1; else low = guess + 1; } %s"""
+FLUSH = "fflush(stdout)"
+BEHAVIOURS = {
+    "right": ("AC", SEARCH % (100, FLUSH, "")),
+    "wrong, and then crashes at the end of its input": ("WA", SEARCH % (20, FLUSH, "")),
+    "wrong, and writes on": ("WA", 'for (;;) puts("1"), fflush(stdout)'),
+    "wrong, and then hangs": ("WA", 'puts("x"); fflush(stdout); for (;;);'),
+    "crashes first": ("RTE", "abort()"),
+    "right, and then crashes": ("RTE", SEARCH % (100, FLUSH, "abort()")),
+    "right, and then hangs": ("TLE", SEARCH % (100, FLUSH, "for (;;);")),
+    "says nothing": ("WA", ""),
+    "does not flush": ("TLE", SEARCH % (100, "", "")),
+    "sleeps": ("TLE", "sleep(60)"),
+}
+SECRET = TestCase(b"77\n", b"")
+
+
+def judge(body, interactor=ICPC):
+    tool = Tool("interactor", source("interactor.py", interactor), BuildOptions())
+    runner = DialogueRunner(ProgramChecker(tool, "icpc"))
+    return Judge.of(source(*c(body)), BuildOptions(), runner, Limits(cpu_seconds=0.2))
+
+
+@pytest.mark.parametrize("name", BEHAVIOURS)
+def test_whoever_fails_first_is_to_blame(name):
+    verdict, body = BEHAVIOURS[name]
+    result = judge(body).decide(SECRET)
+    assert result.verdict == verdict
+    assert ("Flush" in (result.message or "")) == (name == "does not flush")
+
+
+def test_an_interactor_that_crashes_is_a_judge_error():
+    with pytest.raises(ToolError, match="ZeroDivisionError"):
+        judge(BEHAVIOURS["right"][1], "input()\n1 / 0").decide(SECRET)
+
+
+@pytest.mark.parametrize("interactor", [ICPC, TESTLIB], ids=["icpc", "testlib"])
+def test_stress_needs_no_reference_and_shows_the_transcript(interactor):
+    spec = "n\nwhere\n  1 <= n <= 100"
+    write_all(".", {"interactor.py": interactor, "input.spec": spec, "1.in": "5\n"})
+    example = found(write(*c(SEARCH % (20, FLUSH, ""))), "-p", ".")["counterexample"]
+    assert (example["input"], example["transcript"][:9]) == ("22\n", "> 10\n< >\n")
+    right = write(*c(BEHAVIOURS["right"][1]))
+    assert "2 of 2 tests passed" in candycorn("test", right).out
+    assert "Accepted" in candycorn("stress", right, "-p", ".", "--seconds", 1).out
+
+
+def test_an_interactor_that_accepts_anything_is_not_trusted():
+    write_all(".", {"interactor.py": "print(1)", "1.in": "5\n", "sol.py": "pass"})
+    result = candycorn("test", "sol.py")
+    assert (result.status, "accepts every wrong reply" in result.err) == (3, True)
+
+
+def test_a_multi_pass_solution_runs_again_on_what_the_validator_gives_it():
+    validator = """import os, sys
+kind, number = open(sys.argv[1]).read().split()
+said = input()
+if kind == "encode":
+    open(sys.argv[3] + "nextpass.in", "w").write("decode " + said)
+elif said != open(sys.argv[2]).read().strip():
+    open(sys.argv[3] + "judgemessage.txt", "w").write("The secret is 5.")
+    open(sys.argv[3] + "teammessage.txt", "w").write("It does not decode.")
+    sys.exit(43)
+sys.exit(42)
+"""
+    package = {
+        "problem.yaml": "problem_format_version: 2025-09\ntype: multi-pass\nlimits: {time_limit: 2}",
+        "data/secret/1.in": "encode 5\n",
+        "data/secret/1.ans": "5\n",
+        "output_validator/v.py": validator,
+    }
+    solution = "kind, n = input().split()\nprint(int(n) + (1 if kind == 'encode' else %d))"
+    write_all("class", {"right.py": solution % -1, "wrong.py": solution % 1})
+    rows = candycorn(
+        "grade", "class", "-p", write_all("p", package), "--report", "out", "--json"
+    ).rows
+    assert (rows["right.py"]["verdict"], rows["wrong.py"]["verdict"]) == ("AC", "WA")
+    assert (
+        rows["wrong.py"]["counterexample"]["transcript"]
+        == "< encode 5\n> 6\n---\n< decode 6\n> 7\n"
+    )
+    assert "The secret is 5" in rows["wrong.py"]["message"]
+    pages = "".join(open(f"out/students/{name}").read() for name in os.listdir("out/students"))
+    assert ("It does not decode" in pages, "The secret is 5" in pages) == (True, False)
+
+
+@pytest.mark.long
+def test_1000_runs_on_a_busy_machine_give_no_wrong_verdict_and_leave_no_process(
+    tmp_path, monkeypatch
+):
+    close_launchers()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    judges = {name: judge(body) for name, (_, body) in BEHAVIOURS.items()}
+    spin = [sys.executable, "-c", "import time\nwhile time.process_time() < 600: pass"]
+    spinners = [subprocess.Popen(spin, cwd="/") for _ in range(2 * os.cpu_count())]
+    try:
+        with ThreadPoolExecutor(6) as threads:
+            names = list(judges) * 100
+            verdicts = Counter(threads.map(lambda n: (n, judges[n].once(SECRET).verdict), names))
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
+    close_launchers()
+    assert verdicts == {(name, verdict): 100 for name, (verdict, _) in BEHAVIOURS.items()}
+    assert processes_using(tmp_path).keys() <= {os.getpid()}
