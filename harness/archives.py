@@ -30,6 +30,7 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 _NAME_IS_UTF8, _MAX_LINK_BYTES = 0x800, 4096
+_ESCAPED_BYTE = "%[89a-f][0-9a-f]"
 _TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -42,6 +43,8 @@ class Member:
     """None for an empty folder, a link or a device."""
     link: str | None = None
     """Where a link in an archive leads."""
+    is_garbled: bool = False
+    """Whether its name was in another encoding than the one that it was read in."""
 
     @property
     def name(self) -> str:
@@ -112,7 +115,7 @@ def archive_members(
             raise UnusableError(f"{name} unpacks to more than {max_bytes // MIB:,} MiB")
         if len(members) >= max_files:
             raise UnusableError(f"{name} holds more than {max_files:,} files")
-        members.append(member)
+        members.append(replace(member, is_garbled=bool(re.search(_ESCAPED_BYTE, member.name))))
     kept = (each for each in members if any(each.parts))
     return sorted(
         (m for m in kept if not any(map(_CLUTTER.fullmatch, m.parts))), key=lambda m: m.parts
@@ -186,7 +189,8 @@ def _zip_members(archive: Path | bytes, name: str, encoding: str) -> Iterator[Me
 
 
 def _parts(name: str) -> tuple[str, ...]:
-    return tuple(part for part in re.split(r"[/\\]", name) if part.strip("."))
+    """In Big5 and GBK, the second byte of a character may be that of a backslash."""
+    return tuple(part for part in re.split(rf"/|(?<!{_ESCAPED_BYTE})\\", name) if part.strip("."))
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

@@ -1,5 +1,6 @@
 """A teacher's command: grade."""
 
+import codecs
 import sys
 from contextlib import nullcontext
 from dataclasses import replace
@@ -18,12 +19,14 @@ from harness.execution.workers.pool import available_cores
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.options import named_problems
 from harness.reports import gradescope as gradescope_format
 from harness.reports.data import gradebook_json
-from harness.reports.privacy import without_tests
+from harness.reports.privacy import for_the_student
 from harness.reports.tables import grade_sections, grade_table
 from harness.submissions.grades import Gradebook, Scoring
-from harness.submissions.roster import as_one_submission, gather
+from harness.submissions.roster import Submission, as_one_submission, gather
+from harness.submissions.sheets import Sheet
 from harness.workflows import grade as grading
 from harness.workflows.grader import Grader
 
@@ -31,23 +34,44 @@ if TYPE_CHECKING:
     from harness.reports.folder import ReportFolder
 
 _SCORINGS = click.Choice([each.value for each in Scoring])
+_NEEDS = Needs(("tests",), ("reference", "validator", "generator", "checker"), is_grading=True)
 
 
-@click.command(epilog=cli.example("grade sol.cpp", "grade submissions.zip --report out"))
+def _encoding(name: str) -> str:
+    try:
+        b"a".decode(name)
+    except (LookupError, UnicodeError):
+        raise click.BadParameter(f"{name} is no code page; try gbk, big5, cp932 or cp437") from None
+    return codecs.lookup(name).name
+
+
+@click.command(
+    epilog=cli.example(
+        "grade submissions.zip -p problem --report out",
+        "grade submissions.zip -p a -p b --report out --gradebook worksheet.csv",
+    )
+)
 @click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="SUBMISSION...")
 @options.valued("--report DIR", options.PATH, "Write a gradebook and a page a student; resumable.")
+@options.valued("--gradebook FILE", options.PATH, "Fill in this sheet from Moodle or Canvas.")
+@options.valued("--assignment NAME", str, "Its column, if Canvas's sheet has several.")
+@options.valued("--encoding NAME", _encoding, "The code page of the names in an old zip.")
 @options.valued("--scoring HOW", _SCORINGS, "by-group, by-test or all-or-nothing.", "by-group")
-@options.flag("--hide-tests", "Keep the tests' contents from students.")
+@options.flag("--hide-tests", "Keep the tests' contents from students, except the samples.")
 @options.valued("--gradescope FILE", options.PATH, "Grade one submission into a results.json.")
 @options.jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @options.shrink_seconds(3, " for each submission")
 @options.language
-@options.problem
+@options.problems
 @options.as_json
 def grade(
     paths: tuple[Path, ...],
+    problem: tuple[Path, ...],
     report: Path | None,
+    gradebook: Path | None,
+    assignment: str | None,
+    encoding: str | None,
     scoring: str,
     hide_tests: bool,
     gradescope: Path | None,
@@ -57,55 +81,57 @@ def grade(
     as_json: bool,
     **given: Any,
 ) -> int:
-    """Grade source files, a folder of them, a folder a student, or a Moodle or Canvas zip."""
+    """Grade source files, a folder of them, a folder a student, or a course system's download."""
+    if (gradebook and not report) or (assignment and not gradebook):
+        raise click.UsageError("--assignment needs --gradebook, and --gradebook needs --report.")
     run_options = RunOptions.of(given)
     build_options = run_options.untrusted_build_options(elsewhere=bool(scheduler))
     if gradescope:
         demand_replaceable(gradescope, gradescope_format.SIGNATURE)
-    found = [as_one_submission(paths)] if gradescope else gather(paths)
+    found = [as_one_submission(paths, encoding)] if gradescope else gather(paths, encoding)
     submissions = [replace(each, language=run_options.chosen_language) for each in found]
-    needs = Needs(("tests",), ("reference", "validator", "generator", "checker"), is_grading=True)
-    problem = run_options.problem(needs)
+    _suggest_an_encoding(submissions)
+    sheet = Sheet.read(gradebook, assignment) if gradebook else None
+    mismatches = list(sheet.mismatches([each.student for each in found])) if sheet else []
     jobs = jobs or available_cores()
-    spare_cores = 1 if scheduler else max(1, jobs // len(submissions))
-    every_test = scoring == Scoring.BY_TEST
-    grader = Grader(problem, build_options, shrink_seconds, spare_cores, every_test)
+    spare_cores = 1 if scheduler else max(1, jobs // max(1, len(submissions)))
+    settings = build_options, shrink_seconds, spare_cores, scoring == Scoring.BY_TEST
+    graders = {
+        name: Grader(run_options.with_problem(path).problem(_NEEDS), *settings)
+        for name, path in named_problems(problem, run_options.parts).items()
+    }
 
     with _folder(report).opened() if report else nullcontext() as folder:
-        total, done = len(submissions), count(1)
+        total, done = len(submissions) * len(graders), count(1)
         with progress("Grading", total) as update:
             book = grading.grade(
                 submissions,
-                grader,
-                workers(jobs, total, scheduler),
+                graders,
+                workers(jobs, len(submissions), scheduler),
                 folder.saved if folder else {},
                 Scoring(scoring),
                 lambda: update(number := next(done), f"{number} of {total}"),
             )
         if folder:
-            _write_report(folder, book, hide_tests)
+            is_moodle = any(each.system == "moodle" for each in submissions)
+            lines = folder.write(book, hide_tests=hide_tests, sheet=sheet, is_moodle=is_moodle)
+            kept = f"Kept {counted(book.reused, 'result')} from an earlier run."
+            note("\n".join([*[kept] * bool(book.reused), *lines, *mismatches]))
         _print(book, as_json, with_details=not folder)
         if gradescope:
             _write_for_gradescope(gradescope, book, hide_tests)
         return exit_status(each.result.verdict for each in book)
 
 
+def _suggest_an_encoding(submissions: list[Submission]) -> None:
+    if any(member.is_garbled for each in submissions for member in each.members):
+        note("Some names in the zip are not in UTF-8. Give their code page, as in --encoding gbk.")
+
+
 def _folder(path: Path) -> "ReportFolder":
     from harness.reports.folder import ReportFolder
 
     return ReportFolder(path)
-
-
-def _write_report(folder: "ReportFolder", book: Gradebook, hide_tests: bool) -> None:
-    absent = folder.write(book, hide_tests=hide_tests)
-    if book.reused:
-        note(f"Kept {counted(book.reused, 'result')} from an earlier run.")
-    if absent:
-        note(
-            f"Left out of the report: {counted(absent, 'student')} of the last run. Their results "
-            "are still saved; name their submissions as well to bring them back."
-        )
-    note(f"Wrote {folder.path / 'index.html'}, grades.csv, results.json and a page a student.")
 
 
 def _print(book: Gradebook, as_json: bool, with_details: bool) -> None:
@@ -122,5 +148,5 @@ def _write_for_gradescope(path: Path, book: Gradebook, hide_tests: bool) -> None
     if only.result.verdict is Verdict.JE:
         path.unlink(missing_ok=True)
         raise JudgeError(f"{path} is not written. {only.result.message}")
-    results = gradescope_format.gradescope_json(without_tests(only) if hide_tests else only)
+    results = gradescope_format.gradescope_json(for_the_student(only, hide_tests=hide_tests))
     write_result(path, gradescope_format.SIGNATURE, results)

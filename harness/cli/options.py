@@ -81,8 +81,8 @@ save = valued("--save DIR", PATH, "For counterexamples.", "counterexamples")
 as_json = flag("--json as_json", "Print one JSON object.")
 language = valued("--language NAME", str, "Overrides the extension, as in pypy.")
 sanitize = flag("--sanitize", "Run C and C++ under AddressSanitizer and UBSan as well.")
-problem = together(
-    valued("-p --problem PATH", PATH, "A folder, package or zip. Options override its parts."),
+_PROBLEM_HELP = "A folder, package or zip. Options override its parts."
+_parts = together(
     valued("--tests DIR", PATH, "Inputs with their answers."),
     valued("--generator COMMAND", str, "Prints an input. The seed is {seed}, or comes last."),
     valued("--reference PROGRAM", PATH, "A right solution, which may be slow."),
@@ -102,4 +102,9 @@ problem = together(
     valued("--compile-flags FLAGS", str, "Added to the build of C and C++."),
     flag("--no-legacy", "Do not try a failed build again as older code."),
     flag("--unconfined", "Run programs with all of your own rights."),
+)
+problem = together(valued("-p --problem PATH", PATH, _PROBLEM_HELP), _parts)
+problems = together(
+    option("-p", "--problem", type=PATH, multiple=True, help=f"{_PROBLEM_HELP} May be repeated."),
+    _parts,
 )

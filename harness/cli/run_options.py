@@ -67,6 +67,9 @@ class RunOptions:
     def chosen_language(self) -> Language | None:
         return language_named(self.language) if self.language else None
 
+    def with_problem(self, path: Path | None) -> "RunOptions":
+        return replace(self, parts=replace(self.parts, problem=path))
+
     def problem(self, needs: Needs) -> Problem:
         """With its checker probed, if it has tests to probe with."""
         runs_programs = not self.parts.is_maze or self.parts.generator

@@ -16,7 +16,7 @@ from harness.judging.verdicts import Verdict
 from harness.problems.loaders.needs import Needs
 from harness.reports.data import gradebook_json
 from harness.reports.tables import grade_details, trial_lines
-from harness.submissions.grades import Gradebook, Scoring, Student, SubmissionResult
+from harness.submissions.grades import Gradebook, Scoring, Student, SubmissionResult, graded
 from harness.workflows.samples import Trial, as_submission, run_samples
 
 
@@ -42,13 +42,12 @@ def test(solution: Path, folder: Path | None, as_json: bool, **given: Any) -> in
     except (CompileError, JudgeError) as error:
         verdict = Verdict.CE if isinstance(error, CompileError) else Verdict.JE
         result = SubmissionResult(None, verdict, str(error), file=solution.name)
-    book = Gradebook(
-        [Student(solution.name)], lambda _: result, {}, problem.tests, Scoring.BY_TEST, 0
-    )
+    grade = graded(Student(solution.name), result, problem.tests, Scoring.BY_TEST)
+    book = Gradebook([grade.student], lambda _: grade, (), Scoring.BY_TEST)
     if as_json:
         sys.stdout.writelines(gradebook_json(book))
     else:
-        show(trial_lines(trials) if trials else grade_details(next(iter(book))))
+        show(trial_lines(trials) if trials else grade_details(grade))
     for advice in {problem.runner.advice(each.result) for each in trials} - {None}:
         note(str(advice))
     return exit_status([result.verdict or Verdict.AC])

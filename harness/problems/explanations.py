@@ -1,5 +1,6 @@
 """What a problem has to say about an input or a failure: plain data, which reports draw."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,8 @@ from harness.judging.comparison import Comparison
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.verdicts import TestResult
 
-_CONTEXT_BYTES = 60
+_CONTEXT_BYTES, _MARKED_BYTES = 60, 40
+_TOKEN = re.compile(rb"\S*")
 
 
 @dataclass(frozen=True)
@@ -60,14 +62,18 @@ def explain_as_text(failure: TestResult) -> Explanation:
     explanation = Explanation(subject, notes=notes, has_answer=case.has_answer and is_batch)
     check = failure.check if is_batch else None
     if offsets := check and (check.offsets or Comparison()(case, output).offsets):
-        expected, got = map(_excerpt, (case.answer, output), offsets)
+        texts = case.answer, output
+        tokens = [_TOKEN.match(text, at) for text, at in zip(texts, offsets, strict=True)]
+        shared = len(os.path.commonprefix([each[0] if each else b"" for each in tokens]))
+        shared *= shared > _MARKED_BYTES // 2  # In a long token, the difference itself is marked.
+        expected, got = map(_excerpt, texts, (at + shared for at in offsets))
         return replace(explanation, expected=expected, got=got)
     return explanation
 
 
 def _excerpt(text: bytes, offset: int) -> Excerpt:
     """Two lines on either side of the token at `offset`, or less where lines are long."""
-    token = re.match(rb"\S{0,40}", text[offset : offset + 40])
+    token = _TOKEN.match(text[offset : offset + _MARKED_BYTES])
     stop = offset + (token.end() if token else 0)
     before = text[max(0, offset - _CONTEXT_BYTES) : offset].split(b"\n")[-3:]
     after = text[stop : stop + _CONTEXT_BYTES].split(b"\n")[:3]

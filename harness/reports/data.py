@@ -85,6 +85,7 @@ def _grade(grade: Grade) -> dict[str, Any]:
         **_counterexample(result.counterexample),
         "groups": [asdict(group) for group in grade.groups],
         "tests": [asdict(test) for test in result.tests],
+        "problems": {name: _grade(each) for name, each in grade.problems.items()} or None,
     }
 
 

@@ -2,21 +2,27 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from filelock import FileLock, Timeout
 
 from harness.archives import REPORT_MARK
 from harness.errors import UnusableError
+from harness.execution.compile.languages import EXECUTABLE
 from harness.files import PARTIAL_PREFIX, replacing, write_file
+from harness.problems.explanations import counted
 from harness.reports.data import gradebook_json
-from harness.reports.pages import class_page, student_page
-from harness.reports.privacy import without_tests
+from harness.reports.pages import BY_TEST, Overview, class_page, student_page
+from harness.reports.privacy import for_the_student
 from harness.reports.spreadsheet import write_grades
-from harness.submissions.grades import Gradebook, Student
+from harness.reports.tables import summary_line
+from harness.submissions.grades import Grade, Gradebook, Student
 from harness.submissions.saving import FORMAT_VERSION, SavedOnDisk, demand_known_format
+from harness.submissions.sheets import Sheet
 
 _LONGEST_PAGE_NAME = 50
 
@@ -42,42 +48,92 @@ class ReportFolder:
         except OSError as error:
             raise UnusableError(f"cannot write {self.path}: {error.strerror}") from error
         with lock:
-            self._pages_written()
+            self._written("pages")
             for partial in self.path.rglob(f"{PARTIAL_PREFIX}*"):
                 partial.unlink()
             yield self
 
-    def write(self, book: Gradebook, *, hide_tests: bool) -> int:
-        """Write the report, and give the number of earlier pages that it has no place for."""
-        pages = _page_names(book.students)
-        earlier = set(self._pages_written()) - set(pages)
+    def write(
+        self, book: Gradebook, *, hide_tests: bool, sheet: Sheet | None, is_moodle: bool
+    ) -> list[str]:
+        """Write the report, and give what the teacher should be told of it."""
+        pages, overview = _page_names(book.students), Overview(book.scoring)
+        earlier = set(self._written("pages")) - set(pages)
+        for folder in self._written("sources"):
+            shutil.rmtree(self.path / "sources" / Path(folder).name, ignore_errors=True)
         self._record([*pages, *earlier])
+        marks = []
         for page, grade in zip(pages, book, strict=True):
-            shown = without_tests(grade) if hide_tests else grade
+            shown = for_the_student(grade, hide_tests=hide_tests)
             self._write(page, [student_page(shown, tests_hidden=hide_tests)])
+            self._write_sources(Path(page).stem, grade)
+            overview.add(grade, page)
+            if grade.score is not None:
+                marks.append((grade.student, grade.score, summary_line(grade)))
         self._write("results.json", gradebook_json(book))
         with replacing(self.path / "grades.csv") as file:
             write_grades(file, book, pages.__getitem__)
-        self._write("index.html", class_page(book, pages.__getitem__))
+        self._write("index.html", class_page(overview))
+        if sheet:
+            write_file(self.path / "upload.csv", sheet.filled(marks))
+        if is_moodle:
+            self._write_feedback(book.students, pages)
         for page in earlier:
             (self.path / "students" / Path(page).name).unlink(missing_ok=True)
         self._record(pages)
-        return len(earlier)
+        return list(self._remarks(overview, len(earlier), bool(sheet), is_moodle))
+
+    def _remarks(
+        self, overview: Overview, absent: int, has_sheet: bool, is_moodle: bool
+    ) -> Iterator[str]:
+        if absent:
+            yield (
+                f"Left out of the report: {counted(absent, 'student')} of the last run. Their "
+                "results are still saved; name their submissions as well to bring them back."
+            )
+        more = "upload.csv, " * has_sheet + "feedback.zip, " * is_moodle
+        index = self.path / "index.html"
+        yield f"Wrote {index}, {more}grades.csv, results.json, sources/ and a page a student."
+        if not has_sheet and (self.path / "upload.csv").exists():
+            yield "upload.csv is from an earlier run. Give --gradebook to bring it up to date."
+        if unscored := [row.student.name for row in overview.rows if row.score is None]:
+            yield f"Without a score, for you to look at: {'; '.join(unscored)}."
+        yield from [BY_TEST] * overview.suggests_by_test
+
+    def _write_sources(self, folder: str, grade: Grade) -> None:
+        for problem, part in grade.parts.items():
+            is_text = part.source and part.source.language != EXECUTABLE
+            for name, data in part.source.files if part.source and is_text else ():
+                path = self.path / "sources" / folder / problem / name
+                with suppress(OSError):  # A file and a folder in a zip may have one name.
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(data)
+
+    def _write_feedback(self, students: Sequence[Student], pages: list[str]) -> None:
+        """Moodle splits a folder's name at its underscores."""
+        with replacing(self.path / "feedback.zip") as file, ZipFile(file, "w", ZIP_DEFLATED) as out:
+            for student, page in zip(students, pages, strict=True):
+                name = re.sub(r"[_/\\]", " ", student.name)
+                if (student.id or "").isdigit():
+                    folder = f"{name}_{student.id}_assignsubmission_file"
+                    out.write(self.path / page, f"{folder}/feedback.html")
 
     def _write(self, name: str, pieces: Iterable[str]) -> None:
         with replacing(self.path / name) as file:
             file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
 
-    def _pages_written(self) -> list[str]:
+    def _written(self, kind: str) -> list[str]:
+        """The pages, or the folders in sources/, of an earlier run."""
         try:
             manifest = json.loads(self._manifest.read_bytes())
             demand_known_format(self._manifest, manifest["format_version"])
-            return list(map(str, manifest["pages"]))
+            return [name for name in map(str, manifest[kind]) if Path(name).name.strip(".")]
         except (FileNotFoundError, ValueError, TypeError, KeyError):
             return []
 
     def _record(self, pages: list[str]) -> None:
-        manifest = {"format_version": FORMAT_VERSION, "pages": pages}
+        sources = [Path(page).stem for page in pages]
+        manifest = {"format_version": FORMAT_VERSION, "pages": pages, "sources": sources}
         write_file(self._manifest, json.dumps(manifest).encode())
 
 

@@ -17,14 +17,15 @@ def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str])
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    groups = [group.name for group in book.tests.groups]
+    groups = book.groups
     headings = ["name", "id", "late", "language", "verdict", "score", *groups, "message", "page"]
     writer.writerow(map(_inert, headings))
     for number, grade in enumerate(book):
         student, result = grade.student, grade.result
         late = "yes" if student.late else "no"
         who = [student.name, student.id, late, result.language, result.verdict]
-        by_group = {group.name: group.score for group in grade.groups}
+        by_group: dict[str, float | None] = {group.name: group.score for group in grade.groups}
+        by_group |= {name: each.score for name, each in grade.problems.items()}
         scores = [grade.score, *map(by_group.get, groups)]
         rest = [" ".join(filter(None, [grade.remark, _message(grade)])), page_of(number)]
         writer.writerow([*map(_inert, who), *map(_number, scores), *map(_inert, rest)])

@@ -29,8 +29,7 @@ def flags(grade: Grade) -> list[str]:
     """What deserves a teacher's look, whatever the verdict."""
     raised = {
         "late": grade.student.late,
-        "see its note": grade.result.build_note,
-        "zip not opened": grade.remark,
+        "see its note": any(each.notes for each in grade.parts.values()),
     }
     return [flag for flag, cause in raised.items() if cause]
 
@@ -38,32 +37,60 @@ def flags(grade: Grade) -> list[str]:
 def grade_table(book: Gradebook) -> list[str]:
     rows = [["submission", "language", "verdict", "score", "time", "memory", "file", ""]]
     verdicts: Counter[str] = Counter()
+    right: Sequence[int] = (3, 4, 5)
     for grade in book:
         result, peak = grade.result, peaks(grade.result)
-        verdicts[result.verdict or "with nothing to run"] += 1
-        rows.append(
-            [
-                full_name(grade.student),
-                result.language or "-",
-                coloured(result.verdict or "-", result.verdict),
-                "-" if grade.score is None else f"{grade.score:g}",
-                f"{peak[0]:.2f} s" if peak else "-",
-                mebibytes(peak[1]) if peak else "-",
-                one_line(result.file or "-"),
-                ", ".join(flags(grade)),
-            ]
-        )
+        verdicts[result.verdict or ("incomplete" if grade.problems else "with nothing to run")] += 1
+        if grade.problems:
+            rows[0] = ["submission", *map(one_line, grade.problems), "total", ""]
+            cells = [f"{_score(e)} {_verdict(e, 3)}" for e in grade.problems.values()]
+            cells, right = [*cells, _score(grade)], range(1, len(cells) + 2)
+        else:
+            used = [f"{peak[0]:.2f} s", mebibytes(peak[1])] if peak else ["-", "-"]
+            cells = [result.language or "-", _verdict(grade), _score(grade), *used]
+            cells.append(one_line(result.file or "-"))
+        rows.append([full_name(grade.student), *cells, ", ".join(flags(grade))])
     summary = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
     total = counted(len(book.students), "submission")
-    return [*columns(rows, right=(3, 4, 5)), "", f"{total}: {summary}."]
+    return [*columns(rows, right), "", f"{total}: {summary}."]
+
+
+def _score(grade: Grade) -> str:
+    return "-" if grade.score is None else f"{grade.score:g}"
+
+
+def _verdict(grade: Grade, width: int = 0) -> str:
+    return coloured((grade.result.verdict or "-").ljust(width), grade.result.verdict)
+
+
+def summary_line(grade: Grade) -> str:
+    """For the comment in a gradebook."""
+    if grade.problems:
+        return " ".join(f"{name}: {summary_line(each)}" for name, each in grade.problems.items())
+    verdict, passed = grade.result.verdict, sum(group.passed for group in grade.groups)
+    tests = f", {passed} of {sum(group.tests for group in grade.groups)} tests passed"
+    return f"{verdict.meaning}{tests}." if verdict else "Not handed in."
 
 
 def grade_details(grade: Grade) -> list[str]:
     """Why it did not get full marks."""
+    if grade.problems:
+        parts = ((name, grade_details(each)) for name, each in grade.problems.items())
+        return [
+            line
+            for name, lines in parts
+            if lines
+            for line in (f"{one_line(name)}:", *indented(lines))
+        ]
     result = grade.result
     lines = list(map(one_line, grade.notes))
     if failed := next((test for test in result.tests if test.verdict is not Verdict.AC), None):
         lines.append(f"The first test that it fails is {one_line(failed.name)}.")
+    if grade.points is not None and grade.points != grade.max_points:
+        lines.append(
+            f"Points: {grade.points:g}"
+            + (f" of {grade.max_points:g}." if grade.max_points else ".")
+        )
     if result.counterexample:
         return lines + counterexample_lines(result.counterexample)
     if result.verdict is not Verdict.AC:

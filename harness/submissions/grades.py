@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from harness.execution.compile.sources import Source
 from harness.judging.scoring import max_points
 from harness.judging.test_cases import TestGroup
 from harness.judging.verdicts import TestResult, Verdict
@@ -53,6 +54,8 @@ class SubmissionResult:
     """The entry point that ran."""
     points: dict[str, float] = field(default_factory=dict)
     """On the package's scale: for each group, and for the whole under the empty name."""
+    failed_sample: Counterexample | None = None
+    """The first, as it is, for students from whom the other tests are hidden."""
 
 
 @dataclass(frozen=True)
@@ -71,10 +74,18 @@ class Grade:
     groups: tuple[GroupResult, ...]
     score: float | None
     """From 0 to 100. None where a zero would be unjust."""
-    remark: str | None
+    remark: str | None = None
     """On files of this student's that were passed over."""
     points: float | None = None
     max_points: float | None = None
+    source: Source | None = None
+    problems: "Mapping[str, Grade]" = field(default_factory=dict)
+    """If there are several. Each is then one of its groups."""
+
+    @property
+    def parts(self) -> "Mapping[str, Grade]":
+        """Its problems, or itself under the empty name."""
+        return self.problems or {"": self}
 
     @property
     def notes(self) -> list[str]:
@@ -87,53 +98,86 @@ class Gradebook:
     """Results are fetched one at a time, so a large class takes no more memory than a small one."""
 
     students: Sequence[Student]
-    result_of: Callable[[int], SubmissionResult]
-    remarks: Mapping[int, str | None]
-    tests: TestGroup
+    grade_of: Callable[[int], Grade]
+    groups: Sequence[str]
     scoring: Scoring
-    reused: int
+    reused: int = 0
     """How many results an earlier run had saved."""
 
     def __iter__(self) -> Iterator[Grade]:
-        for number, student in enumerate(self.students):
-            result, remark = self.result_of(number), self.remarks.get(number)
-            yield self.graded(student, result, remark)
+        return map(self.grade_of, range(len(self.students)))
 
-    def graded(self, student: Student, result: SubmissionResult, remark: str | None) -> Grade:
-        most = max_points(self.tests)
-        if result.verdict in (None, Verdict.JE):
-            return Grade(student, result, (), None, remark, None, most)
-        groups = tuple(self._group_results(result))
-        score = sum(each.score for each in groups)
-        points = result.points.get("", 0) if self.tests.scoring else None
-        if most and self.tests.scoring and self.scoring is Scoring.BY_GROUP:
-            groups = tuple(self._by_points(result, most, groups))
-            score, (least, _) = 100 * (points or 0) / most, self.tests.scoring.range
-            if self.tests.scoring.minimises and result.points:
-                score = (100 - score) * most / ((most - max(least, 0)) or most)
-        return Grade(student, result, groups, round(score, 2), remark, points, most)
+    @classmethod
+    def of_several(cls, books: "Mapping[str, Gradebook]") -> "Gradebook":
+        def grade_of(number: int) -> Grade:
+            return _total({name: book.grade_of(number) for name, book in books.items()})
 
-    def _by_points(
-        self, result: SubmissionResult, most: float, plain: Sequence[GroupResult]
-    ) -> Iterator[GroupResult]:
-        for group, each in zip(self.tests.groups, plain, strict=True):
-            counts = not (
-                group.name == "sample" and getattr(self.tests.scoring, "ignore_sample", False)
-            )
-            points, best = result.points.get(group.name, 0), max_points(group) or 0
-            scale = 100 / most * counts
-            yield replace(each, score=points * scale, max_score=max(points, best) * scale)
+        first, reused = next(iter(books.values())), sum(book.reused for book in books.values())
+        return cls(first.students, grade_of, list(books), first.scoring, reused)
 
-    def _group_results(self, result: SubmissionResult) -> Iterator[GroupResult]:
-        sizes = {group.name: len(list(group.cases())) for group in self.tests.groups}
-        weights = {group.name: group.weight for group in self.tests.groups}
-        weights |= sizes if self.scoring is Scoring.BY_TEST else {}
-        for name, size in sizes.items():
-            passed = sum(test.group == name and test.verdict is Verdict.AC for test in result.tests)
-            share = {
-                Scoring.BY_GROUP: passed == size,
-                Scoring.BY_TEST: passed / size,
-                Scoring.ALL_OR_NOTHING: result.verdict is Verdict.AC,
-            }[self.scoring]
-            most = 100 * weights[name] / sum(weights.values())
-            yield GroupResult(name, passed, size, most * share, most)
+
+def graded(student: Student, result: SubmissionResult, tests: TestGroup, scoring: Scoring) -> Grade:
+    most, rule = max_points(tests), tests.scoring
+    if result.verdict in (None, Verdict.JE):
+        return Grade(student, result, (), None, max_points=most)
+    groups = tuple(_group_results(result, tests, scoring))
+    score, points = sum(each.score for each in groups), result.points.get("", 0) if rule else None
+    if most and rule and scoring is Scoring.BY_GROUP:
+        groups, score = (
+            tuple(_by_points(result, tests, 100 / most, groups)),
+            100 * (points or 0) / most,
+        )
+        if rule.minimises and result.points:
+            score = (100 - score) * most / ((most - max(rule.range[0], 0)) or most)
+    return Grade(student, result, groups, round(score, 2), None, points, most)
+
+
+def _group_results(
+    result: SubmissionResult, tests: TestGroup, scoring: Scoring
+) -> Iterator[GroupResult]:
+    sizes = {group.name: len(list(group.cases())) for group in tests.groups}
+    weights = {group.name: group.weight for group in tests.groups}
+    weights |= sizes if scoring is Scoring.BY_TEST else {}
+    for name, size in sizes.items():
+        passed = sum(test.group == name and test.verdict is Verdict.AC for test in result.tests)
+        share = {
+            Scoring.BY_GROUP: passed == size,
+            Scoring.BY_TEST: passed / size,
+            Scoring.ALL_OR_NOTHING: result.verdict is Verdict.AC,
+        }[scoring]
+        most = 100 * weights[name] / sum(weights.values())
+        yield GroupResult(name, passed, size, most * share, most)
+
+
+def _by_points(
+    result: SubmissionResult, tests: TestGroup, scale: float, plain: Sequence[GroupResult]
+) -> Iterator[GroupResult]:
+    for group, each in zip(tests.groups, plain, strict=True):
+        counts = not (group.name == "sample" and tests.scoring and tests.scoring.ignore_sample)
+        points, best = result.points.get(group.name, 0) * counts, (max_points(group) or 0) * counts
+        yield replace(each, score=points * scale, max_score=max(points, best) * scale)
+
+
+def _total(problems: Mapping[str, Grade]) -> Grade:
+    """Problems weigh the same. If one has no score, neither has the total."""
+    share, grades = 1 / len(problems), list(problems.values())
+    unscored = [name for name, grade in problems.items() if grade.score is None]
+    faults = [name for name in problems if problems[name].result.verdict is Verdict.JE]
+    failed = [name for name in problems if problems[name].result.verdict is not Verdict.AC]
+    result = SubmissionResult(None, Verdict.AC)
+    for name in [*faults, *unscored, *failed][:1]:
+        verdict, message = problems[name].result.verdict, problems[name].result.message
+        result = SubmissionResult(None, verdict, f"{name}: {message or verdict}")
+    groups = tuple(
+        GroupResult(
+            name,
+            sum(each.passed for each in grade.groups),
+            sum(each.tests for each in grade.groups),
+            grade.score * share,
+            100 * share,
+        )
+        for name, grade in problems.items()
+        if grade.score is not None
+    )
+    score = None if unscored else round(sum(each.score for each in groups), 2)
+    return Grade(grades[0].student, result, groups, score, grades[0].remark, problems=problems)

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 from harness.execution.compile.entry_point import NothingToRunError
@@ -11,17 +12,37 @@ from harness.execution.compile.languages import Language
 from harness.execution.compile.sources import Source
 from harness.execution.workers.pool import Pool, Workers
 from harness.judging.verdicts import Verdict
-from harness.submissions.grades import Gradebook, Scoring, SubmissionResult
+from harness.submissions.grades import Grade, Gradebook, Scoring, SubmissionResult, graded
 from harness.submissions.roster import Submission
 from harness.submissions.saving import SavedOnDisk
 from harness.version import __version__
 from harness.workflows.grader import Grader
+from harness.workflows.matching import matched
 
 Task = tuple[str, list[Source]]
 """The key under which the result is saved, and the programs that may be the solution."""
 
 
 def grade(
+    submissions: Sequence[Submission],
+    graders: dict[str, Grader],
+    workers: Workers,
+    saved: SavedOnDisk | dict[str, SubmissionResult],
+    scoring: Scoring,
+    progress: Callable[[], None],
+) -> Gradebook:
+    """`graders` has one for each problem, by its name."""
+    if len(graders) == 1:
+        [grader] = graders.values()
+        return _on_one_problem(submissions, grader, workers, saved, scoring, progress)
+    books = {
+        name: _on_one_problem(parts, graders[name], workers, saved, scoring, progress)
+        for name, parts in matched(submissions, graders, workers).items()
+    }
+    return Gradebook.of_several(books)
+
+
+def _on_one_problem(
     submissions: Sequence[Submission],
     grader: Grader,
     workers: Workers,
@@ -67,12 +88,26 @@ def grade(
             for _ in range(waiting.pop(key)):
                 progress()
 
-    def result_of(number: int) -> SubmissionResult:
+    def grade_of(number: int) -> Grade:
         lost = SubmissionResult(None, Verdict.JE, "Its saved result was removed; grade again.")
-        return unsaved.get(keys[number]) or saved.get(keys[number]) or lost
+        result, own = (
+            unsaved.get(keys[number]) or saved.get(keys[number]) or lost,
+            submissions[number],
+        )
+        grade = graded(own.student, result, grader.tests, scoring)
+        remark = " ".join(filter(None, [own.remark, remarks.get(number)])) or None
+        sources = (
+            (each for each in own.candidates() if each.path == result.file) if result.file else ()
+        )
+        source = next(iter(sources), None)
+        return replace(
+            grade, remark=remark, source=source, score=0 if own.is_missing else grade.score
+        )
 
     students, reused = [each.student for each in submissions], sum(key not in new for key in keys)
-    return Gradebook(students, result_of, remarks, grader.tests, scoring, reused)
+    return Gradebook(
+        students, grade_of, [each.name for each in grader.tests.groups], scoring, reused
+    )
 
 
 def _grade(grader: Grader, task: Task) -> SubmissionResult:

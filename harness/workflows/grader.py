@@ -18,11 +18,12 @@ from harness.execution.workers.pool import ahead
 from harness.inputs.parts import whole
 from harness.judging.judge import Judge
 from harness.judging.scoring import Earned, points_of
-from harness.judging.test_cases import TestCase, TestGroup
+from harness.judging.test_cases import TestCase, TestGroup, is_sample
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.problem import Problem
 from harness.submissions.grades import SubmissionResult, TestSummary
+from harness.workflows.outcomes import failed_outcome
 from harness.workflows.shrink import shrink_failure
 
 _FREOPEN = (
@@ -111,10 +112,12 @@ class Grader:
         return likeliest([each for each in candidates if ratings[each] == max(ratings.values())])
 
     def _graded(self, judge: Judge) -> SubmissionResult:
-        tests, earned, failure = [], {}, None
+        tests, earned, failure, sample = [], {}, None, None
         for group, each in self.results(judge):
             tests.append(TestSummary.of(each, group.name))
             earned[each.case.name] = Earned.of(each)
+            if each.failed and not sample and is_sample(each.case.name):
+                sample = failed_outcome(self.problem, each).counterexample
             is_alike = each.verdict is failure.verdict if failure else each.failed
             if is_alike and not (failure and len(failure.case.input) <= len(each.case.input)):
                 failure = each  # The smallest of those that fail as the first does.
@@ -123,6 +126,7 @@ class Grader:
         result = replace(result, points=points_of(self.tests, earned))
         if not failure:
             return result
+        result = replace(result, failed_sample=sample and sample.clipped())
         if self._fails_by_freopen(judge, failure):
             result = replace(result, build_note=" ".join(filter(None, [note, _FREOPEN])))
         example = self._counterexample(judge, failure)

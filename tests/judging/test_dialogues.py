@@ -16,7 +16,7 @@ from harness.judging.dialogues import DialogueRunner
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool, ToolError
-from tests.support.command import candycorn, found, write, write_all
+from tests.support.command import candycorn, contents, found, write, write_all
 from tests.support.processes import processes_using
 from tests.support.programs import c, source
 
@@ -78,7 +78,7 @@ def test_stress_needs_no_reference_and_shows_the_transcript(interactor):
     spec = "n\nwhere\n  1 <= n <= 100"
     write_all(".", {"interactor.py": interactor, "input.spec": spec, "1.in": "5\n"})
     example = found(write(*c(SEARCH % (20, FLUSH, ""))), "-p", ".")["counterexample"]
-    assert (example["input"], example["transcript"][:9]) == ("22\n", "> 10\n< >\n")
+    assert (example["input"], example["transcript"][:9]) == ("21\n", "> 10\n< >\n")
     right = write(*c(BEHAVIOURS["right"][1]))
     assert "2 of 2 tests passed" in candycorn("test", right).out
     assert "Accepted" in candycorn("stress", right, "-p", ".", "--seconds", 1).out
@@ -103,7 +103,8 @@ elif said != open(sys.argv[2]).read().strip():
 sys.exit(42)
 """
     package = {
-        "problem.yaml": "problem_format_version: 2025-09\ntype: multi-pass\nlimits: {time_limit: 2}",
+        "problem.yaml": "problem_format_version: 2025-09\ntype: multi-pass",
+        ".timelimit": "2",
         "data/secret/1.in": "encode 5\n",
         "data/secret/1.ans": "5\n",
         "output_validator/v.py": validator,
@@ -119,7 +120,7 @@ sys.exit(42)
         == "< encode 5\n> 6\n---\n< decode 6\n> 7\n"
     )
     assert "The secret is 5" in rows["wrong.py"]["message"]
-    pages = "".join(open(f"out/students/{name}").read() for name in os.listdir("out/students"))
+    pages = b"".join(contents("out/students").values()).decode()
     assert ("It does not decode" in pages, "The secret is 5" in pages) == (True, False)
 
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support.classes import write_zip
-from tests.support.command import candycorn, contents, write
+from tests.support.command import candycorn, contents, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS
 
 MARKUP = "<img src=x onerror=document.title='hacked'>"
@@ -50,18 +50,29 @@ def page(browser):
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda asked: asked.url.endswith(".html") or faults.append(asked.url))
+    page.on("request", lambda asked: ".html" in asked.url or faults.append(asked.url))
     yield page
     page.close()
     assert faults == []
 
 
+def is_cut_off(page):
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    return page.evaluate(
+        "[...document.querySelectorAll('main, pre, ol, table, svg, td')].some(each =>"
+        " each.scrollWidth > each.clientWidth + 1 || each.getBoundingClientRect().right > 360)"
+    )
+
+
 @pytest.mark.needs("chromium")
-def test_every_page_fits_a_phone_and_shows_markup_as_text(page, report):
+@pytest.mark.parametrize(("theme", "paper"), [("light", "255, 255, 255"), ("dark", "27, 25, 23")])
+def test_every_page_fits_a_phone_and_shows_markup_as_text(page, report, theme, paper):
+    page.emulate_media(color_scheme=theme)
     with_markup = 0
     for path in report.rglob("*.html"):
         page.goto(path.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert not is_cut_off(page)
+        assert paper in page.evaluate("getComputedStyle(document.body).backgroundColor")
         assert page.locator("img").count() == 0
         with_markup += MARKUP in page.inner_text("body")
     assert with_markup == 3
@@ -71,13 +82,18 @@ def test_every_page_fits_a_phone_and_shows_markup_as_text(page, report):
 def test_the_class_is_summed_up_and_sorts_by_keyboard(page, report):
     page.goto((report / "index.html").as_uri())
     assert "1 of 5 accepted" in page.inner_text(".lead")
-    assert "2 students. The hint: your left and right" in page.inner_text("summary")
+    assert "2 students. Their left and right" in page.inner_text("summary")
+    assert page.inner_text("#copies") == "Ann, 王 伟"
+    assert "all, by a compile error" in page.inner_text("main")
     for first in "0", "100":
         page.get_by_role("button", name="Score").press("Enter")
         assert page.inner_text("#students tbody tr td:nth-child(4)") == first
     page.locator("#students").get_by_role("link", name="王 伟").press("Enter")
     page.wait_for_url("**/students/*")
     assert page.inner_text("h1") == "王 伟 (2)"
+    page.go_back()
+    page.reload()
+    assert page.inner_text("#students tbody tr td:nth-child(4)") == "100"
 
 
 @pytest.mark.needs("chromium")
@@ -96,6 +112,37 @@ def test_a_slider_steps_a_walker_from_s_to_e(page, report):
             figure.get_by_role("slider").press(key)
             seen.append(under_the_walker(figure))
         assert seen == ["S", ".", "E"]
+
+
+@pytest.mark.needs("chromium")
+def test_a_late_difference_and_a_crash_are_marked_and_the_input_can_be_downloaded(page):
+    given = "<b>'\"" + "x" * 500 + "\n"
+    write_all("tests", {"1.in": given, "1.ans": "same\n" * 300 + "y" * 900 + "7\n"})
+    programs = {"Xu.py": "print('same\\n' * 300 + 'y' * 900 + '8')", "Çelik.py": "x = 1\n\nx / 0\n"}
+    write_all("class", programs | {"Dan.c": "int main() {\n  return x;\n}"})
+    candycorn("grade", "class", "-p", "tests", "--report", "out")
+    page.goto(Path("out/index.html").resolve().as_uri())
+    assert page.locator("#students a").all_inner_texts() == ["Çelik.py", "Dan.c", "Xu.py"]
+    assert "Note" not in page.inner_text("thead")
+    for name, line in ("Çelik-py", "x / 0"), ("Dan-c", "  return x;"):
+        page.goto(Path(f"out/students/{name}.html").resolve().as_uri())
+        assert page.inner_text(".marked") == line
+    page.goto(Path("out/students/Xu-py.html").resolve().as_uri())
+    assert page.locator("mark").all_inner_texts() == ["7", "8"]
+    assert page.locator(".difference").first.get_attribute("start") == "301"
+    assert not is_cut_off(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert Path(download.value.path()).read_text() == given
+
+
+def test_when_nearly_all_scores_are_0_or_100_scoring_by_test_is_suggested():
+    write_all("tests", {"1.in": "1", "1.ans": "1", "2.in": "2", "2.ans": "2"})
+    write_all("class", {f"{n}.py": "print(input())" if n % 2 else "print(1)" for n in range(6)})
+    arguments = "grade", "class", "-p", "tests", "--report", "out"
+    assert "--scoring by-test" in candycorn(*arguments).err
+    assert "--scoring by-test" not in candycorn(*arguments, "--scoring", "by-test").err
+    assert contents("out/sources")["1-py/1.py"] == b"print(input())"
 
 
 def test_a_students_page_tells_nothing_of_the_others(report):
@@ -122,3 +169,7 @@ def test_hidden_tests_do_not_reach_a_page_even_through_what_a_program_prints():
     candycorn(*arguments, "--hide-tests")
     assert [b"top-secret" in page for page in contents("out/students").values()] == [False] * 2
     assert "top-secret" in Path("out/results.json").read_text()
+    write_all("tests", {"sample.in": "public-input-that-is-the-longer\n", "sample.ans": "1\n"})
+    candycorn(*arguments, "--hide-tests")
+    for page in contents("out/students").values():
+        assert (b"public-input" in page, b"top-secret" in page) == (True, False)

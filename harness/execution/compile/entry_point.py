@@ -7,11 +7,16 @@ from functools import cached_property
 
 from harness.archives import Member
 from harness.errors import UnusableError
-from harness.execution.compile.files import is_header, is_source, read_submitted
+from harness.execution.compile.files import SubmittedFiles, is_header, is_source, read_submitted
 from harness.execution.compile.languages import Language, language_of
 from harness.execution.compile.sources import Source, bare_code, imported, recognise
 
-MAX_CANDIDATES = 8
+MAX_CANDIDATES, _MAX_UNLABELLED = 8, 30
+_SEALED = (".rar", ".7z")
+_ENTRIES = {
+    "text.html": "Text was typed into the course system, and no file was handed in.",
+    "link.html": "A link was handed in, and no file.",
+}
 _TEST_NAME = re.compile(
     r"(?:^|/)(?:(?i:tests?/|__tests__/|test(?:[_\d-]|s?\.|er\.))|Test[A-Z])"
     r"|(?:[_.](?i:tests?|spec)|Test(?:s|er)?)\.\w+$"
@@ -32,19 +37,46 @@ class NothingToRunError(Exception):
 
 def candidate_programs(members: Sequence[Member], language: Language | None = None) -> list[Source]:
     """One program, or several if their sources do not say which is the solution."""
+    submitted, project = _read(members, language)
+    return project.candidates(submitted.remark)
+
+
+def labelled_programs(
+    members: Sequence[Member], language: Language | None, label_of: Callable[[str], str | None]
+) -> tuple[dict[str, tuple[Source, ...] | str], list[Source]]:
+    """For each label, the candidates among its files or why there are none; and other programs."""
+    submitted, whole = _read(members, language)
+    if sealed := [each for each in submitted.members if each.name.lower().endswith(_SEALED)]:
+        raise NothingToRunError(_why_no_source(sealed))
+    labels = {name: label_of(name) for name in submitted.files}
+
+    def project(label: str | None) -> _Project:
+        kept = (name for name in labels if labels[name] in (label, None))
+        return _Project({name: submitted.files[name] for name in kept}, language)
+
+    found: dict[str, tuple[Source, ...] | str] = {}
+    for label in filter(None, {labels[name] for name in whole.languages}):
+        own = [name for name in whole.languages if labels[name] == label]
+        try:
+            found[label] = tuple(project(label).candidates(submitted.remark, own))
+        except NothingToRunError as reason:
+            found[label] = str(reason)
+    rest, others = project(None), [name for name in whole.programs() if not labels[name]]
+    if len(others) > _MAX_UNLABELLED:
+        raise unclear(others)
+    return found, [rest.program(name, submitted.remark) for name in others]
+
+
+def _read(
+    members: Sequence[Member], language: Language | None
+) -> "tuple[SubmittedFiles, _Project]":
     try:
         submitted = read_submitted(members)
     except UnusableError as error:
         raise NothingToRunError(str(error)) from error
-    project = _Project(submitted.files, language)
-    if not project.languages:
+    if not (project := _Project(submitted.files, language)).languages:
         raise NothingToRunError(_why_no_source(submitted.members))
-    entries = list({project.files[name]: name for name in reversed(project.entries())}.values())
-    if len(entries) > MAX_CANDIDATES:
-        raise unclear(entries)
-    if not any(data.strip() for data in project.files.values()):
-        raise NothingToRunError(f"{entries[0]} is empty.")
-    return [project.program(name, submitted.remark) for name in sorted(entries)]
+    return submitted, project
 
 
 def choose_program(members: Sequence[Member]) -> Source:
@@ -108,10 +140,24 @@ class _Project:
         self._uses = {name: self._used_by(name) for name in self.languages}
         self._used = {other for others in self._uses.values() for other in others}
 
-    def entries(self) -> list[str]:
+    def candidates(self, remark: str | None, among: list[str] | None = None) -> list[Source]:
+        names = self._entries(among or list(self.languages))
+        entries = list({self.files[name]: name for name in reversed(names)}.values())
+        if len(entries) > MAX_CANDIDATES:
+            raise unclear(entries)
+        if not any(self.files[name].strip() for name in among or self.files):
+            raise NothingToRunError(f"{entries[0]} is empty.")
+        return [self.program(name, remark) for name in sorted(entries)]
+
+    def programs(self) -> list[str]:
+        """The files that start a program, and are neither a test nor a module of another."""
+        names = (name for name in self.languages if self._can_start(name))
+        return [name for name in names if name not in self._used and not _TEST_NAME.search(name)]
+
+    def _entries(self, among: list[str]) -> list[str]:
         """The files in which the solution may start."""
-        names = [name for name in self.languages if self._can_start(name)]
-        names = names or _preferring(list(self.languages), lambda name: name not in self._used)
+        names = [name for name in among if self._can_start(name)]
+        names = names or _preferring(among, lambda name: name not in self._used)
         names = _preferring(names, self._may_read)
         if any(self._reads(name) and not _TEST_NAME.search(name) for name in names):
             return [name for name in names if not _TEST_NAME.search(name)]
@@ -195,6 +241,10 @@ def _why_no_source(members: Sequence[Member]) -> str:
     names = [each.name + ("" if each.read else " (a link)") for each in members if each.parts[-1]]
     if not names:
         return "Nothing was handed in."
+    if sealed := [name for name in names if name.lower().endswith(_SEALED)]:
+        return f"{_listed(sealed)} cannot be opened: hand in a zip, and not a .rar or .7z file."
+    if entry := _ENTRIES.get(names[0].removeprefix("online")) if len(names) == 1 else None:
+        return f"{entry} It is {names[0]}."
     misnamed = any(name.lower().endswith(".txt") and language_of(name[:-4]) for name in names)
     advice = " Remove the .txt from its name." * misnamed
     return f"No source file is among: {_listed(names)}.{advice}"

@@ -159,7 +159,7 @@ class _Relay:
         self._idle += seconds * all(map(usage.is_asleep, families))
         is_stuck = self._idle > _DEADLOCK_SECONDS and all(map(usage.waits_on_a_pipe, families))
         if running and (is_stuck or self._idle > running[0].limits.wall_seconds):
-            self._is_deadlock = len(running) == 2 and (is_stuck or not self._solution.printed)
+            self._is_deadlock = len(running) == 2 and is_stuck
             running[0].halt("wall")
             self._idle = 0
         for side in (self._solution, self._interactor) if not running else ():

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -133,6 +133,23 @@ def _spec_in(root: Path | None, needs: Needs) -> Path | None:
     is_wanted = {"validator", "generator", "solutions"} & {*needs.required, *needs.optional}
     paths = root.iterdir() if root and is_wanted else ()
     return next((path for path in paths if path.name.lower() == "input.spec"), None)
+
+
+def named_problems(paths: Sequence[Path], options: ProblemOptions) -> dict[str, Path | None]:
+    """One folder holds several problems only if each of its subfolders is a package."""
+    found: list[Path] = []
+    for path in paths:
+        is_plain = path.is_dir() and not is_package(path)
+        inside = sorted(filter(Path.is_dir, path.glob("[!._]*"))) if is_plain else []
+        found += inside if inside and all(map(is_package, inside)) else [path]
+    if len(found) < 2:
+        return {"": next(iter(found), None)}
+    names = [re.sub(r"(?i)\.(zip|tgz|tar\.\w+)$", "", path.resolve().name) for path in found]
+    if len({name.casefold() for name in names}) < len(names):
+        raise UnusableError("two of the problems have one name; rename a folder")
+    if own := next((part for part in (*NAMES, "tests", "spec") if getattr(options, part)), None):
+        raise UnusableError(f"--{own} is a part of one problem, and there are several")
+    return dict(zip(names, found, strict=True))
 
 
 def is_icpc(folder: Path) -> bool:

@@ -24,7 +24,9 @@ XML = """<?xml version="1.0" encoding="utf-8"?>
   </judging>
   <files>
     <resources><file path="files/twice.h"/></resources>
-    <executables><executable><source path="files/gen.py" type="python.3"/></executable></executables>
+    <executables>
+      <executable><source path="files/gen.py" type="python.3"/></executable>
+    </executables>
   </files>
   <assets>
     <checker type="testlib"><source path="files/check.py" type="python.3"/></checker>
@@ -44,7 +46,7 @@ PACKAGE = {
     "files/twice.h": "#define TWICE(n) (2 * (n))",
     "files/gen.py": "import sys\nprint(sys.argv[1])",
     "files/val.py": "assert 1 <= int(input()) <= 100",
-    "files/check.py": "import sys\na, b = (int(open(f).read()) for f in sys.argv[2:])\nexit(a != b)",
+    "files/check.py": "import sys\nexit(len({int(open(f).read()) for f in sys.argv[2:]}) - 1)",
     "solutions/main.c": '#include <stdio.h>\n#include "twice.h"\n'
     'int main() { int n; scanf("%d", &n); printf("%d\\n", TWICE(n)); }',
     "solutions/wa.py": WRONG_ON % 70,

@@ -16,7 +16,7 @@ SUBTASKS = {
     "problem.yaml": LEGACY,
     "data/testdata.yaml": "on_reject: continue\ngrader_flags: ignore_sample\nrange: 0 100",
     "data/secret/testdata.yaml": "grader_flags: accept_if_any_accepted",
-    "data/secret/a/testdata.yaml": "on_reject: break\naccept_score: 30\ngrader_flags: min\nrange: 0 30",
+    "data/secret/a/testdata.yaml": "on_reject: break\naccept_score: 30\ngrader_flags: min",
     "data/secret/b/testdata.yaml": "accept_score: 35\ngrader_flags: always_accept\nrange: 0 70",
 }
 GROUPS = {
@@ -123,8 +123,8 @@ def test_audit_checks_scores_messages_and_entry_points_and_lists_what_it_skips()
         "wrong_answer/says.py": wrong % [3],
         "compiler_error/no.c": "int main(",
         "mystery/x.py": wrong % [],
-        "submissions.yaml": "accepted/two: {entrypoint: a.py}\npartially_accepted: {score: [60, 70]}\n"
-        "wrong_answer: {message: never said}",
+        "submissions.yaml": "accepted/two: {entrypoint: a.py}\n"
+        "partially_accepted: {score: [60, 70]}\nwrong_answer: {message: never said}",
     }
     files = {f"submissions/{name}": text for name, text in submissions.items()}
     write_zip("p.zip", contents(write_all("p", TESTS | GROUPS | files)))

@@ -143,7 +143,8 @@ def test_a_validator_gets_its_arguments_as_they_were_typed(validator):
 
 def test_included_code_and_limits_on_languages_and_size_apply():
     files = {
-        "problem.yaml": "validator_flags: float_tolerance 1e-3\nlimits: {code: 1}\nlanguages: [cpp, python3]",
+        "problem.yaml": "validator_flags: float_tolerance 1e-3\nlimits: {code: 1}\n"
+        "languages: [cpp, python3]",
         "include/cpp/divide.h": "double divide(int, int);",
         "include/cpp/grader.cpp": '#include <cstdio>\n#include "divide.h"\nint main() '
         '{ int a, b; scanf("%d%d", &a, &b); printf("%f", divide(a, b)); }',

@@ -1,0 +1,79 @@
+"""A student's source: highlighted, with the line of a crash marked, and as a fingerprint."""
+
+import hashlib
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pygments.token import Comment, Keyword, Number, String, Text
+
+from harness.execution.compile.languages import EXECUTABLE, Language
+from harness.execution.compile.lexing import tokens
+from harness.execution.compile.sources import Source
+from harness.judging.verdicts import Verdict
+from harness.reports.text import printable
+from harness.submissions.grades import SubmissionResult
+
+_MOST_LEXED_BYTES, _MOST_SHOWN_BYTES, _MOST_FILES = 50_000, 200_000, 20
+_CLASSES = {Comment.Preproc: "k", Comment.PreprocFile: "s", Comment: "c", String.Doc: "c"}
+_CLASSES |= {Keyword: "k", String: "s", Number: "n"}
+
+
+class Listing(NamedTuple):
+    name: str
+    lines: list[list[tuple[str, str]]]
+    """Each is a list of pieces, with their CSS classes."""
+    marked: int | None
+
+
+def listings(source: Source | None, result: SubmissionResult) -> list[Listing]:
+    if not source or source.language == EXECUTABLE:
+        return []
+    place, found = _place_of_the_fault(source, result), []
+    for name, data in sorted(source.files, key=lambda file: file[0] != source.entry)[:_MOST_FILES]:
+        lines: list[list[tuple[str, str]]] = [[]]
+        for kind, value in _pieces(source.language, data[:_MOST_SHOWN_BYTES]):
+            first, *others = printable(value).split("\n")
+            lines[-1].append((kind, first))
+            lines += [[(kind, each)] for each in others]
+        found.append(Listing(name, lines, place[1] if place and place[0] == name else None))
+    return found
+
+
+def fingerprint(source: Source) -> str:
+    """The same for programs that differ only in comments, white space and the names of files."""
+    texts = (
+        "".join(
+            value if kind == "s" else "".join(value.split())
+            for kind, value in _pieces(source.language, data)
+            if kind != "c"
+        )
+        for _, data in source.files
+    )
+    return hashlib.sha256(repr(sorted(texts)).encode()).hexdigest()
+
+
+@lru_cache(_MOST_FILES)
+def _pieces(language: Language, data: bytes) -> list[tuple[str, str]]:
+    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n").rstrip() + "\n"
+    lexed = tokens(language, text) if len(data) <= _MOST_LEXED_BYTES else [(Text, text)]
+    pieces = [(_class_of(kind), value) for kind, value in lexed]
+    return [*pieces[:-1], (pieces[-1][0], pieces[-1][1].rstrip("\n"))]
+
+
+def _class_of(kind: Any) -> str:
+    return next((name for parent, name in _CLASSES.items() if kind in parent), "")
+
+
+def _place_of_the_fault(source: Source, result: SubmissionResult) -> tuple[str, int] | None:
+    example = result.counterexample
+    if example and example.diagnosis:
+        return example.diagnosis.file, example.diagnosis.line
+    said = example.stderr if example and example.verdict is Verdict.RTE else ""
+    if result.verdict is Verdict.CE:
+        errors = re.findall(r"(?m)^.*\berror\b.*:.*", said := result.message or "")
+        said = "\n".join([*errors, said])
+    names = "|".join(re.escape(name) for name, _ in source.files)
+    places = re.findall(rf"(?<![\w-])({names})(?::|\", line )(\d{{1,9}})", said)
+    name, line = places[-(source.language.dialect == "python")] if places else ("", 0)
+    return (name, int(line)) if name else None

@@ -1,0 +1,111 @@
+import tarfile
+import zipfile
+
+import pytest
+
+from tests.support.classes import write_zip
+from tests.support.command import candycorn, write_all
+
+RIGHT, WRONG = "print(input())", "print(input(), 0)"
+BB, D2L = "Lab_1_%s_attempt_2026-03-0%d-10-20-30%s", "39706%d-2557369 - %s - Sep 24, 2026 %s/a.py"
+DOWNLOADS = {
+    "blackboard": (
+        {
+            BB % ("ann_lee", 1, "_old.py"): WRONG,
+            BB % ("ann_lee", 2, "_new.py"): RIGHT,
+            BB % ("ann_lee", 2, ".txt"): "Name: Ann Lee (ann_lee)\r\nAssignment: Lab_1\r\n",
+            BB % ("bob", 1, "_a.py"): WRONG,
+        },
+        {("Ann Lee", "ann_lee"): 100, ("bob", "bob"): 0},
+    ),
+    "brightspace": (
+        {
+            D2L % (1, "Ann Lee", "1105 AM"): WRONG,
+            D2L % (1, "Ann Lee", "1259 PM"): WRONG,
+            D2L % (1, "Ann Lee", "105 PM"): RIGHT,
+            D2L % (2, "Bob Roy-Li", "926 PM"): WRONG,
+            "index.html": "<html>",
+        },
+        {("Ann Lee", "397061"): 100, ("Bob Roy-Li", "397062"): 0},
+    ),
+    "gradescope": (
+        {
+            "assignment_5_export/submission_11/a.py": RIGHT,
+            "assignment_5_export/submission_12/a.py": WRONG,
+            "assignment_5_export/submission_metadata.yml": "submission_11:\n  :submitters:\n"
+            "  - :name: Ann Lee\n    :sid: '007'\n  :created_at: !ruby/object {}\n"
+            "submission_12:\n  :submitters:\n  - :name: Bob\n    :sid: 8\n  - :name: Cy\n",
+        },
+        {("Ann Lee", "007"): 100, ("Bob, Cy", "8"): 0},
+    ),
+    "github classroom": (
+        {
+            "lab-1-submissions/lab-1-ann-l/src/a.py": RIGHT,
+            "lab-1-submissions/lab-1-bob/a.py": WRONG,
+        },
+        {("ann-l", None): 100, ("bob", None): 0},
+    ),
+    "canvas": (
+        {
+            "team_7_4101_900001_a.py": RIGHT,
+            "team_8_LATE_4102_900002_a.py": WRONG,
+            "leeann_4103_text.html": "<p>",
+            "roybob_LATE_4104_link.html": "<a>",
+        },
+        {("team_7", "4101"): 100, ("team_8", "4102"): 0}
+        | {("leeann", "4103"): None, ("roybob", "4104"): None},
+    ),
+}
+
+
+def write_tar(name, files):
+    with tarfile.open(f"{name}.tar.gz", "w:gz") as archive:
+        archive.add(write_all("inside", files), ".")
+    return f"{name}.tar.gz"
+
+
+def grade(*arguments):
+    return candycorn(
+        "grade", *arguments, "-p", write_all("t", {"1.in": "5", "1.ans": "5"}), "--json"
+    )
+
+
+@pytest.mark.parametrize("pack", [write_all, write_tar, lambda _, files: write_zip("c.ZIP", files)])
+@pytest.mark.parametrize("system", DOWNLOADS)
+def test_each_student_gets_one_row_for_the_last_attempt(system, pack):
+    files, scores = DOWNLOADS[system]
+    rows = grade(pack("class", files)).json["submissions"]
+    assert {(row["name"], row["id"]): row["score"] for row in rows} == scores
+
+
+def test_a_row_says_what_was_handed_in_instead_of_a_program():
+    files = DOWNLOADS["canvas"][0] | {"cy_4105_900005_work.RAR": "Rar!"}
+    rows = grade(write_zip("c.zip", files)).rows
+    assert "typed into the course system" in rows["leeann"]["message"]
+    assert "A link was handed in" in rows["roybob"]["message"]
+    assert "not a .rar or .7z" in rows["cy"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("gbk", "王伟"), ("big5", "許功蓋"), ("cp437", "Zoë")]
+)
+def test_names_in_an_old_zip_are_read_in_the_encoding_that_is_given(encoding, name):
+    class Unmarked(zipfile.ZipInfo):
+        def _encodeFilenameFlags(self):  # noqa: N802
+            return self.filename.encode(encoding), self.flag_bits
+
+    with zipfile.ZipFile("old.zip", "w") as archive:
+        for student in name, "Bob":
+            archive.writestr(
+                Unmarked(
+                    f"{student}_{len(student * 9) + (student == name)}_assignsubmission_file/a.py"
+                ),
+                RIGHT,
+            )
+    garbled = grade("old.zip")
+    assert ("--encoding" in garbled.err, [row["score"] for row in garbled.rows.values()]) == (
+        True,
+        [100, 100],
+    )
+    read = grade("old.zip", "--encoding", encoding)
+    assert ("--encoding" in read.err, set(read.rows)) == (False, {name, "Bob"})

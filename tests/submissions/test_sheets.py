@@ -1,0 +1,125 @@
+"""From a download and its sheet to an upload that the course system takes."""
+
+import csv
+import io
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.classes import write_zip
+from tests.support.command import candycorn, write, write_all
+
+PROGRAMS = {"11": "print(input())", "12": "print(1)", "13": "", "14": "print(1) #"}
+MOODLE = {
+    "en": (
+        "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
+        "Last modified (submission),Last modified (grade),Feedback comments",
+        "Participant ",
+        ".",
+    ),
+    "de": (
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,"
+        "Bewertung kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),"
+        "Feedback als Kommentar",
+        "Teilnehmer/in",
+        ",",
+    ),
+    "another": ("a,b,c,d,e,f,g,h (i),j (k),l", "Osallistuja ", ","),
+}
+CANVAS = [
+    [
+        "Student",
+        "ID",
+        "SIS User ID",
+        "SIS Login ID",
+        "Section",
+        "Quiz (76)",
+        "Lab (77)",
+        "Final Score",
+    ],
+    ["", "", "", "", "", "", "Manual Posting", ""],
+    ["    Points Possible", "", "", "", "", "5.00", "15.00", "(read only)"],
+    *([f"Lee, {id}", id, "007", "x", "A", "EX", "3.00", "9"] for id in ("11", "12", "13", "15")),
+]
+
+
+def as_csv(rows, excel=False):
+    text = io.StringIO()
+    csv.writer(
+        text, delimiter=";" if excel else ",", lineterminator="\r\n" if excel else "\n"
+    ).writerows(rows)
+    return text.getvalue().encode("utf-8-sig" if excel else "utf-8")
+
+
+def graded(pattern, sheet, *options):
+    write_zip("class.zip", {pattern.format(id=id): text for id, text in PROGRAMS.items()})
+    write_all("t", {"a/1.in": "1", "a/1.ans": "1", "b/2.in": "2", "b/2.ans": "2"})
+    arguments = "--report", "out", "--gradebook", write("sheet.csv", sheet), *options
+    return candycorn("grade", "class.zip", "-p", "t", *arguments)
+
+
+def uploaded(delimiter=","):
+    text = Path("out/upload.csv").read_bytes().decode("utf-8-sig")
+    return list(csv.reader(io.StringIO(text, ""), delimiter=delimiter))
+
+
+@pytest.mark.parametrize("excel", [False, True])
+@pytest.mark.parametrize("language", MOODLE)
+def test_moodle_gets_marks_on_its_own_scale_and_a_zip_of_feedback(language, excel):
+    headings, participant, point = MOODLE[language]
+    rows = [headings.split(",")] + [
+        [
+            participant + id,
+            f"Zoë {id}",
+            "",
+            'a "b"\nc',
+            "",
+            f"15{point}00",
+            "Yes",
+            "-",
+            "-",
+            "Mine.",
+        ]
+        for id in ("11", "12", "13", "15")
+    ]
+    result = graded("Zoë_Lee_{id}_assignsubmission_file/a.py", as_csv(rows, excel))
+    assert "with no submission: Zoë 15 (15)" in result.err
+    assert "not in the sheet: Zoë_Lee" in result.err
+    # Moodle's import wants commas, its own headings, and a number from 0 to the maximum.
+    upload = uploaded()
+    assert [row[4] for row in upload[1:]] == [f"15{point}00", f"7{point}50", "", ""]
+    assert upload[2][9] == "Mine. Autograded: Wrong answer, 1 of 2 tests passed."
+    assert [row[:4] + row[5:9] for row in upload] == [row[:4] + row[5:9] for row in rows]
+    assert (upload[0], upload[3:]) == (rows[0], rows[3:])
+    names = zipfile.ZipFile("out/feedback.zip").namelist()
+    assert [re.split("[_/]", name)[1:4] for name in names] == [
+        [id, "assignsubmission", "file"] for id in PROGRAMS
+    ]
+
+
+@pytest.mark.parametrize("excel", [False, True])
+def test_canvas_gets_marks_in_the_column_that_is_named(excel):
+    pattern, sheet = "lee{id}_{id}_900{id}_a.py", as_csv(CANVAS, excel)
+    refused = graded(pattern, sheet)
+    assert (refused.status, "--assignment: Quiz (76); Lab (77)" in refused.err) == (2, True)
+    graded(pattern, sheet, "--assignment", "lab")
+    expected = [row[:] for row in CANVAS]
+    expected[3][6], expected[4][6] = "15.00", "7.50"
+    assert uploaded(";" if excel else ",") == expected
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        ("ID,Vollständiger Name,x\nTeilnehmer/in11,a,b".encode("cp1252"), "not in UTF-8"),
+        ("a,b,c\n1,2,3".encode("utf-16"), "UTF-16"),
+        ("Identifier,Full name,Grade,Scale\nParticipant 11,A,,Good Bad", "no maximum grade"),
+        ("Identifier,Name,Grade,Maximum Grade\nParticipant 99,A,,10", "no id in the sheet"),
+        ("", "neither Moodle"),
+    ],
+)
+def test_a_sheet_that_cannot_be_filled_is_refused_before_grading(sheet, cause):
+    result = graded("A_{id}_assignsubmission_file/a.py", sheet)
+    assert (result.status, cause in result.err, Path("out").exists()) == (2, True, False)

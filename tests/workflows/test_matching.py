@@ -1,0 +1,66 @@
+"""Several problems in one assignment."""
+
+import csv
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import candycorn, started, wait_until, write_all
+
+ANSWERS = {"sum": ("a + b", 7), "product": ("a * b", 12), "max-gap": ("abs(a - b)", 1)}
+SOLVES = {name: f"a, b = map(int, input().split())\nprint({e})" for name, (e, _) in ANSWERS.items()}
+SUM, PRODUCT, GAP = SOLVES.values()
+
+
+@pytest.fixture(autouse=True)
+def _problems():
+    for name, (_, answer) in ANSWERS.items():
+        files = {"data/secret/1.in": "3 4", "data/secret/1.ans": str(answer), ".timelimit": "2"}
+        write_all(f"week/{name}", files)
+
+
+def test_files_are_matched_by_name_and_then_by_the_samples():
+    students = {
+        "named": {"Sum.py": SUM, "hw_product_v2.py": PRODUCT, "MaxGap/main.py": GAP},
+        "unnamed": {"1.py": GAP, "2.py": SUM, "3.py": PRODUCT},
+        "swapped": {"sum.py": PRODUCT, "product.py": SUM, "max_gap.py": GAP},
+        "one wrong": {"x.py": SUM, "y.py": "print(input())", "product.py": PRODUCT},
+        "partial": {"sum.py": "import common\n" + SUM, "common.py": "x = 1"},
+        "unclear": {"sum.py": SUM, "x.py": "print(input())"},
+    }
+    for name, files in students.items():
+        write_all(f"class/{name}", files)
+    result = candycorn(
+        "grade", "class", "-p", "week", "--language", "python", "--report", "out", "--json"
+    )
+    scores = {
+        name: [*(each["score"] for each in row["problems"].values()), row["score"]]
+        for name, row in result.rows.items()
+    }
+    assert scores == {  # max-gap, product, sum and the total.
+        "named": [100, 100, 100, 100],
+        "unnamed": [100, 100, 100, 100],
+        "swapped": [100, 0, 0, 33.33],
+        "one wrong": [0, 100, 100, 66.67],
+        "partial": [0, 0, 100, 33.33],
+        "unclear": [None, None, 100, None],
+    }
+    assert "Nothing was handed in" in result.rows["partial"]["problems"]["product"]["message"]
+    assert "for you to look at: unclear." in result.err
+    [headings, *_] = csv.reader(Path("out/grades.csv").read_text("utf-8-sig").splitlines())
+    assert headings[5:9] == ["score", "max-gap", "product", "sum"]
+    assert len(list(Path("out/students").iterdir())) == len(students)
+
+
+@pytest.mark.parametrize("students", [6, pytest.param(100, marks=pytest.mark.long)])
+def test_a_class_resumes_after_it_is_killed(students):
+    for n in range(students):
+        write_all(f"class/{n}", {f"{name}.py": f"{text} # {n}" for name, text in SOLVES.items()})
+    arguments = "grade", "class", *(f"-pweek/{name}" for name in ANSWERS), "--report", "out"
+    with started(*arguments) as process:
+        wait_until(lambda: len(list(Path("out").glob(".candycorn/marks/*.json"))) > students)
+        process.send_signal(signal.SIGKILL)
+    result = candycorn(*arguments, "--json")
+    assert [row["score"] for row in result.rows.values()] == [100] * students
+    assert "from an earlier run" in result.err
