@@ -6,7 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 
-from benchmarks import grading, memory, searching
+from benchmarks import grading, memory, own_problems, searching
 from harness.execution.workers.pool import available_cores
 
 BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
@@ -14,7 +14,12 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "overhead": searching.beside_the_solution_alone,
     "cores": searching.on_two_cores,
     "answer": searching.time_to_an_answer,
-    "programs": searching.on_another_problem,
+    "own": own_problems.beside_oj_and_a_shell_loop,
+    "packing": own_problems.with_packing,
+    "shrunk": own_problems.time_to_a_counterexample,
+    "audit": own_problems.audit_beside_peers,
+    "spec": own_problems.with_a_million_numbers,
+    "styles": own_problems.beside_uniform_noise,
     "breaking": searching.time_to_break,
     "images": searching.share_of_images,
     "launch": grading.one_more_test,

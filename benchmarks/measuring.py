@@ -59,12 +59,12 @@ def seconds(*command: Word, **options: Any) -> float:
     return time.perf_counter() - began
 
 
-def stress_rate(*arguments: Word, cores: int = 0) -> float:
+def stress_rate(*arguments: Word, cores: int = 0, counting: str = "checked") -> float:
     """What a `stress` of ten seconds checks in a second, with its start-up counted."""
     command = "candycorn", "stress", *arguments, "--seed", 1, "--json"
     run(*command, "--seconds", 0)  # Peers are given their programs built, too.
     began = time.perf_counter()
-    checked: int = json.loads(run(*command, cores=cores))["checked"]
+    checked: int = json.loads(run(*command, cores=cores))[counting]
     return checked / (time.perf_counter() - began)
 
 

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 import uuid
 from pathlib import Path
 
@@ -78,3 +79,7 @@ def bt_run_seconds(package: Path, solution: Path) -> float:
     submission = f"submissions/accepted/{solution.name}"
     jobs = available_cores()
     return seconds(peers.tool("bt"), "run", "-B", "-G", "-j", jobs, submission, cwd=package)
+
+
+def output(program: str, text: bytes) -> bytes:
+    return subprocess.run(program, input=text, capture_output=True).stdout

@@ -27,8 +27,6 @@ from harness.problems.maze.generator import MazeGenerator
 from harness.problems.maze.text import trusted_mazes
 from harness.problems.solutions import SOLUTIONS
 
-_EXAMPLE = SOLUTIONS.parent / "examples/max-subarray"
-
 
 def beside_peers() -> Iterator[str]:
     """mazes a second on accepted C++. `stress` puts many in a launch, and the peers one"""
@@ -87,23 +85,6 @@ def time_to_an_answer() -> Iterator[str]:
     yield f"oj test: {(oj := times.pop('oj'))}"
     for name, taken in times.items():
         yield f"{name}: {taken}, which is {taken / oj} of that (target: at most 1)"
-
-
-def on_another_problem() -> Iterator[str]:
-    """inputs a second with a Python generator and a C++ reference, one input a launch"""
-    generator, brute = _EXAMPLE / "gen.py", _EXAMPLE / "brute.cpp"
-    program = compiled(brute)
-    # oj passes no seed.
-    Path("unseeded.py").write_text(generator.read_text().replace("int(sys.argv[1])", ""))
-    rates = in_turn(
-        {
-            "ours": partial(stress_rate, brute, "--generator", generator, "--reference", brute),
-            "oj": partial(rivals.oj_rate, "python3 unseeded.py", program, program),
-        },
-        rounds=5,
-    )
-    yield f"candycorn {rates['ours']}; oj {rates['oj']}"
-    yield f"{rates['ours'] / rates['oj']} times (target: at least 5)"
 
 
 def time_to_break() -> Iterator[str]:

@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import count, islice
 
 from harness.execution.run.running import Run
+from harness.execution.run.serving import screening
 from harness.inputs import instrumenting
 from harness.inputs.hosting import run_hosted
-from harness.inputs.parts import Answering, Generated, distinct_tests
+from harness.inputs.parts import Answering, Generated, chunk_indices, distinct_tests
 from harness.judging.test_cases import TestGroup
 from harness.judging.tools import Tool, ToolError
 from harness.shrinking.state import Recipe
 
-_INPUTS_PER_CHUNK = 12
 _FIRST_MAX_DRAWS = (2, 3, 4, 5, 6, 7, 9, 14, 22)
 _LATER_MAX_DRAWS = (0, 5, 0, 10, 0, 20, 0, 50)
 _TRIES_PER_GROUP = 150
@@ -50,14 +50,15 @@ class ProgramGenerator:
             run, log = run_hosted(self.tool, recipe, arguments, record)
         else:
             tool = self.with_draws if recipe.drawn and self.with_draws else self.tool
-            files = {instrumenting.RECIPE_FILE: instrumenting.recipe_file(recipe, record)}
-            run = (tool.hurried(3) if recipe.max_draw else tool).run(b"", arguments, files=files)
-            log = instrumenting.recorded(
-                run.files.get(instrumenting.DRAWS_FILE, b""), reduced=reduced
+            stdin = b"" if tool is self.tool else instrumenting.recipe_text(recipe, record)
+            run = (tool.hurried(3) if recipe.max_draw else tool).run(
+                stdin, arguments, b" ", files={}
             )
+            draws = run.files.get(instrumenting.DRAWS_FILE, b"")
+            log = instrumenting.recorded(draws, reduced=reduced) if draws else []
         if run.status:
             raise ToolError(f"With the arguments {' '.join(arguments)}, {self.tool.failure(run)}")
-        made = replace(recipe, draws={place: [] for place, _ in log})
+        made = replace(recipe, draws={place: [] for place, _ in log}) if record else recipe
         for place, value in log:
             made.draws[place].append(value)
         return Generated(self._text(run, recipe), made, tuple(place for place, _ in log))
@@ -73,7 +74,7 @@ class ProgramGenerator:
         """Small first: draws begin narrow and widen, with some at full range from the start."""
         widths = _FIRST_MAX_DRAWS if number < len(_FIRST_MAX_DRAWS) else _LATER_MAX_DRAWS
         width = widths[number % len(widths)] or (3 + number % 12) * small
-        for index in range(number * _INPUTS_PER_CHUNK, (number + 1) * _INPUTS_PER_CHUNK):
+        for index in chunk_indices(number):
             if index % 4 == 3 and not (small and index % 48 != 47):
                 yield self._narrowed(seed + index, 0)
             elif index % 2:  # A generator draws its sizes first, so this gives few large values.
@@ -112,7 +113,11 @@ class ProgramGenerator:
             # Draws so narrow may be too rare for its author to have met. A true fault recurs.
             with suppress(ToolError):
                 return self.generate(Recipe(seed, True, max_draw, first))
-        return self.generate(Recipe(seed, bool(self.with_draws)))
+        recipe = Recipe(seed, bool(self.with_draws))
+        with suppress(ToolError):
+            return self.generate(recipe)
+        with screening(False):  # A fault counts only in an ordinary launch.
+            return self.generate(recipe)
 
     def _text(self, run: Run, recipe: Recipe) -> bytes:
         """What it printed, or else the file that it wrote."""

@@ -12,6 +12,7 @@ from typing import Any
 
 from harness.execution.run.launching import Launcher
 from harness.execution.run.running import Run, request_for
+from harness.execution.run.serving import SERVERS
 from harness.judging.tools import Tool
 from harness.shrinking.state import Recipe
 
@@ -37,13 +38,14 @@ class _Host:
         source = tool.source
         assert tool.program  # A syntax error is to be reported as the generator's own.
         host = Path(__file__).with_name("python_host.py").read_bytes()
-        hosted = replace(source, entry=_HOST, files=(*source.files, (_HOST, host)))
+        shared = "candycorn_fork_server.py", (SERVERS / "fork_server.py").read_bytes()
+        hosted = replace(source, entry=_HOST, files=(*source.files, (_HOST, host), shared))
         program = replace(tool, source=hosted).program
         self._folder = bytes(program.folder) + b"/"
         command = program.command(tool.limits, [source.entry])
         request = request_for(command, tool.limits.with_time_scaled(math.inf), None, "none")
         (their_input, orders), (replies, their_output) = os.pipe(), os.pipe()
-        self._launcher = Launcher()
+        self._launcher, request["serves"] = Launcher(), True
         self._launcher.start(request, their_input, their_output)
         os.close(their_input)
         os.close(their_output)

@@ -9,7 +9,7 @@ from harness.execution.compile.flags import headers_used
 from harness.judging.tools import Tool
 from harness.shrinking.state import Recipe
 
-RECIPE_FILE, DRAWS_FILE = ".recipe", ".draws"
+DRAWS_FILE = ".draws"
 
 _NATIVE = Path(__file__).with_name("native")
 _HEADER = "candycorn_draws.h"
@@ -54,7 +54,7 @@ def instrumented(tool: Tool) -> Tool:
     )
 
 
-def recipe_file(recipe: Recipe, record: bool) -> bytes:
+def recipe_text(recipe: Recipe, record: bool) -> bytes:
     numbers = [recipe.seed % 2**64, recipe.max_draw, recipe.narrowed, int(record)]
     for place, track in recipe.draws.items():
         numbers += [int(place), len(track), *track]

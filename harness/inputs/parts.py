@@ -11,6 +11,7 @@ from harness.judging.test_cases import TestCase, TestGroup
 from harness.shrinking.state import Recipe
 
 _TESTS_PER_GROUP = 15
+_FIRST_CHUNKS, _FIRST_CHUNK_SIZE, _LATER_CHUNK_SIZE = 40, 12, 60
 
 
 class InvalidInputError(UnusableError):
@@ -50,12 +51,23 @@ class Generated:
     """Whether the solution is to run on it even if the reference cannot answer it."""
     is_valid: bool = False
     """Whether it has been validated already."""
+    test_cases: int = 1
+    """How many it holds, if that is known."""
 
 
 Pieces = Iterator[tuple[bytes, int]]
 """Inputs in their exact form, each with its count of units."""
 Answering = Callable[[Generated], TestCase | None]
 """Gives None for an input on which the reference is too slow."""
+
+
+def chunk_indices(number: int) -> range:
+    """The inputs of a search that a chunk has. Later ones are larger, and so cost less to send."""
+    first, later = min(number, _FIRST_CHUNKS), max(0, number - _FIRST_CHUNKS)
+    start = first * _FIRST_CHUNK_SIZE + later * _LATER_CHUNK_SIZE
+    return range(
+        start, start + (_FIRST_CHUNK_SIZE if number < _FIRST_CHUNKS else _LATER_CHUNK_SIZE)
+    )
 
 
 def distinct_tests(groups: Mapping[str, Iterable[Generated]], answered: Answering) -> TestGroup:

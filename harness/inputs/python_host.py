@@ -7,29 +7,28 @@ writes replies as lines of JSON. When an order says so, every choice that `rando
 
 from __future__ import annotations
 
-import atexit
 import json
 import os
 import random
-import re
 import signal
 import sys
-import threading
-import traceback
 import types
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
+
+    from harness.execution.run.servers.fork_server import prepared, run_as_main
+else:
+    from candycorn_fork_server import prepared, run_as_main
 
 FRACTION = 2**53
 _WIDEN_EVERY = 64
 _CALLERS = 3
 _STREAMS = (".out", ".err")
 _ORDERS_A_FORK = 100
-_IMPORTS = r"(?m)(?<=^from )\w+|(?<=^import )[\w, ]+"
 _MOST_NARROW_DRAWS = 50_000
 
 
@@ -154,41 +153,16 @@ class Line:
     def finish(self, status: int) -> None:
         """Send what it printed and the files that it wrote, and leave none for the next run."""
         files = {}
-        for name in filter(os.path.isfile, os.listdir()):
-            with open(name, "rb+") as file:
+        for name, stream in zip(_STREAMS, self.printed):  # noqa: B905
+            files[name] = os.pread(stream, os.fstat(stream).st_size, 0)
+            if files[name]:
+                os.ftruncate(stream, 0)
+        for name in filter(os.path.isfile, set(os.listdir()).difference(_STREAMS)):
+            with open(name, "rb") as file:
                 files[name] = file.read()
-                file.truncate(0) if name in _STREAMS else os.unlink(name)
+            os.unlink(name)
         sizes = {name: len(data) for name, data in files.items()}
         self.send({"status": status, "sizes": sizes}, *files.values())
-
-
-def run_as_main(code: types.CodeType) -> int:
-    """Act as `python generator.py` would, to the very end, and give the exit status."""
-    streams = [os.fdopen(number, "w", encoding="utf-8", closefd=False) for number in (1, 2)]
-    sys.stdout, sys.stderr = streams
-    module = sys.modules["__main__"] = types.ModuleType("__main__")
-    module.__file__ = code.co_filename
-    status = 0
-    try:
-        exec(code, vars(module))
-    except SystemExit as leaving:
-        status = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
-        if isinstance(leaving.code, str):
-            print(leaving.code, file=sys.stderr)
-    except BaseException as error:
-        frames = error.__traceback__
-        traceback.print_exception(type(error), error, frames.tb_next if frames else None)
-        status = 1
-    for thread in threading.enumerate():
-        if thread is not threading.current_thread() and not thread.daemon:
-            thread.join()
-    atexit._run_exitfuncs()
-    vars(module).clear()  # Closes, and so flushes, the files that it left open.
-    for stream in sys.stdout, sys.stderr, *streams, sys.__stdout__:
-        with suppress(OSError, ValueError):
-            if stream:
-                stream.flush()
-    return status
 
 
 def take_orders(code: types.CodeType, line: Line) -> int:
@@ -203,7 +177,10 @@ def take_orders(code: types.CodeType, line: Line) -> int:
         random.seed(order["seed"])
         draws = DrawSource(order)
         with random_taken_over(draws) if order["drawn"] else nullcontext():
+            sys.stdout, sys.stderr = (os.fdopen(n, "w", -1, "utf-8", closefd=False) for n in (1, 2))
             status = run_as_main(code)
+            if sys.__stdout__ and not sys.__stdout__.closed:
+                sys.__stdout__.flush()
         signal.alarm(0)
         if order["record"]:
             line.send({"log": draws.log})
@@ -214,17 +191,7 @@ def take_orders(code: types.CodeType, line: Line) -> int:
 
 
 def serve(path: str) -> None:
-    line = Line()
-    with open(path, "rb") as file:
-        text = file.read()
-    code = compile(text, path, "exec")
-    sys.path[0] = os.path.dirname(path)
-    # Done once here, importing costs no run anything. Other libraries may hold random state.
-    for name in re.findall(r"\w+", " ".join(re.findall(_IMPORTS, text.decode(errors="replace")))):
-        is_standard = name in getattr(sys, "stdlib_module_names", ())
-        if is_standard and not os.path.exists(os.path.join(sys.path[0], name + ".py")):
-            with suppress(ImportError):
-                __import__(name)
+    line, code = Line(), prepared(path)
     while True:  # Until the harness is gone, and the launcher ends it.
         if not (pid := os.fork()):
             try:

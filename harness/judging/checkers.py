@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from harness.execution.run.launching import temporary_folder
 from harness.execution.run.running import Run
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool, ToolError
@@ -84,7 +83,7 @@ class ProgramChecker:
 
     def _checked(self, case: TestCase, output: bytes) -> CheckResult:
         stdin, file = (output, b"") if self.style == "icpc" else (b"", output)
-        with temporary_folder() as folder:
+        with self.tool.program.scratch(self.tool.limits) as folder:
             run = self.tool.run(stdin, self.prepared(folder, case, file), case.input, folder=folder)
             return self.verdict(run, folder, case)
 

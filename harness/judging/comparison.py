@@ -10,7 +10,7 @@ from harness.judging.verdicts import ACCEPTED, CheckResult
 
 _NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
 _TOKEN, _TOKEN_OR_SPACE = re.compile(rb"\S+"), re.compile(rb"\S+|\s+")
-_SHOWN_BYTES = 40
+_SHOWN_BYTES, _SPLIT_BYTES = 40, 2**24
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,9 @@ class Comparison:
 
     def __call__(self, case: TestCase, output: bytes) -> CheckResult:
         if output == case.answer or not case.has_answer:
+            return ACCEPTED
+        is_quick = not self.space_change_sensitive and len(output) + len(case.answer) < _SPLIT_BYTES
+        if is_quick and output.split() == case.answer.split():
             return ACCEPTED
         pattern = _TOKEN_OR_SPACE if self.space_change_sensitive else _TOKEN
         for expected, got in zip_longest(pattern.finditer(case.answer), pattern.finditer(output)):

@@ -9,7 +9,7 @@ from harness.errors import UnusableError
 from harness.execution.run.launching import temporary_folder
 from harness.execution.run.limits import Limits
 from harness.execution.run.programs import Program
-from harness.execution.run.running import Run
+from harness.execution.run.running import Run, write_files
 from harness.execution.run.talking import Party, talk
 from harness.judging.checkers import NotACheckerError, ProgramChecker, Style, left_in
 from harness.judging.faults import solutions_fault
@@ -100,9 +100,7 @@ class DialogueRunner:
         command = tool.program.command(tool.limits, self.validator.prepared(folder, case))
         allowed = limits.with_allowances(program.source.language)
         with temporary_folder() as own:
-            for name, data in case.files:
-                (own / name).parent.mkdir(parents=True, exist_ok=True)
-                (own / name).write_bytes(data)
+            write_files(own, dict(case.files))
             solution = Party(program.command(limits, case.arguments), allowed, own)
             ended = talk(solution, Party(command, tool.limits, folder), alone, 42 * is_icpc)
         run, transcript = program.tidied(ended.solution), _transcript(ended.log)

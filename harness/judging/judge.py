@@ -43,25 +43,25 @@ class Judge:
 
     def confirmed(self, first: TestResult) -> TestResult:
         """A verdict that counts: a run in doubt is repeated with the machine to itself."""
-        near = not first.failed and first.run.cpu_seconds > NEAR_THE_LIMIT * self.cpu_limit
+        near = not first.failed and self.is_near_the_limit(first)
         # A machine that is short of memory kills with the same signal as a program can itself.
         killed = first.run.status == -signal.SIGKILL and not first.run.stop
         is_far_too_slow = first.run.stop == "cpu" and self.overtime >= _BEYOND_DOUBT
         in_doubt = near or killed or (first.verdict is Verdict.TLE and not is_far_too_slow)
         return self.once(first.case, alone=True) if in_doubt else first
 
+    def is_near_the_limit(self, result: TestResult) -> bool:
+        return result.run.cpu_seconds > NEAR_THE_LIMIT * self.cpu_limit
+
     def once(self, case: TestCase, time_factor: float = 1, *, alone: bool = False) -> TestResult:
-        output_bytes = max(self.limits.output_bytes, 2 * len(case.answer))
-        limits = replace(self.limits, output_bytes=output_bytes).with_time_scaled(time_factor)
+        limits = self.limits.with_time_scaled(time_factor)
+        if 2 * len(case.answer) > limits.output_bytes:
+            limits = replace(limits, output_bytes=2 * len(case.answer))
         if self.sanitized and (crash := self.sanitized_crash(self.sanitized, case, limits)):
             return crash
         result = self.runner.run(self.program, case, limits.with_time_scaled(self.overtime), alone)
         allowed = self.cpu_limit * time_factor
-        if (
-            self.overtime > 1
-            and result.run.cpu_seconds > allowed
-            and result.verdict is not Verdict.MLE
-        ):
+        if self.overtime > 1 and result.run.cpu_seconds > allowed:
             message = f"It used more than {allowed:.3g} s of CPU time."
             return replace(result, verdict=Verdict.TLE, message=message, check=None)
         return result

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from harness.errors import JudgeError
@@ -49,21 +49,24 @@ class Tool:
     def __str__(self) -> str:
         return f"the {self.role} {self.source.entry}"
 
-    @property
+    @cached_property
     def program(self) -> Program:
         return _built(self.role, self.source, self.options)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "program"}
 
     def notes(self) -> list[str]:
         return [f"{self.source.entry}: {note}" for note in self.program.notes()]
 
     def hurried(self, seconds: float) -> "Tool":
-        return replace(self, limits=replace(self.limits, cpu_seconds=seconds))
+        return _hurried(self, seconds)
 
     def run(self, stdin: bytes, extra: Sequence[str] = (), about: bytes = b"", **where: Any) -> Run:
         """A run that ended by itself, with whatever exit status."""
         run = self.program.run(stdin, self.limits, extra, **where)
         if run.stop or run.status < 0:
-            raise self.failure(run, about or stdin)
+            raise self.failure(run, (about or stdin) if (about or stdin).strip() else b"")
         return run
 
     def output(self, stdin: bytes, extra: Sequence[str] = ()) -> bytes:
@@ -77,6 +80,11 @@ class Tool:
         said = run.stderr[-_SHOWN_STDERR:].decode(errors="replace").strip()
         kind = TooSlowError if run.stop in ("cpu", "wall") else ToolError
         return kind("\n".join(filter(None, [f"{self} failed. {how}", said, more])), input)
+
+
+@lru_cache(64)
+def _hurried(tool: Tool, seconds: float) -> Tool:
+    return replace(tool, limits=replace(tool.limits, cpu_seconds=seconds))
 
 
 @cache

@@ -21,6 +21,7 @@ def outcome_json(outcome: Outcome, saved: Path | None = None) -> str:
             "seed": outcome.seed,
             "checked": outcome.checked,
             "distinct": outcome.distinct,
+            "test_cases": outcome.test_cases,
             "message": outcome.message,
             **_counterexample(outcome.counterexample),
             "saved": saved and str(saved),

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -59,8 +59,7 @@ class ReportFolder:
         """Write the report, and give what the teacher should be told of it."""
         pages, overview = _page_names(book.students), Overview(book.scoring)
         earlier = set(self._written("pages")) - set(pages)
-        for folder in self._written("sources"):
-            shutil.rmtree(self.path / "sources" / Path(folder).name, ignore_errors=True)
+        stale = set(self._written("sources")) - {Path(page).stem for page in pages}
         self._record([*pages, *earlier])
         marks = []
         for page, grade in zip(pages, book, strict=True):
@@ -80,6 +79,8 @@ class ReportFolder:
             self._write_feedback(book.students, pages)
         for page in earlier:
             (self.path / "students" / Path(page).name).unlink(missing_ok=True)
+        for folder in stale:
+            shutil.rmtree(self.path / "sources" / Path(folder).name, ignore_errors=True)
         self._record(pages)
         return list(self._remarks(overview, len(earlier), bool(sheet), is_moodle))
 
@@ -101,13 +102,14 @@ class ReportFolder:
         yield from [BY_TEST] * overview.suggests_by_test
 
     def _write_sources(self, folder: str, grade: Grade) -> None:
+        root, files = self.path / "sources" / folder, dict[Path, bytes]()
         for problem, part in grade.parts.items():
-            is_text = part.source and part.source.language != EXECUTABLE
-            for name, data in part.source.files if part.source and is_text else ():
-                path = self.path / "sources" / folder / problem / name
-                with suppress(OSError):  # A file and a folder in a zip may have one name.
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(data)
+            if part.source and part.source.language != EXECUTABLE:
+                files |= {root / problem / name: data for name, data in part.source.files}
+        for path in [each for each in root.rglob("*") if each.is_file() and each not in files]:
+            path.unlink()
+        for path, data in files.items():
+            write_file(path, data)
 
     def _write_feedback(self, students: Sequence[Student], pages: list[str]) -> None:
         """Moodle splits a folder's name at its underscores."""

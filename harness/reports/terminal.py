@@ -26,6 +26,7 @@ _TEXT_LINES, _STDERR_LINES, _COMPILER_LINES = 20, 8, 40
 def outcome_lines(outcome: Outcome, unit: str) -> list[str]:
     count = outcome.checked if outcome.distinct is None else outcome.distinct
     checked = f"{counted(count, unit if outcome.distinct is None else f'distinct {unit}')} checked"
+    checked += f", with {outcome.test_cases:,} test cases" if outcome.test_cases else ""
     if outcome.counterexample:
         searched = outcome.seed is not None and outcome.checked
         return counterexample_lines(outcome.counterexample, checked if searched else None)

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from harness.errors import UnusableError
 from harness.execution.run import clock
+from harness.execution.run.serving import is_screening, screening
 from harness.files import input_text
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
@@ -59,7 +60,7 @@ class ShrinkState:
         seconds: float = math.inf,
     ) -> None:
         self.first = self.best = self.confirmed = failure
-        """A time-out under the short limit may be the best, and not yet confirmed."""
+        """The best may have failed only in a fork server, or under the short time limit."""
         self.recipe = recipe
         """How the first failure was generated."""
         self._judge, self._answered, self._deadline = judge, answered, clock.now() + seconds
@@ -91,10 +92,10 @@ class ShrinkState:
         if result.verdict is not self.best.verdict:
             return False
         size, confirmed_size = len(result.case.input), len(self.confirmed.case.input)
-        if result.verdict is not Verdict.TLE:
-            self.confirmed = result
-        elif self._assumes_a_hang and size * _CONFIRM_WHEN_SMALLER_BY <= confirmed_size:
+        if self._assumes_a_hang and size * _CONFIRM_WHEN_SMALLER_BY <= confirmed_size:
             return self._keep_if_confirmed(result.case)
+        if result.verdict is not Verdict.TLE and not is_screening():
+            self.confirmed = result
         self.best = result
         return True
 
@@ -114,7 +115,7 @@ class ShrinkState:
         return self._failing[hash(text)]
 
     def settle(self) -> bool:
-        """Confirm the best under the full limit, or go back to the last that was confirmed."""
+        """Confirm the best in the ordinary way, or go back to the last that was confirmed."""
         if self.best is self.confirmed or self._keep_if_confirmed(self.best.case):
             return True
         self.best, self._failing = self.confirmed, {}
@@ -130,9 +131,15 @@ class ShrinkState:
         return result.verdict is self.best.verdict
 
     def _keep_if_confirmed(self, case: TestCase) -> bool:
-        full = self._judge.once(case, alone=True)
-        if full.verdict is not Verdict.TLE:
-            self._assumes_a_hang, self._time_factor = False, _LONG
+        is_slow = self.best.verdict is Verdict.TLE
+        try:
+            with screening(False):
+                case = replace(self._answered(case.input), name=case.name)
+                full = self._judge.once(case, alone=is_slow)
+        except (UnusableError, ToolError):
+            return False
+        if full.verdict is not self.best.verdict:
+            self._assumes_a_hang, self._time_factor = False, _LONG if is_slow else self._time_factor
             return False
         self.best = self.confirmed = full
         return True

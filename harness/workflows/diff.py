@@ -19,7 +19,7 @@ _REFERENCE_SECONDS = 1
 def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float = 0) -> Outcome:
     """Run the solution and, given time for it, shrink the input on which it fails."""
     if (result := judge.decide(case)).failed:
-        outcome = shrink_failure(problem, judge, result, shrink_seconds)
+        outcome = shrink_failure(problem, judge, result, shrink_seconds, screens=True)
         return replace(outcome, checked=result.compared)
     is_empty = case.has_answer and not case.answer.strip()
     notes = ("The reference printed nothing on this input.",) * is_empty

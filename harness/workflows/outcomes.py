@@ -24,6 +24,8 @@ class Outcome:
     notes: tuple[str, ...] = ()
     interrupted: bool = False
     distinct: int | None = None
+    test_cases: int | None = None
+    """In all of the inputs that were checked, if a spec counts them."""
     compared: bool = True
     """Whether there were answers to compare with."""
     unusable_input: bytes | None = None

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from harness.errors import JudgeError
+from harness.execution.run.serving import screening
 from harness.inputs.parts import whole
 from harness.judging.diagnosis import diagnose
 from harness.judging.judge import Judge
@@ -19,16 +21,25 @@ _SMALL_TOKENS, _SMALL_BYTES, _GUESSING_SECONDS = 10, 100, 10
 
 
 def shrink_failure(
-    problem: Problem, judge: Judge, first: TestResult, seconds: float, recipe: Recipe | None = None
+    problem: Problem,
+    judge: Judge,
+    first: TestResult,
+    seconds: float,
+    recipe: Recipe | None = None,
+    screens: bool = False,
 ) -> Outcome:
-    """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far."""
+    """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far.
+
+    `screens` lets fork servers try the candidates. A student's program never runs in one.
+    """
     state = ShrinkState(judge, first, partial(_answered, problem, first.case), recipe, seconds)
     method = None
     try:
         flaky = not _repeats(judge, first, 1)
         if seconds and not flaky and problem.shrinkers:
-            method = _shrink(problem, state)
-            if not state.settle():  # It is slow, and does not hang: again, under a longer limit.
+            with screening(screens):
+                method = _shrink(problem, state)
+            if not state.settle():  # Again, in ordinary launches and under a longer limit.
                 method = _shrink(problem, state)
                 method = method if state.settle() else None
             flaky = not _repeats(judge, state.best, _REPEATS)
@@ -46,6 +57,9 @@ def shrink_failure(
             guess=None if flaky else _guess(problem, judge, state, min(seconds, _GUESSING_SECONDS)),
         )
     except KeyboardInterrupt:
+        if state.best.verdict is not Verdict.TLE:
+            with suppress(KeyboardInterrupt, JudgeError):
+                state.settle()
         outcome = failed_outcome(problem, state.confirmed, method="interrupted")
         return replace(outcome, interrupted=True)
 
@@ -65,7 +79,7 @@ def _guess(problem: Problem, judge: Judge, shrunk: ShrinkState, seconds: float) 
     answered = partial(_answered, problem, shrunk.best.case)
     state = ShrinkState(judge, shrunk.best, answered, None, seconds)
     state.first = shrunk.first
-    with suppress(OutOfTime):
+    with suppress(OutOfTime), screening():
         list(problem.guesser(state))
     state.settle()
     if len(state.text.split()) == tokens and 2 * len(state.text) > size:

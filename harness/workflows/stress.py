@@ -3,14 +3,16 @@
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice, takewhile
 
 from harness.errors import JudgeError
 from harness.execution.run import clock
+from harness.execution.run.serving import screening
 from harness.execution.workers.pool import Workers, local_pool
-from harness.inputs.parts import Batch, Generated, Generator
+from harness.inputs.parts import Batch, Generated, Generator, Single, whole
 from harness.inputs.patience import Patience
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
@@ -24,7 +26,7 @@ from harness.workflows.pacing import Pace
 from harness.workflows.shrink import shrink_failure
 
 _OPENING_SECONDS, _SECONDS_FOR_THE_LARGEST = 0.15, 0.5
-_FEW_INPUTS, _MOST_REMEMBERED = 50, 2**20
+_FEW_INPUTS, _MOST_REMEMBERED, _ORDINARY_EVERY = 50, 2**18, 500
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Findings:
     checked: int = 0
     inputs: set[int] = field(default_factory=set)
     """The hashes of the generated inputs that were checked."""
+    test_cases: int = 0
     repeats: int = 0
     skipped: int = 0
     """Inputs for which the reference is too slow."""
@@ -78,6 +81,7 @@ class Tally:
             if len(found.inputs) < _MOST_REMEMBERED:
                 found.inputs |= part.inputs
             found.checked += part.checked
+            found.test_cases += part.test_cases
             found.repeats += part.repeats
             found.skipped += part.skipped
             found.compared |= part.compared
@@ -109,7 +113,8 @@ class Search:
 
     def chunk(self, number: int) -> Findings:
         found = Findings()
-        for made in self.generator.chunk(self.seed, number, small=bool(self.patience.skipped)):
+        inputs = self.generator.chunk(self.seed, number, small=bool(self.patience.skipped))
+        for made in iter(partial(_next_by_a_server, inputs), None):
             if isinstance(made, Generated) and made.is_largest:
                 self._run_largest(made, found)
             elif isinstance(made, Generated):
@@ -139,14 +144,33 @@ class Search:
         if (key := hash(made.text)) in self.passed:
             found.repeats += 1
             return
-        checked = found.checked
-        if batch := self.patience.answered(made):
-            self._run(batch, found)
-        found.skipped += not batch
+        checked, skipped = found.checked, self.patience.skipped
+        if not self._passes_the_screen(made, found) and self.patience.skipped == skipped:
+            batch = self.patience.answered(made)
+            self._run(batch or Single(), found)
+        found.skipped += self.patience.skipped - skipped
+        found.test_cases += made.test_cases * (found.checked > checked)
         found.inputs.update([key] * (found.checked > checked))
         found.recipe = made.recipe
         if not found.failure and len(self.passed) < _MOST_REMEMBERED:
             self.passed.add(key)
+
+    def _passes_the_screen(self, made: Generated, found: Findings) -> bool:
+        """Anything but a plain pass is left to ordinary launches, as is a share of all inputs."""
+        if len(self.passed) % _ORDINARY_EVERY == _ORDINARY_EVERY - 1:
+            return False
+        with screening(), suppress(JudgeError):
+            batch = self.patience.answered(made)
+            result = self.judge.once(whole(batch)) if batch else None
+            if result and not result.failed and not self.judge.is_near_the_limit(result):
+                self._note_answer(result.case, found)
+                found.checked += result.case.count
+                return True
+        return False
+
+    def _note_answer(self, case: TestCase, found: Findings) -> None:
+        found.compared |= case.has_answer or self.problem.is_dialogue
+        found.has_answers |= bool(case.answer.strip()) or self.problem.is_dialogue
 
     def _run(self, batch: Batch, found: Findings) -> None:
         most, pace = self.problem.max_units, self.pace
@@ -156,8 +180,7 @@ class Search:
             count = min(int(pace.count), most) if suspect else int(pace.count)
             case = batch.take(position, count, pace.size)
             result = self.judge.once(case) if case.count > most else self.judge.decide(case)
-            found.compared |= case.has_answer or self.problem.is_dialogue
-            found.has_answers |= bool(case.answer.strip()) or self.problem.is_dialogue
+            self._note_answer(case, found)
             if not result.failed:
                 pace.passed(result)
                 # A failure may need two neighbours, so the inputs of a suspect chunk overlap.
@@ -184,6 +207,11 @@ class Search:
         )
 
 
+def _next_by_a_server(inputs: Iterator[Batch | Generated]) -> Batch | Generated | None:
+    with screening():
+        return next(inputs, None)
+
+
 def stress(
     problem: Problem, judge: Judge, seed: int, budget: Budget, workers: Workers, progress: Progress
 ) -> Outcome:
@@ -205,7 +233,8 @@ def stress(
             outcome = failed_outcome(problem, found.failure, method="not shrunk")
         outcome = replace(outcome, interrupted=True)
     distinct = tally.distinct if problem.max_units == 1 else None
-    return replace(outcome, seed=seed, checked=found.checked, distinct=distinct)
+    cases = found.test_cases if distinct and found.test_cases > found.checked else None
+    return replace(outcome, seed=seed, checked=found.checked, distinct=distinct, test_cases=cases)
 
 
 def _concluded(search: Search, tally: Tally, shrink_seconds: float) -> Outcome:
@@ -223,7 +252,7 @@ def _concluded(search: Search, tally: Tally, shrink_seconds: float) -> Outcome:
                 "It must print to standard output, and not to a file."
             )
     if failure:
-        outcome = shrink_failure(problem, search.judge, failure, shrink_seconds, found.recipe)
+        outcome = shrink_failure(problem, search.judge, failure, shrink_seconds, found.recipe, True)
         return replace(outcome, notes=(*outcome.notes, *_skipped(found)))
     notes = [found.note, *_doubts(search, tally), search.generator.shortfall(tally.completed)]
     return Outcome(Verdict.AC, notes=tuple(filter(None, notes)), compared=found.compared)

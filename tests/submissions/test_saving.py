@@ -110,17 +110,20 @@ def test_a_report_inside_the_class_folder_is_no_submission():
         assert list(result.rows) == ["ann.c", "bob.c"]
 
 
+def holds(new, old):
+    """Whether it has all that the old value has, at every depth."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    return new == old
+
+
 def test_a_report_folder_of_release_1_0_opens_whole_and_is_carried_on():
     """report_1.json holds the files that commit 857eef0 wrote, with its pages emptied."""
     write_all("out", json.loads(Path(__file__).with_name("report_1.json").read_text()))
     earlier = saved()
     for path in earlier:
         result = json.loads(json.dumps(asdict(SavedOnDisk(path.parent).get(path.stem))))
-        stored = json.loads(path.read_text())["marks"]
-        assert (result.pop("counterexample") or {}).items() >= (
-            stored.pop("counterexample") or {}
-        ).items()
-        assert result.items() >= stored.items()
+        assert holds(result, json.loads(path.read_text())["marks"])
     [before, _] = json.loads(Path("out/results.json").read_text())["submissions"]
 
     write("class/ann.py", SOLUTIONS["swapped_hands"].read_bytes())

@@ -133,7 +133,7 @@ def test_a_zip_that_is_passed_over_is_named_in_every_report_of_that_student_alon
     write_all("class", {"ann/a.c": right, "ann/final.zip": "not a zip", "bob/a.c": right})
     write("tests/a.in", SAMPLE)
     result = candycorn("grade", "class", "--tests", "tests", "--report", "out")
-    assert (result.status, result.out.count("zip not opened")) == (0, 1)
+    assert (result.status, result.out.count("see its note")) == (0, 1)
     naming = {name for name, data in contents("out").items() if b"final.zip cannot be" in data}
     assert naming == {"grades.csv", "index.html", "results.json", "students/ann.html"}
 

@@ -45,9 +45,9 @@ class Launcher:
                 start_new_session=True,  # It must outlive Ctrl-C to tidy up.
             )
 
-    def start(self, request: "Request", stdin: int, stdout: int) -> None:
+    def start(self, request: "Request", *descriptors: int) -> None:
         try:
-            messages.send(self._channel, request, (stdin, stdout))
+            messages.send(self._channel, request, descriptors)
         except OSError as error:
             raise self._death() from error
 

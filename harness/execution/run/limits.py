@@ -26,11 +26,12 @@ class Limits:
         return 2 * self.cpu_seconds + 0.2
 
     def with_time_scaled(self, factor: float) -> "Limits":
-        return replace(self, cpu_seconds=self.cpu_seconds * factor)
+        return self if factor == 1 else replace(self, cpu_seconds=self.cpu_seconds * factor)
 
     def with_allowances(self, language: Language) -> "Limits":
         limits = self.with_time_scaled(1 if self.same_time_for_all else language.time_factor)
-        return replace(limits, memory_bytes=self.memory_bytes + language.extra_memory_mib * MIB)
+        extra = language.extra_memory_mib * MIB
+        return replace(limits, memory_bytes=self.memory_bytes + extra) if extra else limits
 
     def machine_fault(self, status: int, stderr: bytes) -> str | None:
         """The `ulimit` of this machine that may have caused a crash within these limits."""

@@ -1,14 +1,17 @@
 """A built program."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import Toolchain
+from harness.execution.run.launching import temporary_folder
 from harness.execution.run.limits import Limits
 from harness.execution.run.running import Command, Run, arguments, run_command, run_with_files
+from harness.execution.run.serving import server_for
 from harness.execution.sandbox.confinement import UNCONFINED, Confinement, confinement
 from harness.files import MIB
 
@@ -60,12 +63,30 @@ class Program:
         `where` may give a `folder` to run in, or `files` to run with, and `alone`.
         """
         allowed = limits.with_allowances(self.source.language)
+        files, folder = where.pop("files", None), where.get("folder")
+        server = None if where.get("alone") else server_for(self, limits)
+        if server and folder in (None, server.folder):
+            served = server.run(stdin, allowed, extra, None if folder else files or {})
+            if served:
+                return self.tidied(served) if served.stderr else served
         command = self.command(limits, extra)
-        if (files := where.pop("files", None)) is None:
+        if files is None:
             run = run_command(command, stdin, allowed, **where)
         else:
             run = run_with_files(command, stdin, allowed, files, **where)
         return self.tidied(run)
+
+    @contextmanager
+    def scratch(self, limits: Limits) -> Iterator[Path]:
+        """An empty folder to run it in."""
+        if server := server_for(self, limits):
+            try:
+                yield server.folder
+            finally:
+                server.empty_folder()
+        else:
+            with temporary_folder() as folder:
+                yield folder
 
     def tidied(self, run: Run) -> Run:
         """With the build's folder taken out of the names in its messages."""

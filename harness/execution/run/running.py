@@ -80,17 +80,26 @@ def run_with_files(
 ) -> Run:
     """Run in a fresh folder that holds these files."""
     with temporary_folder() as folder:
-        for name, data in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
+        write_files(folder, files)
         room = limits.disk_bytes + sum(map(len, files.values()))
         run = run_command(command, stdin, replace(limits, disk_bytes=room), folder, alone)
-        left = [path for path in folder.iterdir() if stat.S_ISREG(path.lstat().st_mode)]
-        for path in left:
-            path.chmod(0o600)
-        if sum(path.stat().st_size for path in left) > room:
+        if sum(path.lstat().st_size for path in folder.iterdir()) > room:
             return replace(run, stop="disk")
-        return replace(run, files={path.name: path.read_bytes() for path in left})
+        return replace(run, files=files_in(folder))
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    """Plain files only, and never through a link."""
+    paths = [path for path in folder.iterdir() if stat.S_ISREG(path.lstat().st_mode)]
+    for path in paths:
+        path.chmod(0o600)
+    return {path.name: path.read_bytes() for path in paths}
 
 
 def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Turn") -> "Request":
@@ -109,6 +118,7 @@ def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Tu
         "may_fork": confinement.may_fork,
         "piped": command.piped,
         "talks": False,
+        "serves": False,
         "turn": turn,
         "landlock": confinement.landlock,
         "reads": confinement.reads,

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from harness.execution.run.launcher.messages import Reply, Stop, Turn
 
 _SAMPLE_SECONDS, _DEADLOCK_SECONDS = 0.05, 0.3
+_WALL_FACTOR = 3
 _CHUNK_BYTES, _MOST_LOGGED = 2**16, 2000
 
 
@@ -98,6 +99,8 @@ class _Relay:
         self._first_to_end: _Side | None = None
         self._log: list[tuple[bool, bytes]] = []
         self._idle, self._is_deadlock = 0.0, False
+        self._deadline = time.monotonic() + _WALL_FACTOR * solution.limits.wall_seconds
+        self._excused = self._others_seconds()
 
     def finished(self) -> Talk:
         sides = solution, interactor = self._solution, self._interactor
@@ -112,6 +115,8 @@ class _Relay:
             began = time.monotonic()
             if not (ready := dict(watched.poll(1000 * _SAMPLE_SECONDS))):
                 self._note_silence(min(time.monotonic() - began, 2 * _SAMPLE_SECONDS))
+            if began > self._deadline:
+                self._extend_or_halt()
             for side, other in sides, sides[::-1]:
                 if side.output in ready:
                     self._read(side, other)
@@ -151,6 +156,20 @@ class _Relay:
         if side is self._interactor and is_first and side.reply["status"] != self._accepting:
             self._first_to_end = side
             self._solution.halt("wall")
+
+    def _others_seconds(self) -> float:
+        """The time that the interactor and the harness took, or that the machine was busy."""
+        interactor = usage.family(self._interactor.pid)
+        waits = map(usage.seconds_kept_waiting, [*interactor, self._solution.pid, os.getpid()])
+        return sum(waits) + usage.cpu_memory_threads(interactor)[0] + time.process_time()
+
+    def _extend_or_halt(self) -> None:
+        """A solution that asks for ever may use little CPU time, if the interactor sleeps."""
+        before, self._excused = self._excused, self._others_seconds()
+        self._deadline += max(0, self._excused - before)
+        if time.monotonic() > self._deadline + _SAMPLE_SECONDS:
+            self._solution.halt("wall")
+            self._deadline = math.inf
 
     def _note_silence(self, seconds: float) -> None:
         """Only time in which neither wants a processor counts, so a busy machine does no harm."""

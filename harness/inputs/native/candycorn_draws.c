@@ -1,6 +1,6 @@
 /* Linked into a C or C++ generator, to supply its random choices. It is built as either language.
 
-   It reads the file .recipe:  seed, max_draw, how many draws are narrowed (0: all), whether to
+   It reads on standard input:  seed, max_draw, how many draws are narrowed (0: all), whether to
    record, and then for each track its place, its length and its draws.
    It records in the file .draws:  "PLACE VALUE" for a draw, and "% MODULUS" after a raw one.
    This mirrors DrawSource in python_host.py. */
@@ -22,27 +22,26 @@ enum { CALLERS = 6, WIDEN_EVERY = 64, MAX_NARROW_DRAWS = 50000, MAX_TRACKS = 409
 
 static struct Track { Number place, length, used, *draws; } tracks[MAX_TRACKS];
 static Number state, max_draw, narrowed, fresh_count, track_count;
-static int is_ready, last_was_raw;
+static int last_was_raw;
 static FILE *record;
 extern char __executable_start, etext;
 
-static Number read_number(FILE *file) {
+static Number read_number(void) {
     Number number;
-    return file && fscanf(file, "%llu", &number) == 1 ? number : 0;
+    return scanf("%llu", &number) == 1 ? number : 0;
 }
 
-static void read_recipe(void) {
-    FILE *file = fopen(".recipe", "r");
-    state = read_number(file), max_draw = read_number(file), narrowed = read_number(file);
-    if (read_number(file)) record = fopen(".draws", "w");
-    while (track_count < MAX_TRACKS && (tracks[track_count].place = read_number(file))) {
+/* Before the generator's own initialisers, which then find standard input at its end. */
+__attribute__((constructor(101))) static void read_recipe(void) {
+    state = read_number(), max_draw = read_number(), narrowed = read_number();
+    if (read_number()) record = fopen(".draws", "w");
+    while (track_count < MAX_TRACKS && (tracks[track_count].place = read_number())) {
         struct Track *track = &tracks[track_count++];
         Number index;
-        track->length = read_number(file);
+        track->length = read_number();
         track->draws = (Number *)malloc(track->length * sizeof(Number));
-        for (index = 0; index < track->length; index++) track->draws[index] = read_number(file);
+        for (index = 0; index < track->length; index++) track->draws[index] = read_number();
     }
-    is_ready = 1;
 }
 
 /* SplitMix64. */
@@ -81,7 +80,6 @@ static Number fresh(Number most, int is_size) {
 C_FUNCTION Number candycorn_draw(Number most, int is_size) {
     struct Track *track = tracks;
     Number place, value;
-    if (!is_ready) read_recipe();
     last_was_raw = 0;
     if (!record) return fresh(most, is_size);
     place = place_in_generator();

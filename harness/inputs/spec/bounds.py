@@ -79,7 +79,12 @@ class Bounds:
             found = self._limits + self._shares * shared
             exprs = [each.expr for each in found if each[:2] == (name, side)]
             relaxed = [self._relax(expr, side, name, found, _DEPTH) for expr in exprs]
-            self._relaxed[key] = [e for e in dict.fromkeys(relaxed) if any(names_in(e))]
+            own = self.ranges[name][side]
+            self._relaxed[key] = [
+                each
+                for each in dict.fromkeys(relaxed)
+                if isinstance(each, str | Call) or (each < own if side else each > own)
+            ]
         return self._relaxed[key]
 
     def column(self, values: Values, name: str, side: int, shared: bool = False) -> list[Any]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.inputs.spec import styles
 from harness.inputs.spec.bounds import HIGH, LOW, Bounds
-from harness.inputs.spec.model import Call, Rule, names_in
+from harness.inputs.spec.model import Call, Repeat, Rule, names_in
 from harness.inputs.spec.rules import COMPARISONS, GRAPHS, breaks, broken_rows
 from harness.inputs.spec.values import Values, no_values
 
@@ -31,6 +31,8 @@ class Plan:
     is_largest: bool = False
     pinned: Mapping[str, int] = field(default_factory=dict)
     """Names that are to be at their LOW or HIGH limit."""
+    test_cases: int = 0
+    """If not 0, it is to be packed with up to so many."""
 
 
 def drawn(bounds: Bounds, plan: Plan, rng: Random) -> Values:
@@ -42,6 +44,15 @@ def outer_counts(bounds: Bounds) -> set[str]:
     """Those that count blocks which have sizes of their own, such as test cases."""
     spec = bounds.spec
     return set(names_in(*(spec.scopes[spec.scope_of(name)].count for name in bounds.sizes)))
+
+
+def case_count(bounds: Bounds) -> str | None:
+    """The name with which an input begins, if it counts test cases."""
+    spec, first = bounds.spec, next(iter(bounds.spec.variables), None)
+    last = spec.layout[-1]
+    is_counted = isinstance(last, Repeat) and spec.scopes[last.scope].count == first
+    is_named = str(first).lower() in ("t", "tc", "tests", "cases") or first in outer_counts(bounds)
+    return first if len(spec.layout) == 2 and is_counted and is_named else None
 
 
 class _Drawing:
@@ -133,6 +144,11 @@ class _Drawing:
         rng, plan = self.rng, self.plan
         if name in plan.pinned:
             return lambda *limits: limits[plan.pinned[name]]
+        if plan.test_cases and name == case_count(self.bounds):
+            is_total = self.bounds.limits(name, HIGH, shared=True)  # Then leave each case room.
+            return lambda low, high: max(
+                low, min(plan.test_cases, high // (plan.size if is_total else 1))
+            )
         if any(name == each.either for each in self.spec.variables.values()):
             kinds = range(self.bounds.ranges[name][HIGH] + 1)
             weights = [rng.choice((1e-9, 1, 1, 1, 1, 4)) for _ in kinds]
@@ -143,7 +159,7 @@ class _Drawing:
                 room = rng.choice((0, 0, min(room, 1), min(room, 2), room))
             elif self.bounds.limits(name, LOW) and room < 50:  # As for edges: sparse or dense.
                 room = rng.choice((room // 3, room, room * room))
-            is_full = plan.is_largest or rng.random() < 0.4
+            is_full = plan.is_largest or rng.random() < 0.4 * (not plan.test_cases)
             choose = max if is_full else rng.randint
             return lambda low, high: choose(low, min(high, low + room))
         style = self._style if rng.random() < 0.6 else rng.choice(plan.styles)

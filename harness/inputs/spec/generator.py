@@ -8,10 +8,23 @@ from itertools import count, islice
 from random import Random
 
 from harness.errors import UnusableError
-from harness.inputs.parts import Answering, Generated, InvalidInputError, distinct_tests
+from harness.inputs.parts import (
+    Answering,
+    Generated,
+    InvalidInputError,
+    chunk_indices,
+    distinct_tests,
+)
 from harness.inputs.spec.bounds import HIGH, LOW
 from harness.inputs.spec.coverage import Bound, unreached
-from harness.inputs.spec.drawing import MAX_VALUES, Plan, RejectedError, drawn, outer_counts
+from harness.inputs.spec.drawing import (
+    MAX_VALUES,
+    Plan,
+    RejectedError,
+    case_count,
+    drawn,
+    outer_counts,
+)
 from harness.inputs.spec.model import names_in
 from harness.inputs.spec.styles import SMALL_STYLES, STYLES
 from harness.inputs.spec.validator import SpecValidator
@@ -20,7 +33,8 @@ from harness.inputs.spec.writing import as_text
 from harness.judging.test_cases import TestGroup
 from harness.shrinking.state import Recipe
 
-_INPUTS_PER_CHUNK, _TRIES = 12, 400
+_TRIES = 400
+_FIRST_PACKED_CHUNK, _PACKED_PER_CHUNK, _PACKED_ROWS = 7, 4, 4000
 _FIRST_SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 8)
 _LATER_SIZES = (12, 4, 6, 30, 3, 8, 5, 100, 7, 4, 16, 6, 10, 5, 1000, 8)
 _LARGEST_CHUNKS = frozenset(int(14 * 1.6**n) for n in range(60))
@@ -50,7 +64,10 @@ class SpecGenerator:
         sizes = _FIRST_SIZES if number < len(_FIRST_SIZES) or small else _LATER_SIZES
         is_modest = number == 1 or (small and number % 4)
         plan = Plan(sizes[number % len(sizes)], SMALL_STYLES if is_modest else STYLES)
-        return islice(self._inputs(plan, seed, rng), _INPUTS_PER_CHUNK)
+        can_pack = case_count(self.validator.bounds) and not (self.validator.program or small)
+        if can_pack and number >= _FIRST_PACKED_CHUNK and number % 3 and plan.size < 50:
+            return self._packed(replace(plan, test_cases=_PACKED_ROWS // plan.size), seed, rng)
+        return islice(self._inputs(plan, seed, rng), len(chunk_indices(number)))
 
     def notes(self) -> list[str]:
         return []
@@ -67,7 +84,7 @@ class SpecGenerator:
         rng = Random(seed)
 
         def some(sizes: Iterable[int], styles: tuple[str, ...] = STYLES) -> list[Values]:
-            return [each for n in sizes for each in islice(self._valid(Plan(n, styles), rng), 1)]
+            return [each for n in sizes for each in islice(self.valid(Plan(n, styles), rng), 1)]
 
         groups = {
             "tiny": some([1, 2, 2, 3, 3] * 3, SMALL_STYLES * 2 + STYLES),
@@ -84,12 +101,21 @@ class SpecGenerator:
         return distinct_tests(made, answered)
 
     def _inputs(self, plan: Plan, seed: int, rng: Random) -> Iterator[Generated]:
-        return (self._generated(values, seed) for values in self._valid(plan, rng))
+        return (self._generated(values, seed) for values in self.valid(plan, rng))
+
+    def _packed(self, plan: Plan, seed: int, rng: Random) -> Iterator[Generated]:
+        """Many small test cases in an input; fewer, where one of so many breaks a rule."""
+        for _ in range(_PACKED_PER_CHUNK):
+            plans = (replace(plan, test_cases=max(1, plan.test_cases >> n)) for n in (0, 3, 6, 9))
+            found = islice(filter(None, (self._attempt(each, rng) for each in plans)), 1)
+            yield from (self._generated(values, seed) for values in found)
 
     def _generated(self, values: Values, seed: int, is_largest: bool = False) -> Generated:
-        return Generated(as_text(values), Recipe(seed), is_largest=is_largest, is_valid=True)
+        name = case_count(self.validator.bounds)
+        cases = values.columns[name][0] if name else 1
+        return Generated(as_text(values), Recipe(seed), (), is_largest, True, cases)
 
-    def _valid(self, plan: Plan, rng: Random) -> Iterator[Values]:
+    def valid(self, plan: Plan, rng: Random) -> Iterator[Values]:
         """The size grows while inputs are rejected, as the rules may admit none so small."""
         rejected = 0
         for _ in range(_TRIES):

@@ -39,13 +39,13 @@ class Plan:
         """Not for long: a rule holds a file, not its name, and each run adds one."""
         return time.monotonic() < self._expires and request == self.request
 
-    def start(self, streams: tuple[int, int, int]) -> tuple[int, str]:
+    def start(self, streams: list[int]) -> tuple[int, str]:
         """Give the child's id and, if it could not become the program, the reason."""
         if self._rules:  # These folders may have been made anew since the last run.
             for build in self.request["builds"]:
                 self._rules.allow(build, kernel.READ)
             self._rules.allow(self.folder, _write_access(self.request))
-        calls = [(os.dup2, each) for each in zip(streams, range(3), strict=True)] + self._calls
+        calls = [(os.dup2, (each, number)) for number, each in enumerate(streams)] + self._calls
         errors, errors_end = os.pipe()
         if not (pid := kernel.fork()):
             try:

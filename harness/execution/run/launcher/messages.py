@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     """Whether a run shares the machine with other runs, has it alone, or takes no turn."""
 
     class Request(TypedDict):
-        """Sent with two descriptors: standard input and standard output.
+        """Sent with descriptors: standard input and output, and any that are to be 3 and 4.
 
         In its place, None stops the run that is under way, if there is one.
         """
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         may_fork: bool
         piped: bool  # Whether the program writes to a pipe, which the launcher copies to the file.
         talks: bool  # Whether its streams are pipes. Its id is then sent before the reply.
+        serves: bool  # Whether it is a fork server, which lives long and needs little watching.
         turn: Turn
         landlock: int  # The version to use. 0 runs it unconfined.
         reads: tuple[str, ...]
@@ -69,7 +70,7 @@ def send(channel: _socket.socket, message: Any, descriptors: tuple[int, ...] = (
 
 
 def receive(channel: _socket.socket) -> tuple[Any, list[int]]:
-    header, rights, _, _ = channel.recvmsg(_INT, _socket.CMSG_SPACE(2 * _INT))
+    header, rights, _, _ = channel.recvmsg(_INT, _socket.CMSG_SPACE(4 * _INT))
     if not header:
         raise EOFError
     size, body = int.from_bytes(header, _ORDER), b""

@@ -46,15 +46,15 @@ def serve(root: str, lock: str) -> None:
 
 
 def _run(plan: Plan, streams: list[int], channel: _socket.socket, wakeups: int) -> Reply:
-    request, folder, (stdin, stdout) = plan.request, plan.folder, streams
+    request, folder, (stdin, stdout, *more) = plan.request, plan.folder, streams
     if not request["folder"]:
         os.mkdir(folder, 0o700)
     stderr, stderr_end = os.pipe()
-    for descriptor in stdin, stdout:
+    for descriptor in streams:
         os.set_inheritable(descriptor, False)
     pipe, output_end = _wide_pipe() if request["piped"] else (None, os.dup(stdout))
-    pid, error = plan.start((stdin, output_end, stderr_end))
-    for descriptor in stdin, output_end, stderr_end:
+    pid, error = plan.start([stdin, output_end, stderr_end, *more])
+    for descriptor in stdin, output_end, stderr_end, *more:
         os.close(descriptor)
     if request["talks"]:  # The other end must see it when the program closes its output.
         os.dup2(stderr, stdout, inheritable=False)

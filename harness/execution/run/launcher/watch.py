@@ -55,7 +55,8 @@ class Watch:
 
     def _wait(self, channel: int, wakeups: int) -> Stop | None:
         watched = [wakeups, *self._drains, channel]
-        next_sample = self._began + _SAMPLE_SECONDS
+        period = _SAMPLE_SECONDS * (20 if self._request["serves"] else 1)
+        next_sample = self._began + period
         while True:
             ready, _, _ = select.select(watched, [], [], max(0, next_sample - time.monotonic()))
             if channel in ready:
@@ -70,7 +71,7 @@ class Watch:
             if time.monotonic() >= next_sample:
                 if stop := self._limit_passed():
                     return stop
-                next_sample = time.monotonic() + _SAMPLE_SECONDS
+                next_sample = time.monotonic() + period
 
     def _reap(self, options: int) -> bool:
         pid, self._status, self._used = os.wait4(self._pid, options)

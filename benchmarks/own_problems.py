@@ -1,0 +1,208 @@
+"""How fast candycorn is on a problem other than the maze."""
+
+import json
+import os
+import random
+import shutil
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from unittest.mock import patch
+
+from benchmarks import peers, rivals
+from benchmarks.grading import write_tests
+from benchmarks.measuring import ACCEPTED_CPP, compiled, in_turn, run, seconds, stress_rate
+from harness.execution.workers.pool import available_cores
+from harness.problems.solutions import SOLUTIONS
+
+EXAMPLE = SOLUTIONS.parent / "examples/max-subarray"
+
+_GENERATOR = """#include <iostream>
+#include <random>
+int main(int, char **words) {
+    std::mt19937 rng(atoi(words[1]));
+    int n = 1 + rng() % 200;
+    for (std::cout << n << '\\n'; n--;) std::cout << int(rng() % 201) - 100 << " \\n"[!n];
+}"""
+_IN_PYTHON = """input()
+best = total = 0
+for x in map(int, input().split()):
+    total = %s
+    best = max(best, total)
+print(best)
+"""
+_RIGHT, _WRONG = "max(0, total + x)", "total + x if x >= 0 else 0"
+_CASES = """#include <iostream>
+int main() {
+    int t, n;
+    for (std::cin >> t; t-- && std::cin >> n;) {
+        long long best = 0, total = 0, x;
+        while (n-- && std::cin >> x) best = std::max(best, total = std::max(0LL, total + x));
+        std::cout << best << '\\n';
+    }
+}"""
+_CASES_SPEC = """t
+repeat t:
+  n
+  a[n]
+where
+  1 <= t <= 10^4
+  1 <= n <= 200
+  -100 <= a <= 100
+  sum(n) <= 2*10^5
+"""
+
+
+def _write(name: str, text: str) -> Path:
+    Path(name).write_text(text)
+    return Path(name)
+
+
+def _oj_rate(program: str) -> float:
+    unseeded = (EXAMPLE / "gen.py").read_text().replace("int(sys.argv[1])", "")  # oj passes none.
+    return rivals.oj_rate(f"python3 {_write('unseeded.py', unseeded)}", program, program)
+
+
+def _loop_rate(generator: str, program: str, rounds: int, cores: int) -> float:
+    """With a loop on each core."""
+    step = f"{generator} $n >in$c; {program} <in$c >ans$c; {program} <in$c | diff ans$c -"
+    loops = f"for c in $(seq {cores}); do for n in $(seq {rounds}); do {step}; done & done; wait"
+    return rounds * cores / seconds("sh", "-ec", loops, cores=cores)
+
+
+def _our_rate(generator: Path, program: Path, cores: int = 0) -> float:
+    """The solution is a copy of the reference, so that each has a server of its own."""
+    mark = "#" if program.suffix == ".py" else "//"
+    copy = _write(f"copy{program.suffix}", f"{program.read_text()}{mark}\n")
+    parts = "--generator", generator, "--reference", program
+    return stress_rate(copy, *parts, cores=cores, counting="distinct")
+
+
+def beside_oj_and_a_shell_loop() -> Iterator[str]:
+    """distinct inputs a second, with as many cores for the peer as for candycorn"""
+    gen_py, gen_cpp = EXAMPLE / "gen.py", _write("gen.cpp", _GENERATOR)
+    cpp, python = EXAMPLE / "brute.cpp", _write("brute.py", _IN_PYTHON % _RIGHT)
+    program, cores = compiled(cpp), available_cores()
+    rates = in_turn(
+        {
+            "mixed": partial(_our_rate, gen_py, cpp),
+            "oj": partial(_oj_rate, program),
+            "mixed loop": partial(_loop_rate, f"python3 {gen_py}", program, 100, cores),
+            "C++": partial(_our_rate, gen_cpp, cpp, 1),
+            "C++ loop": partial(_loop_rate, compiled(gen_cpp), program, 500, 1),
+            "Python": partial(_our_rate, gen_py, python, 1),
+            "Python loop": partial(
+                _loop_rate, f"python3 -S {gen_py}", f"python3 -S {python}", 80, 1
+            ),
+        }
+    )
+    for title, ours, theirs, least in (
+        ("Python generator, C++ programs, against oj", "mixed", "oj", 8),
+        ("the same against a shell loop", "mixed", "mixed loop", 8),
+        ("all C++ on one core, against a shell loop", "C++", "C++ loop", 4),
+        ("all Python on one core, against a shell loop", "Python", "Python loop", 8),
+    ):
+        ratio = rates[ours] / rates[theirs]
+        yield f"{title}: {rates[ours]} to {rates[theirs]}, {ratio} times (target: {least})"
+
+
+def with_packing() -> Iterator[str]:
+    """test cases a second with a spec that starts with a count of them, against oj"""
+    parts = "--spec", _write("cases.spec", _CASES_SPEC), "--reference", _write("a.cpp", _CASES)
+    ours = partial(stress_rate, _write("b.cpp", _CASES + "\n"), *parts, counting="test_cases")
+    rates = in_turn({"ours": ours, "oj": partial(_oj_rate, compiled(EXAMPLE / "brute.cpp"))})
+    yield f"{rates['ours']} to {rates['oj']}, {rates['ours'] / rates['oj']} times (target: 100)"
+
+
+def time_to_a_counterexample() -> Iterator[str]:
+    """seconds from the command to a shrunk counterexample for Python, against one `oj test`"""
+    brute, wrong = _write("brute.py", _IN_PYTHON % _RIGHT), _write("sol.py", _IN_PYTHON % _WRONG)
+    command = partial(seconds, "candycorn", "stress", wrong, "--reference", brute, status=1)
+    measures = {
+        "oj": partial(rivals.oj_test_seconds, compiled(ACCEPTED_CPP), write_tests(1)),
+        "with a generator": partial(command, "--generator", EXAMPLE / "gen.py"),
+        "with a spec": partial(command, "--spec", EXAMPLE / "input.spec"),
+    }
+    in_turn(measures, rounds=1)
+    times = in_turn(measures, rounds=7)
+    yield f"oj test: {(oj := times.pop('oj'))}"
+    for name, taken in times.items():
+        yield f"{name}: {taken}, which is {taken / oj} of that (target: at most 3)"
+
+
+def audit_beside_peers() -> Iterator[str]:
+    """seconds to check a package's submissions: the one in $PACKAGE, or else the exported maze"""
+    if own := os.environ.get("PACKAGE"):
+        package = Path(shutil.copytree(own, Path("contest", Path(own).name)))
+    else:
+        run("candycorn", "export", package := Path("contest/maze"))
+    jobs = available_cores()
+    lenient = "sh", "-c", '"$@"; true', "sh"  # Each has warnings of its own.
+    measures = {
+        "candycorn": partial(seconds, *lenient, "candycorn", "audit", "-p", package),
+        "bt run": partial(
+            seconds, *lenient, peers.tool("bt"), "run", "-BG", "-j", jobs, cwd=package
+        ),
+        "verifyproblem": partial(
+            seconds, *lenient, peers.tool("verifyproblem"), package, "-p", "submissions", "-j", jobs
+        ),
+    }
+    cold, warm = in_turn(measures, rounds=1), in_turn(measures)
+    for title, times in ("the first time", cold), ("again", warm):
+        ours = times.pop("candycorn")
+        others = "; ".join(
+            f"{name} {each}, {each / ours} times that" for name, each in times.items()
+        )
+        yield f"{title}: candycorn {ours}; {others} (target: 2)"
+
+
+def with_a_million_numbers() -> Iterator[str]:
+    """seconds to validate 10^6 numbers, and to shrink a failing input of 10^5"""
+    numbers = [str(random.randint(-100, 100)) for _ in range(10**6)]
+    rules = "\nwhere\n  1 <= n <= 10^6\n  -100 <= a <= 100"
+    for title, layout, gap in (
+        ("on a line", "n\na[n]", " "),
+        ("one a line", "n\nrepeat n:\n  a", "\n"),
+    ):
+        given = _write("big.in", f"{len(numbers)}\n{gap.join(numbers)}\n")
+        command = "candycorn", "validate", given, "--spec", _write("big.spec", layout + rules)
+        yield f"validate, {title}: {in_turn({'': partial(seconds, *command)})['']}"
+    given = _write("big.in", f"100000\n{' '.join(numbers[: 10**5])}\n")
+    brute, wrong = _write("brute.py", _IN_PYTHON % _RIGHT), _write("sol.py", _IN_PYTHON % _WRONG)
+    parts = "--spec", EXAMPLE / "input.spec", "--reference", brute, "--json"
+    shrink = "candycorn", "shrink", wrong, given, *parts
+    tokens = len(json.loads(run(*shrink, status=1))["counterexample"]["input"].split())
+    yield f"shrink, to {tokens} tokens: {in_turn({'': partial(seconds, *shrink, status=1)})['']}"
+
+
+def beside_uniform_noise() -> Iterator[str]:
+    """the planted mistakes that the spec's inputs break, beside as many uniform ones"""
+    from harness.inputs.spec import styles
+    from harness.inputs.spec.drawing import Plan
+    from harness.inputs.spec.generator import SpecGenerator
+    from harness.inputs.spec.validator import SpecValidator
+    from harness.inputs.spec.writing import as_text
+    from tests.shrinking.spec_classics import PLANTED
+
+    def breaks(texts: Iterator[bytes], programs: list[str]) -> bool:
+        outputs = ([rivals.output(program, text) for program in programs] for text in texts)
+        return any(right.split() != wrong.split() for right, wrong in islice(outputs, 1000))
+
+    def letters(characters: str, rng: random.Random) -> object:
+        return lambda length: "".join(rng.choices(characters, k=length))
+
+    totals = [0, 0]
+    for name, planted in PLANTED.items():
+        programs = [
+            compiled(_write(each, planted.files[each])) for each in ("brute.cpp", "sol.cpp")
+        ]
+        generator, rng = SpecGenerator(SpecValidator("", planted.spec)), random.Random(1)
+        inputs = (made for number in range(999) for made in generator.chunk(1, number))
+        varied = breaks((made.text for made in inputs if not made.is_largest), programs)
+        with patch.multiple(styles, arranged=lambda items, *_, **__: items, string_maker=letters):
+            noise = (v for _ in range(999) for v in generator.valid(Plan(20, ("uniform",)), rng))
+            uniform = breaks(map(as_text, noise), programs)
+        totals = [totals[0] + varied, totals[1] + uniform]
+        yield f"{name}: spec {'yes' if varied else 'no'}, uniform {'yes' if uniform else 'no'}"
+    yield f"of {len(PLANTED)}, in 1,000 inputs: spec {totals[0]}, uniform {totals[1]}"

@@ -1,0 +1,1 @@
+"""Programs that run inside a confined process, and never in the harness."""

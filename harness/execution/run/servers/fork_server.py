@@ -1,0 +1,100 @@
+"""Starts a Python program's interpreter once, and forks it for each input.
+
+This file runs in the user's interpreter, confined, and never in the harness. serving.py has the
+protocol. It imports little, since every page of memory makes a fork slower.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import atexit
+import gc
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+
+CONTROL, ERRORS = 3, 4
+_WORD = 8
+
+
+def prepared(path: str) -> CodeType:
+    """Its code, with the standard modules that it names imported. Others may hold state."""
+    with open(path, "rb") as file:
+        text = file.read()
+    sys.path[0] = folder = os.path.dirname(path)
+    standard = getattr(sys, "stdlib_module_names", ())
+    for line in text.decode(errors="replace").splitlines():
+        keyword, *names = line.replace(",", " ").split() or [""]
+        for name in names[: {"import": None, "from": 1}.get(keyword, 0)]:
+            if name in standard and not os.path.exists(f"{folder}/{name}.py"):
+                try:
+                    __import__(name)
+                except ImportError:
+                    continue
+    if os.path.exists(f"{folder}/candycorn_prelude.py"):
+        __import__("candycorn_prelude")
+    return compile(text, path, "exec", dont_inherit=True)
+
+
+def run_as_main(code: CodeType) -> int:
+    """Act as `python program.py` would, to the very end, and give the exit status."""
+    streams = sys.stdout, sys.stderr
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    module.__file__, status = code.co_filename, 0
+    try:
+        exec(code, vars(module))
+    except SystemExit as leaving:
+        status = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
+        if isinstance(leaving.code, str):
+            print(leaving.code, file=sys.stderr)
+    except BaseException as error:
+        frames = error.__traceback__ and error.__traceback__.tb_next
+        sys.__excepthook__(type(error), error.with_traceback(frames), frames)
+        status = 1
+    if threading := sys.modules.get("threading"):
+        for thread in threading.enumerate():
+            if thread is not threading.current_thread() and not thread.daemon:
+                thread.join()
+    atexit._run_exitfuncs()
+    vars(module).clear()  # Closes, and so flushes, the files that it left open.
+    for stream in sys.stdout, sys.stderr, *streams:
+        try:
+            stream.flush()
+        except (AttributeError, OSError, ValueError):
+            continue
+    return status
+
+
+def serve(path: str) -> None:
+    code = prepared(path)
+    os.dup2(ERRORS, 2)
+    os.close(ERRORS)
+    gc.collect()
+    getattr(gc, "freeze", int)()  # PyPy has none.
+    while order := os.read(CONTROL, 2**16):
+        cpu, wall = memoryview(order[: 2 * _WORD]).cast("q")
+        sys.argv = [path, *map(os.fsdecode, order[2 * _WORD :].split(b"\0")[:-1])]
+        if not (child := os.fork()):
+            try:
+                os.close(CONTROL)
+                _signal.setitimer(_signal.ITIMER_PROF, cpu / 1e6)
+                _signal.setitimer(_signal.ITIMER_REAL, wall / 1e6)
+                os._exit(run_as_main(code) & 255)
+            finally:
+                os._exit(1)
+        _, status, used = os.wait4(child, 0)
+        reply = (
+            status,
+            int(1e6 * (used.ru_utime + used.ru_stime)),
+            used.ru_maxrss,
+            len(os.listdir()),
+        )
+        os.write(CONTROL, b"".join(each.to_bytes(_WORD, sys.byteorder) for each in reply))
+
+
+if __name__ == "__main__":
+    __import__("resource")  # For os.wait4.
+    serve(sys.argv[1])

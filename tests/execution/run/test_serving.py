@@ -1,0 +1,144 @@
+"""A fork server only screens, but it must screen as an ordinary launch would judge."""
+
+import signal
+from dataclasses import replace
+
+import pytest
+
+from harness.execution.compile.sources import own_source
+from harness.execution.run.programs import BuildOptions
+from harness.execution.run.serving import screening, server_for
+from harness.judging.judge import Judge
+from harness.judging.runners import BatchRunner
+from harness.judging.test_cases import TestCase
+from harness.problems.loaders.needs import Needs
+from harness.problems.maze.loader import load_maze
+from tests.support.command import ROOT, candycorn, found, started, wait_until, write_all
+from tests.support.processes import processes_using
+from tests.support.programs import c, judge
+
+# Each prints the number that it reads, and misbehaves on 13.
+ECHO = 'int n; scanf("%%d", &n); if (n == 13) { %s; } printf("%%d\\n", n)'
+PYTHON = "import os, sys\nn = int(input())\nif n == 13: %s\nprint(n)"
+PROGRAMS = {
+    "global state": c('int n; scanf("%d", &n); printf("%d\\n", total += n)', "int total;"),
+    "a static initialiser that reads": (
+        "sol.cpp",
+        "#include <iostream>\nint n = (std::cin >> n, n);\nint main() { std::cout << n; }",
+    ),
+    "input left unread": c('printf("%d\\n", atoi(fgets(line, 9, stdin)))', "char line[9];"),
+    "threads": c(
+        "pthread_t t; pthread_create(&t, 0, work, 0); pthread_join(t, 0)",
+        f"void *work(void *_) {{ {ECHO % ''}; return 0; }}",
+    ),
+    "a file left behind": c(
+        'if (fopen("f", "r")) puts("again"); fclose(fopen("f", "w"));' + ECHO % ""
+    ),
+    "a crash": c(ECHO % "*(volatile int *)0 = 0"),
+    "an abort": c(ECHO % "abort()"),
+    "a hang": c(ECHO % "for (;;)"),
+    "a hang that ignores timers": c(
+        ECHO % "signal(SIGPROF, SIG_IGN); signal(SIGALRM, SIG_IGN); pause()"
+    ),
+    "a flood of output": c(ECHO % 'for (;;) puts("y")'),
+    "too much memory": c(
+        ECHO % "for (;;) memset(p = malloc(1 << 20), 1, 1 << 20)", "void *volatile p;"
+    ),
+    "Python, module state": (
+        "sol.py",
+        "import math\nmath.pi += int(input())\nprint(int(math.pi) - 3)",
+    ),
+    "Python, a thread and atexit": (
+        "sol.py",
+        "import atexit, threading\nn = []\natexit.register(lambda: print(*n))\n"
+        "threading.Timer(0.01, lambda: n.append(open(0).read().split()[0])).start()",
+    ),
+    "Python, an exception": ("sol.py", PYTHON % "1 / 0"),
+    "Python, a hang": ("sol.py", PYTHON % "all(iter(lambda: 1, 0))"),
+}
+
+
+def agreed(judge, cases):
+    """Which of the cases fail, by both paths."""
+    plain = [judge.once(case).failed for case in cases]
+    with screening():
+        for _ in range(3):
+            judge.once(cases[0])
+        assert [judge.once(case).failed for case in cases] == plain
+        judge.once(cases[0])
+        assert server_for(judge.program, judge.limits)._has_replied
+    return plain
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_each_run_starts_clean_and_a_fault_costs_only_its_input(name):
+    cases = [TestCase(b"%d\n9 9\n" % n, b"%d\n" % n) for n in (1, 222, 13, 4, 5)]
+    failed = agreed(judge(*PROGRAMS[name], cpu_seconds=0.3), cases)
+    assert failed == [
+        False,
+        False,
+        "n == 13) { ;" not in PROGRAMS[name][1] and "13" in PROGRAMS[name][1],
+        False,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("solutions/*/*.*")), ids=lambda path: path.name)
+def test_both_paths_agree_on_the_maze(path):
+    problem = load_maze(Needs(("tests",)))
+    limits = replace(problem.limits, cpu_seconds=0.25 if "time" in path.parent.name else 1)
+    cases = [next(group.cases()) for group in problem.tests.groups]
+    judge = Judge.of(own_source(path), BuildOptions(), problem.runner, limits)
+    assert not (any(agreed(judge, cases)) and path.parent.name == "accepted")
+
+
+@pytest.mark.parametrize("name", ["sol.cpp", "brute.cpp"])
+def test_both_paths_agree_on_the_example(name):
+    source = own_source(ROOT / "examples/max-subarray" / name)
+    judge = Judge.of(source, BuildOptions(), BatchRunner(), load_maze(Needs(())).limits)
+    cases = [TestCase(b"1\n5\n", b"5"), TestCase(b"3\n2 -1 2\n", b"3")]
+    assert agreed(judge, cases) == [False, name == "sol.cpp"]
+
+
+def test_a_failure_that_only_a_server_shows_does_not_count():
+    solution = "import os\nprint(input(), *['served'] * (os.getpid() != os.getpgrp()))"
+    write_all(
+        ".",
+        {
+            "gen.py": "import sys\nprint(sys.argv[1])",
+            "brute.py": "print(input())",
+            "sol.py": solution,
+        },
+    )
+    report = candycorn("stress", "sol.py", "-p", ".", "--seconds", 2, "--json").json
+    assert (report["verdict"], report["checked"] > 5) == ("AC", True)
+
+
+def test_small_test_cases_are_packed_and_a_rare_failure_is_split_out():
+    spec = "t\nrepeat t:\n  a b\nwhere\n  1 <= t <= 10^4\n  1 <= a, b <= 300"
+    loop = 'int t, a, b; for (scanf("%%d", &t); t--;) scanf("%%d%%d", &a, &b), printf("%%d\\n", %s)'
+    programs = {"brute.c": c(loop % "a")[1], "sol.c": c(loop % "a + (a == 211 && b == 97)")[1]}
+    report = found("sol.c", "-p", write_all(".", programs | {"input.spec": spec}), "--seed", 1)
+    assert report["counterexample"]["input"] == "1\n211 97\n"
+    assert report["test_cases"] > 20 * report["checked"]
+
+
+def test_a_killed_search_leaves_no_server_or_child(tmp_path):
+    hangs = "import sys\nn = int(input())\nwhile n > 60: pass\nprint(n)"
+    files = {
+        "gen.py": "import sys\nprint(sys.argv[1])",
+        "brute.c": c(ECHO % "")[1],
+        "sol.py": hangs,
+    }
+    (temporary := write_all(".", files) / "tmp").mkdir()
+    arguments = "stress", "sol.py", "-p", ".", "--seed", 1, "--time-limit", 100, "--seconds", 100
+    with started(*arguments, env={"TMPDIR": str(temporary.resolve())}) as process:
+        wait_until(
+            lambda: (
+                sum("fork_server" in each for each in processes_using(tmp_path / "tmp").values())
+                > 1
+            )
+        )
+        process.send_signal(signal.SIGKILL)
+    wait_until(lambda: not processes_using(tmp_path / "tmp"))
+    assert list(temporary.iterdir()) == []
