@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 
+from benchmarks.own_problems import EXAMPLE
 from benchmarks.measuring import ACCEPTED_C, Word, in_turn, run, seconds
 
 # A child starts with its parent's size as its peak, so a bare interpreter starts the command.
@@ -39,8 +40,10 @@ def peak_memory() -> Iterator[str]:
     for count in 10_000, 100_000:
         run("sh", "-c", f"candycorn gen --count {count} --seed 1 > {count}.in")
     run("candycorn", "stress", ACCEPTED_C, "--seconds", 0)
+    own: list[Word] = [EXAMPLE / "brute.cpp", "--reference", EXAMPLE / "brute.cpp", "-p", EXAMPLE]
     works: dict[str, list[list[Word]]] = {
         "stress": [["stress", ACCEPTED_C, "--seconds", each] for each in (5, 50)],
+        "stress, own problem": [["stress", *own, "--seconds", each] for each in (5, 50)],
         "gen": [["gen", "--count", each] for each in (10_000, 100_000)],
         "solve --fast": [["solve", "--fast", f"{each}.in"] for each in (10_000, 100_000)],
     }

@@ -42,6 +42,7 @@ int main() {
         std::cout << best << '\\n';
     }
 }"""
+_SPEC = "n\na[n]\nwhere\n  1 <= n <= 10^5\n  -100 <= a <= 100\n"
 _CASES_SPEC = """t
 repeat t:
   n
@@ -122,7 +123,7 @@ def time_to_a_counterexample() -> Iterator[str]:
     measures = {
         "oj": partial(rivals.oj_test_seconds, compiled(ACCEPTED_CPP), write_tests(1)),
         "with a generator": partial(command, "--generator", EXAMPLE / "gen.py"),
-        "with a spec": partial(command, "--spec", EXAMPLE / "input.spec"),
+        "with a spec": partial(command, "--spec", _write("input.spec", _SPEC)),
     }
     in_turn(measures, rounds=1)
     times = in_turn(measures, rounds=7)
@@ -170,7 +171,7 @@ def with_a_million_numbers() -> Iterator[str]:
         yield f"validate, {title}: {in_turn({'': partial(seconds, *command)})['']}"
     given = _write("big.in", f"100000\n{' '.join(numbers[: 10**5])}\n")
     brute, wrong = _write("brute.py", _IN_PYTHON % _RIGHT), _write("sol.py", _IN_PYTHON % _WRONG)
-    parts = "--spec", EXAMPLE / "input.spec", "--reference", brute, "--json"
+    parts = "--spec", _write("input.spec", _SPEC), "--reference", brute, "--json"
     shrink = "candycorn", "shrink", wrong, given, *parts
     tokens = len(json.loads(run(*shrink, status=1))["counterexample"]["input"].split())
     yield f"shrink, to {tokens} tokens: {in_turn({'': partial(seconds, *shrink, status=1)})['']}"

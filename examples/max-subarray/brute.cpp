@@ -1,4 +1,4 @@
-// The largest sum of a stretch of an array, which may be empty. Tries every stretch.
+// The largest sum of a subarray, which may be empty. Tries every one.
 #include <algorithm>
 #include <cstdio>
 

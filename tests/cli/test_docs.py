@@ -34,13 +34,25 @@ def test_the_commands_print_what_is_shown(transcript):
         elif program != "pip":  # test_installing.py does that.
             steady = ["--seed", 1, *UNHURRIED] if arguments[0] == "stress" else []
             result = candycorn(arguments[0], *steady, *arguments[1:])
-            assert result.status == (arguments[0] == "stress"), result.err
+            shows_a_fault = re.search("Wrong answer|1 of 2| WA", shown)
+            assert result.status == bool(shows_a_fault), result.err
             assert re.match(".*".join(map(re.escape, shown.split("...\n"))), result.out, re.DOTALL)
+
+
+@pytest.mark.parametrize("name", ["../README", "contestants", "setters", "teachers"])
+def test_the_guides_show_no_command_that_is_not_run(name):
+    assert "sh" not in re.findall(r"(?m)^```(\w+)", (ROOT / f"docs/{name}.md").read_text())
+
+
+def test_the_specs_are_accepted():
+    for text in blocks(ROOT / "docs/spec.md", "spec"):
+        printed = candycorn("gen", "--spec", write("input.spec", text), "--seed", 1).out
+        assert candycorn("validate", "-p", ".", "--strict", stdin=printed).status == 0
 
 
 def test_the_hypothesis_example_runs():
     names = {}
-    exec(*blocks(ROOT / "docs/stress.md", "python"), names)
+    exec(*blocks(ROOT / "docs/maze.md", "python"), names)
     [test] = [each for name, each in names.items() if name.startswith("test_")]
     assert test() is None
 
