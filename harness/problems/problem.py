@@ -89,12 +89,19 @@ class Problem:
         return Judge.of(self.admission.admitted(source, options), options, self.runner, self.limits)
 
     def model_solution(self, options: BuildOptions) -> Source | None:
-        """An accepted one. C and C++ come first, as the quickest to run on many small inputs."""
+        """An accepted one. C and C++ come first, as the quickest to run on many small inputs.
+
+        With points, one that solves only some groups may count as accepted, so it is tried first.
+        """
+        scored = self.tests.cases() if self.tests and self.tests.scoring else ()
+        cases = sorted(scored, key=lambda case: len(case.input))
         accepted = (each.source for each in self.solutions if each.is_accepted)
         for source in sorted(accepted, key=lambda each: each.language.dialect != "c"):
             with suppress(CompileError, JudgeError):
                 toolchain_of(source.language)
-                return replace(self.admission, prefers_pypy=False).admitted(source, options)
+                results = map(self.judge(source, options).decide, cases) if cases else ()
+                if not any(result.failed for result in results):
+                    return replace(self.admission, prefers_pypy=False).admitted(source, options)
         return None
 
     def valid_text(self, name: str, data: bytes) -> bytes:

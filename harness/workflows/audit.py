@@ -14,6 +14,7 @@ from harness.problems.solutions import KnownSolution, Observed, Skipped
 from harness.workflows.grader import Grader
 
 _MOST_OVERTIME = 2
+_PARTIAL = "it is accepted as a whole, but fails some tests; move it to partially_accepted/"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Finding:
     """On its slowest test."""
     time_limit: float | None = None
     warning: str | None = None
-    """That it is near enough to the time limit to get another verdict on another machine."""
+    """Such as that it is so near the time limit that another machine may give another verdict."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
         round(seen.scores[""].points, 6) if seen.scores else None,
         slowest,
         judge.cpu_limit,
-        _warning(grader, judge, solution, slowest / judge.cpu_limit),
+        _warning(grader, judge, solution, slowest / judge.cpu_limit)
+        or (_PARTIAL if failed and solution.is_accepted and not objection else None),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from harness.errors import JudgeError, UnusableError
 from harness.execution.compile.compiling import CompileError
@@ -54,23 +54,26 @@ class Mutator:
         problem = grader.problem
         accepted = {each.name: each.source for each in problem.solutions if each.is_accepted}
         accepted = accepted or {e.entry: e for e in getattr(problem.reference, "sources", ())}
-        names = sorted(accepted, key=lambda name: accepted[name].language.dialect != "c")
-        if not (source := problem.model_solution(grader.options)) and not names:
-            raise UnusableError("--mutants needs submissions/accepted/, or --reference")
-        if source and not problem.reference:
+        in_order = sorted(accepted, key=lambda name: accepted[name].language.dialect != "c")
+        right = (name for name in in_order if _is_right(grader, accepted[name]))
+        if not (names := list(islice(right, 1 + _MOST_WITNESSES))):
+            raise UnusableError(
+                "--mutants needs a solution that passes every test: one in submissions/accepted/, "
+                "or --reference"
+            )
+        if not problem.reference:
+            source = problem.admission.admitted(accepted[names[0]], grader.options)
             tool = Tool("reference", source, grader.options)
             problem = replace(problem, reference=ProgramReference(tool))
         problem = replace(
             problem, generator=problem.generator or _variations(problem), guesser=None
         )
-        sources = tuple(accepted[name] for name in names[: 1 + _MOST_WITNESSES])
+        sources = tuple(accepted[name] for name in names)
         return cls(replace(grader, problem=problem), names[0], sources, seconds)
 
     def run(self, workers: Workers, progress: Callable[[float], None]) -> Mutation:
         """First the tests are run on as many mutants as time allows, and then the search."""
         began, mutants = time.monotonic(), list(mutants_of(self.accepted[0], self.name))
-        if not self._passes(self.grader.judge(self.accepted[0])):
-            raise JudgeError(f"{self.name} fails a test, so its mutants would show nothing")
 
         def spent() -> float:
             progress(seconds := time.monotonic() - began)
@@ -95,7 +98,7 @@ class Mutator:
     def survives(self, mutant: Mutant) -> bool | None:
         """None if it does not build."""
         try:
-            return self._passes(self._judge(mutant))
+            return _passes(self.grader, self._judge(mutant))
         except (CompileError, JudgeError):
             return None
 
@@ -116,17 +119,20 @@ class Mutator:
         is_old = bool(self.grader.judge(self.accepted[0]).program.note)
         return self.grader.problem.judge(mutant.source, replace(self.grader.options, legacy=is_old))
 
-    def _passes(self, judge: Judge) -> bool:
-        """The smallest tests come first, as most mutants fail on those."""
-        cases = sorted(self.grader.tests.cases(), key=lambda case: len(case.input))
-        return not any(judge.once(case).failed for case in cases)
-
     def _is_agreed(self, case: TestCase) -> bool:
-        for source in self.accepted:
-            with suppress(CompileError, JudgeError):
-                if self.grader.judge(source).decide(case).failed:
-                    return False
-        return True
+        return not any(self.grader.judge(each).decide(case).failed for each in self.accepted)
+
+
+def _passes(grader: Grader, judge: Judge) -> bool:
+    """The smallest tests come first, as most mutants fail on those."""
+    cases = sorted(grader.tests.cases(), key=lambda case: len(case.input))
+    return not any(judge.once(case).failed for case in cases)
+
+
+def _is_right(grader: Grader, source: Source) -> bool:
+    with suppress(CompileError, JudgeError):
+        return _passes(grader, grader.judge(source))
+    return False
 
 
 def _variations(problem: Problem) -> Generator:

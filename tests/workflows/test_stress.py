@@ -47,7 +47,7 @@ def test_a_seed_gives_the_same_counterexample_whatever_the_jobs():
     assert one["counterexample"] == two["counterexample"]
 
 
-def test_a_failure_in_an_earlier_stretch_wins_though_it_is_run_later():
+def test_a_failure_in_an_earlier_chunk_wins_though_it_is_run_later():
     class OutOfOrder:
         def schedule(self):
             return chain([0, 2, 1], count(3))

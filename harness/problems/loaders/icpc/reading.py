@@ -67,7 +67,9 @@ def load_package(root: Path, needs: Needs, time_limit: float | None) -> Problem:
         notes.append("Warning: the package has no tests in data/secret; only its samples are run.")
 
     found = list(checkers.values())
-    if "reference" in needs and (source := problem.model_solution(package.options)):
+    is_wanted = "reference" in needs and not problem.is_dialogue
+    timed = replace(problem, limits=replace(limits, cpu_seconds=problem.limits.cpu_seconds or 10))
+    if is_wanted and (source := timed.model_solution(package.options)):
         found.insert(0, Tool("reference", source, package.options))
         problem = replace(problem, reference=ProgramReference(found[0]))
     if "validator" in needs:

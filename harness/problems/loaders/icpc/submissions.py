@@ -22,6 +22,7 @@ from harness.problems.solutions import (
 _MAX_EXPANSION = 2000
 _DEMANDS = ("permitted", "required", "score", "message", "use_for_time_limit")
 _LEGACY_RULES = FOLDER_RULES | {
+    "accepted": Rule(("AC",), overall=("AC",)),
     "wrong_answer": Rule(("AC", "WA"), ("WA",), overall=("WA",), times=False),
     "time_limit_exceeded": Rule(("AC", "WA", "TLE"), ("TLE",), overall=("TLE",)),
     "run_time_error": Rule(required=("RTE",)),
