@@ -2,6 +2,7 @@
 
 import heapq
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, islice, product
 from typing import NamedTuple
@@ -10,6 +11,7 @@ _FORMS = ((1, 0), (1, -1), (1, 1), (2, 0))
 """A count is an earlier value, times the first of these, plus the second."""
 _MOST_STATES, _MOST_BODIES, _MOST_PARTS, _DEEPEST = 400, 40, 12, 2
 _MOST_HEADER_TOKENS, _MOST_KINDS, _MOST_STEPS = 8, 12, 3_000_000
+_WAYS_TO_A_PLACE = 3
 _WORD = re.compile(rb'[^"]{1,20}')
 _LAST_LINE = re.compile(rb"(?:0 ?|-1 ?|0\.0+ ?)+|[#*.]|(?i:end|stop|quit)")
 
@@ -80,9 +82,12 @@ class _Search:
 
     def prefixes(self, cursors: list[_Cursor], depth: int) -> Iterator[_State]:
         """Layouts for the next lines of every example, the simplest first."""
-        heap = [_State(0, 0, (), cursors)]
+        heap, visits = [_State(0, 0, (), cursors)], Counter[tuple[int, ...]]()
         while heap and self._steps > 0:
             state = heapq.heappop(heap)
+            visits[place := tuple(each.at for each in state.cursors)] += 1
+            if visits[place] > _WAYS_TO_A_PLACE:
+                continue
             yield from [state] * bool(state.parts)
             choices = self._choices(state.cursors, depth) if len(state.parts) < _MOST_PARTS else ()
             for cost, part in choices:
