@@ -30,6 +30,9 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 _NAME_IS_UTF8, _MAX_LINK_BYTES = 0x800, 4096
+_REPORT_FILES = re.compile(
+    r"\.candycorn|\.partial-.*|students|sources|index\.html|results\.json|feedback\.zip|\w+\.csv"
+)
 _ESCAPED_BYTE = "%[89a-f][0-9a-f]"
 _TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -80,8 +83,10 @@ def folder_members(folder: Path) -> list[Member]:
             if not parts:
                 raise
             entries = []
-        if (here / REPORT_MARK).is_dir():
-            continue  # An earlier report is nobody's submission.
+        if os.path.isdir(here / REPORT_MARK):  # An earlier report is nobody's submission.
+            entries = [each for each in entries if not _REPORT_FILES.fullmatch(each.name)]
+            if not entries:
+                continue
         if parts and not entries:
             members.append(Member((*map(_readable, parts), ""), 0, None))
         for entry in entries:
@@ -174,6 +179,8 @@ def _tar_members(archive: Path | bytes, name: str, encoding: str) -> Iterator[Me
 
 def _zip_members(archive: Path | bytes, name: str, encoding: str) -> Iterator[Member]:
     try:
+        if isinstance(archive, Path) and archive.stat().st_size < MIB:
+            archive = archive.read_bytes()  # A zip for each student must not use up descriptors.
         opened = zipfile.ZipFile(io.BytesIO(archive) if isinstance(archive, bytes) else archive)
     except _ZIP_FAULTS as error:
         raise UnusableError(f"{name} cannot be opened as a zip: {error}") from error
@@ -214,5 +221,5 @@ def _entry_name(entry: zipfile.ZipInfo, encoding: str) -> str:
 
 def _readable(name: str) -> str:
     """Bytes that are not UTF-8 become escapes, so that different names stay different."""
-    text = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
-    return unicodedata.normalize("NFC", text.replace("\\x", "%"))
+    text = re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 255:02x}", name)
+    return unicodedata.normalize("NFC", text)

@@ -108,5 +108,7 @@ def export(folder: Path, version: str, **given: Any) -> None:
     files = package_files(problem, run_options.build_options, legacy=version == "legacy")
     write_new_folder(folder, files)
     note(f"Wrote a {version} package to {folder}.")
+    if problem.tests and len({group.weight for group in problem.tests.groups}) > 1:
+        note("The package is pass-fail: it keeps the groups, but not their weights.")
     if not re.fullmatch("[a-z0-9]+", folder.resolve().name):
         note("Judges want a package's folder named in lowercase letters and digits only.")

@@ -150,9 +150,9 @@ def shrink(
 
 def _suggest_the_folder(solution: Path) -> None:
     folder = solution.parent
-    if folder.is_dir() and all(
-        candidates(folder, part, solution) for part in ("generator", "reference")
-    ):
+    has_spec = folder.is_dir() and (folder / "input.spec").exists()
+    parts: tuple[Part, ...] = ("generator", "reference")
+    if has_spec or (folder.is_dir() and all(candidates(folder, part, solution) for part in parts)):
         option = f"-p {shlex.quote(str(folder))}"
         note(f"This tests the built-in maze. For the problem in its folder, add {option}")
 

@@ -23,7 +23,6 @@ _CRASH = re.compile(
     rb'Traceback \(most recent call last\)|Exception in thread "|\ngoroutine \d+ \[|\nNode\.js v\d'
 )
 _MESSAGE_BYTES = 2000
-_REJECTS = "The checker rejects the output."
 _SCORES = ("score.txt", "score_multiplier.txt")
 
 
@@ -45,7 +44,9 @@ class ProgramChecker:
             return check
         # Checkers score out of 1, of 100 or of anything, so the right answer sets the scale.
         right = check if output == case.answer else self._checked(case, case.answer)
-        full = right.score or (math.inf if right.accepted else 0)
+        if not right.accepted:
+            raise ToolError(f"{self.tool} gives points, but none for the answer.", case.input)
+        full = right.score or case.points or math.inf
         full = max(full, 1) if self.style == "cms" else full
         if check.score >= full:
             return ACCEPTED
@@ -72,14 +73,15 @@ class ProgramChecker:
         if points is None or run.stop:
             raise self.tool.failure(run, case.input, said)
         message = said or _text(run.stderr or run.stdout)
+        rejects = f"The {self.tool.role} rejects the output."
         if self.style != "icpc":
             score = points if 0 < points < math.inf else None
-            shown = message or (None if points else _REJECTS)
+            shown = message or (None if points else rejects)
             return CheckResult(points > 0, score, shown if points < math.inf else None)
         told = _text(left_in(folder, "feedback/teammessage.txt"))
-        shown = "\n".join(filter(None, [message, told])) or (None if points else _REJECTS)
+        shown = "\n".join(filter(None, [message, told])) or (None if points else rejects)
         score, share = (self._number(folder, name, case) if points else None for name in _SCORES)
-        return CheckResult(points > 0, score, shown, None, share, told or _REJECTS)
+        return CheckResult(points > 0, score, shown, None, share, told or rejects)
 
     def _checked(self, case: TestCase, output: bytes) -> CheckResult:
         stdin, file = (output, b"") if self.style == "icpc" else (b"", output)
@@ -102,7 +104,8 @@ class ProgramChecker:
         if self.style == "cms":
             score = _CMS_SCORE.fullmatch(run.stdout.lstrip().partition(b"\n")[0])
             return float(score[1]) if score and not run.status else None
-        if points := _TESTLIB_POINTS.search(run.stderr):  # Its status may be 0, or anything.
+        points = _TESTLIB_POINTS.search(run.stderr)  # Its status may be 0, or anything.
+        if points and (run.status not in _TESTLIB_WRONG or points[0].startswith(b"partially")):
             return float(points[1])
         if not run.status and (_SAYS_WRONG.match(run.stdout) or _SAYS_WRONG.match(run.stderr)):
             raise NotACheckerError(f"{self.tool} says wrong but exits with 0; make it exit with 1.")

@@ -110,6 +110,9 @@ class DialogueRunner:
             message = _NO_FLUSH if ended.is_deadlock else fault[1]
             return TestResult(fault[0], case, run, message, None, transcript)
         check = self.validator.verdict(reply, folder, replace(case, has_answer=True))
+        if check.score and not (is_icpc or self.checker):  # No answer sets the scale here.
+            share = min(1, check.score / (case.points or (1 if check.score <= 1 else 100)))
+            check = replace(check, accepted=share == 1, score=None, share=share)
         written = left_in(folder, "output") or b""
         if check.accepted and callable(self.checker):
             check = self.checker(case, written)

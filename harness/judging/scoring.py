@@ -78,7 +78,7 @@ def group_scores(tests: TestGroup, earned: Mapping[str, Earned]) -> dict[str, Sc
                 break
         score = _aggregated(rule, parts) if parts else Score("AC", 0)
         if not all(passes.get(name, True) for name in rule.requires):
-            score = Score("WA", 0)
+            score, passes[group.name] = Score("WA", 0), False
         low, high = rule.range
         if score.verdict == "AC" and not low - _ROUNDING <= score.points <= high + _ROUNDING:
             where = f"the group {group.name}" if group.name else "the whole"

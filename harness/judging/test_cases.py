@@ -107,9 +107,8 @@ class TestGroup:
 
     def digest(self) -> str:
         """Of the tests and their names. Weights change a score, but never a verdict."""
-        digest = hashlib.sha256(
-            repr([each.scoring for each in self.walk() if each.scoring]).encode()
-        )
+        tree = [(g.name, g.scoring, sorted(each.name for each in g.children)) for g in self.walk()]
+        digest = hashlib.sha256(repr(sorted(tree, key=lambda group: group[0])).encode())
         for case in self.cases():
             digest.update(repr(replace(case, input=b"%d" % len(case.input), answer=b"")).encode())
             digest.update(case.input + case.answer)

@@ -45,11 +45,16 @@ class Mutant:
 def mutants_of(source: Source, file: str) -> Iterator[Mutant]:
     """Some of them will not build."""
     text = source.text.decode(errors="surrogateescape")
-    code = _code_alone(source, text)
+    code, seen = _code_alone(source, text), {text}
     for pattern, change in _CHANGES:
         for found in re.finditer(pattern, code):
             after = found.expand(change) if isinstance(change, str) else change(found)
             changed = text[: found.start()] + after + text[found.end() :]
+            if after == "int" and "%lld" in text:  # Or the mistake would be in the format alone.
+                changed = re.sub(pattern, after, text).replace("%lld", "%d")
+            if changed in seen:
+                continue
+            seen.add(changed)
             line = text.count("\n", 0, found.start()) + 1
             files = dict(source.files) | {source.entry: changed.encode(errors="surrogateescape")}
             shown = changed.split("\n")[line - 1].strip().encode(errors="replace").decode()

@@ -86,6 +86,8 @@ class Rule:
             if not readings.intersection(self.permitted):
                 allowed = " or ".join(self.permitted)
                 yield f"{verdicts[name]} on {name}, where only {allowed} may be"
+        if not found and self.tests != ("*",):
+            yield f"no test is named {self.tests[0]}"
         if found and not found.intersection(self.required):
             yield f"no test gives {' or '.join(self.required)}"
 

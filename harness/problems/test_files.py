@@ -54,7 +54,8 @@ def read_tests(folder: Path, problem: Problem) -> Problem:
 
 def stored_case(given: Path, answer: Path | None) -> TestCase:
     if not answer:
-        raise UnusableError(f"{given} has no .ans or .out file beside it")
+        advice = "add one, or give --reference or --interactor"
+        raise UnusableError(f"{given} has no .ans or .out file beside it; {advice}")
     return TestCase(read_text_file(given), read_text_file(answer))
 
 

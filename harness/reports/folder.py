@@ -143,8 +143,8 @@ def _page_names(students: Iterable[Student]) -> list[str]:
     """Readable, and distinct even on a disk that ignores case."""
     pages, taken = [], set()
     for student in students:
-        words = re.split(r"[\x00-/:-@\[-^`{-\xa0]+", student.name[:_LONGEST_PAGE_NAME])
-        words += [(student.id or "")[:20]]
+        label = f"{student.name[:_LONGEST_PAGE_NAME]} {(student.id or '')[:20]}"
+        words = re.split(r"[\x00-/:-@\[-^`{-\xa0]+", label)
         words = ["".join(filter(str.isprintable, word)) for word in words]
         stem = "-".join(filter(None, words)) or "student"
         name, number = stem, 1

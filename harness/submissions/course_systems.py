@@ -28,7 +28,8 @@ _PATTERNS = {
         rf"(?P<name>.+?){_LATE}_(?P<id>\d+)_{_ENTRY}",
     ],
 }
-_TIMES = ("%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p", "%d %B, %Y %I%M %p", "%b %d, %Y %H%M")
+_TIMES = [f"{day} %Y {time}" for day in ("%b %d", "%d %b") for time in ("%I%M %p", "%H%M")]
+_TIMES += ["%Y-%m-%d-%H-%M-%S"]
 _RECEIPT_NAME = re.compile(r"\A[^:\n]+: *(.+) \((.+)\)\s*$", re.MULTILINE)
 _GRADESCOPE_INDEX, _MAX_INDEX_BYTES = "submission_metadata.yml", 256 * MIB
 
@@ -112,6 +113,7 @@ def without_slug(folder: str, members: list[Member]) -> Iterator[Member]:
 def _time(text: str) -> datetime | None:
     """Brightspace writes 9:26 as 926, and 1:05 as 105."""
     padded = re.sub(r" (\d)[_:]?(\d\d)\b", r" 0\1\2", re.sub(r"(?<= \d\d)[_:]", "", text))
+    padded = re.sub(r"(?<=[A-Z][a-z]{2})[a-z]*\.?|,", "", padded)
     for form in _TIMES:
         with suppress(ValueError):
             return datetime.strptime(padded, form)

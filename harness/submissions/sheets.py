@@ -54,6 +54,8 @@ class Sheet:
             raise UnusableError(f"two submissions have the id {twice[0]}; name one download")
         if absent := [f"{name} ({id})" for id, name in self.names.items() if id not in ids]:
             yield f"In the sheet, with no submission: {'; '.join(absent)}."
+        if excused := [self.names[str(id)] for id in ids if self._is_excused(id)]:
+            yield f"Excused in the sheet, and left so: {'; '.join(excused)}."
         if unknown := [each.name for each in students if each.id not in ids]:
             yield f"Handed in, but not in the sheet: {'; '.join(unknown)}."
 
@@ -61,7 +63,7 @@ class Sheet:
         """From scores of 0 to 100, each with a comment. Every other cell stays as it is."""
         rows = [row[:] for row in self.rows]
         for student, score, comment in marks:
-            if student.id in self.students:
+            if student.id in self.students and not self._is_excused(student.id):
                 row, mark = rows[self.students[student.id]], score * self.maximum / 100
                 row[self.mark_column] = f"{mark:.2f}".replace(".", self.decimal_separator)
                 if (column := self.comment_column) is not None:  # Moodle reads it as HTML.
@@ -69,6 +71,9 @@ class Sheet:
                     row[column] = f"{teachers} {_OUR_COMMENT} {html.escape(comment)}".strip()
         csv.writer(text := io.StringIO(), delimiter=self.delimiter).writerows(rows)
         return text.getvalue().encode("utf-8-sig")
+
+    def _is_excused(self, id: str | None) -> bool:
+        return self.rows[self.students[str(id)]][self.mark_column].strip().upper() == "EX"
 
 
 def _rows(data: bytes) -> tuple[Rows, str]:

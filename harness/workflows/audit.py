@@ -13,7 +13,7 @@ from harness.judging.verdicts import Verdict
 from harness.problems.solutions import KnownSolution, Observed, Skipped
 from harness.workflows.grader import Grader
 
-_MOST_OVERTIME = 2
+_MOST_OVERTIME, _TIMEOUTS_PER_GROUP = 2, 2
 _PARTIAL = "it is accepted as a whole, but fails some tests; move it to partially_accepted/"
 
 
@@ -80,7 +80,8 @@ def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
     seen, earned, slowest, tests = Observed(), {}, 0.0, grader.tests
     # A rule about one test is met only if that test is run.
     is_particular = any(rule.tests != ("*",) for rule in solution.rules)
-    for _, result in replace(grader, every_test=is_particular).results(judge):
+    timeouts = 1 if tests.scoring else _TIMEOUTS_PER_GROUP
+    for _, result in replace(grader, every_test=is_particular, timeouts=timeouts).results(judge):
         name = result.case.name
         seen.verdicts[name], seen.messages[name] = result.verdict, result.message or ""
         earned[name] = Earned.of(result)

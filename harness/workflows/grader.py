@@ -43,6 +43,8 @@ class Grader:
     """How many tests of one program may run at once."""
     every_test: bool = False
     """Whether a group goes on after a time-out, as it must when each test earns points."""
+    timeouts: int = 1
+    """After how many it stops otherwise."""
 
     @property
     def tests(self) -> TestGroup:
@@ -84,7 +86,7 @@ class Grader:
 
         timed_out = False
         for group in self.tests.groups:
-            threads = 1 if timed_out else self.threads
+            threads, left = 1 if timed_out else self.threads, self.timeouts
             for case, first, is_final in ahead(first_run, group.cases(), threads):
                 result = replace(first if is_final else judge.confirmed(first), case=case)
                 shared[key := _unnamed(case)] = result
@@ -93,7 +95,8 @@ class Grader:
                     del shared[key]
                 yield group, result
                 timed_out = result.verdict is Verdict.TLE
-                if timed_out and group.is_settled_by_a_failure and not self.every_test:
+                left -= timed_out
+                if not left and group.is_settled_by_a_failure and not self.every_test:
                     break
 
     def _entry_point(self, candidates: Sequence[Source]) -> Source:
@@ -127,9 +130,12 @@ class Grader:
         if not failure:
             return result
         result = replace(result, failed_sample=sample and sample.clipped())
-        if self._fails_by_freopen(judge, failure):
-            result = replace(result, build_note=" ".join(filter(None, [note, _FREOPEN])))
-        example = self._counterexample(judge, failure)
+        example = failed_outcome(self.problem, failure).counterexample
+        with suppress(CompileError, JudgeError):  # The grade stands without a fuller explanation.
+            if self._fails_by_freopen(judge, failure):
+                result = replace(result, build_note=" ".join(filter(None, [note, _FREOPEN])))
+            example = self._counterexample(judge, failure)
+        example = example and example.clipped()
         return replace(
             result, verdict=failure.verdict, message=failure.message, counterexample=example
         )
@@ -147,7 +153,7 @@ class Grader:
         outcome = shrink_failure(self.problem, judge, failure, seconds)
         if outcome.interrupted:
             raise KeyboardInterrupt
-        return outcome.counterexample and outcome.counterexample.clipped()
+        return outcome.counterexample
 
     def _reference_is_right(self) -> bool:
         """On the samples. A wrong one would give students wrong counterexamples."""

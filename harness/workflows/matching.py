@@ -8,7 +8,6 @@ from functools import partial
 from itertools import combinations
 from pathlib import PurePosixPath
 
-from harness.errors import JudgeError
 from harness.execution.compile.compiling import CompileError
 from harness.execution.compile.entry_point import NothingToRunError, labelled_programs
 from harness.execution.compile.sources import Source
@@ -17,35 +16,63 @@ from harness.submissions.roster import Submission
 from harness.workflows.grader import Grader
 
 Graders = dict[str, Grader]
+Programs = tuple[Source, ...] | str
+"""The candidates for one problem, or why they are not known."""
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 
 
 def matched(
     submissions: Sequence[Submission], graders: Graders, workers: Workers
 ) -> dict[str, list[Submission]]:
-    """For each problem, each student's part. By name, and otherwise by the samples."""
-    parts: dict[str, list[Submission]] = {name: [] for name in graders}
+    """For each problem, each student's part. By name, and in doubt by the samples."""
+    found: list[dict[str, Programs]] = []
+    doubts: list[str | None] = []
     tasks = []
     for number, each in enumerate(submissions):
         try:
-            named, others = labelled_programs(each.members, each.language, partial(_named, graders))
-            missing = replace(each, programs=(), is_missing=True)
+            named, others, doubt = labelled_programs(
+                each.members, each.language, partial(_named, graders)
+            )
         except NothingToRunError as reason:
-            named, others, missing = {}, [], replace(each, programs=str(reason))
-        for name, found in parts.items():
-            found.append(replace(each, programs=named[name]) if name in named else missing)
-        if others and (open_problems := [name for name in graders if name not in named]):
-            tasks.append((number, others, open_problems))
+            named, others, doubt = {}, [], str(reason)
+        found.append(named)
+        doubts.append(doubt or (each.remark and f"It is not in the last attempt. {each.remark}"))
+        loose = {name: programs for name, programs in named.items() if _is_loose(name, programs)}
+        labels = {s: name for name in loose for s in loose[name] if isinstance(s, Source)}
+        if len(named) < len(graders) and (others or labels):
+            open_problems = [name for name in graders if name in loose or name not in named]
+            tasks.append((number, labels | dict.fromkeys(others, ""), open_problems))
     with workers(graders) as pool:
-        for (number, others, open_problems), future in pool.results(_passed_samples, tasks):
-            for name, programs in _assigned(others, open_problems, future.result()).items():
-                parts[name][number] = replace(submissions[number], programs=programs)
-    return parts
+        for (number, labels, open_problems), future in pool.results(_passed_samples, tasks):
+            found[number] = {n: each for n, each in found[number].items() if n not in open_problems}
+            if error := future.exception():
+                doubts[number] = f"Its files could not be matched to problems: {error}"
+            else:
+                found[number] |= _assigned(labels, open_problems, future.result())
+    return {
+        name: [
+            replace(
+                each, programs=own.get(name, doubt or ()), is_missing=not (name in own or doubt)
+            )
+            for each, own, doubt in zip(submissions, found, doubts, strict=True)
+        ]
+        for name in graders
+    }
+
+
+def _is_loose(problem: str, programs: Programs) -> bool:
+    """Whether the problem's name may be there by chance, as in Max Lee/1.py."""
+    stems = [PurePosixPath(each.entry).stem for each in programs if isinstance(each, Source)]
+    return bool(stems) and _key(problem) not in map(_key, stems)
+
+
+def _key(name: str) -> str:
+    return "".join(_WORD.findall(name)).casefold()
 
 
 def _named(problems: Iterable[str], path: str) -> str | None:
     """The problem that a file, or else the nearest folder around it, is named for."""
-    keys = {"".join(_WORD.findall(name)).casefold(): name for name in problems}
+    keys = {_key(name): name for name in problems}
     for part in reversed(PurePosixPath(path).parts):
         words = [word.casefold() for word in _WORD.findall(PurePosixPath(part).stem)][:20]
         runs = {"".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2)}
@@ -56,29 +83,38 @@ def _named(problems: Iterable[str], path: str) -> str | None:
     return None
 
 
-def _passed_samples(graders: Graders, task: tuple[int, list[Source], list[str]]) -> list[set[str]]:
+def _passed_samples(
+    graders: Graders, task: tuple[int, dict[Source, str], list[str]]
+) -> dict[Source, set[str]]:
     """For each program, the problems whose samples it passes."""
 
     def passes(source: Source, grader: Grader) -> bool:
-        with suppress(CompileError, JudgeError):
+        with suppress(CompileError):
             judge = grader.judge(source)
-            return not any(judge.once(case).failed for case in grader.tests.samples())
+            return not any(judge.decide(case).failed for case in grader.tests.samples())
         return False
 
     _, sources, names = task
-    return [{name for name in names if passes(source, graders[name])} for source in sources]
+    return {source: {name for name in names if passes(source, graders[name])} for source in sources}
 
 
 def _assigned(
-    sources: list[Source], problems: list[str], passed: list[set[str]]
-) -> dict[str, tuple[Source, ...] | str]:
-    """The programs of each problem that has any, or why that is not clear."""
-    found: dict[str, tuple[Source, ...] | str] = {}
-    left = dict(zip(sources, passed, strict=True))
-    while certain := {s: min(fit) for s in left if len(fit := left[s] - found.keys()) == 1}:
-        for name in set(certain.values()):
-            found[name] = tuple(source for source in certain if certain[source] == name)
-        left = {source: fit for source, fit in left.items() if source not in certain}
+    labels: dict[Source, str], problems: list[str], passed: dict[Source, set[str]]
+) -> dict[str, Programs]:
+    """By the samples, then by the names, and then the last program to the last problem."""
+    found: dict[str, Programs] = {}
+    left = {source: passed[source] & {labels[source]} or passed[source] for source in labels}
+
+    def settle(choices: dict[Source, str]) -> bool:
+        for name in set(choices.values()):
+            found[name] = tuple(source for source in choices if choices[source] == name)
+        for source in choices:
+            del left[source]
+        return bool(choices)
+
+    while settle({s: min(fit) for s in left if len(fit := left[s] - found.keys()) == 1}):
+        pass
+    settle({source: labels[source] for source in left if labels[source] not in ("", *found)})
     unfilled = [name for name in problems if name not in found]
     if len(left) == len(unfilled) == 1:
         return found | {unfilled[0]: tuple(left)}

@@ -30,10 +30,11 @@ def shrink_failure(
 ) -> Outcome:
     """With no seconds to shrink in, the failure is only explained. Ctrl-C keeps the best so far.
 
+    So is one on a test case with files or arguments, which a reference would not be given.
     `screens` lets fork servers try the candidates. A student's program never runs in one.
     """
     state = ShrinkState(judge, first, partial(_answered, problem, first.case), recipe, seconds)
-    method = None
+    method, seconds = None, 0 if first.case.files or first.case.arguments else seconds
     try:
         flaky = not _repeats(judge, first, 1)
         if seconds and not flaky and problem.shrinkers:
@@ -69,7 +70,7 @@ def _answered(problem: Problem, like: TestCase, text: bytes) -> TestCase:
     if not like.has_answer:
         return replace(like, input=problem.valid_text("a candidate", text))
     case = whole(problem.read("a candidate", text, _REFERENCE_SECONDS))
-    return replace(case, checker_arguments=like.checker_arguments)
+    return replace(case, checker=like.checker, checker_arguments=like.checker_arguments)
 
 
 def _guess(problem: Problem, judge: Judge, shrunk: ShrinkState, seconds: float) -> Guess | None:

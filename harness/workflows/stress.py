@@ -1,6 +1,7 @@
 """The search for a counterexample."""
 
 import math
+import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
@@ -157,7 +158,7 @@ class Search:
 
     def _passes_the_screen(self, made: Generated, found: Findings) -> bool:
         """Anything but a plain pass is left to ordinary launches, as is a share of all inputs."""
-        if len(self.passed) % _ORDINARY_EVERY == _ORDINARY_EVERY - 1:
+        if zlib.crc32(made.text) % _ORDINARY_EVERY == 0:
             return False
         with screening(), suppress(JudgeError):
             batch = self.patience.answered(made)

@@ -144,3 +144,10 @@ def test_1000_runs_on_a_busy_machine_give_no_wrong_verdict_and_leave_no_process(
     close_launchers()
     assert verdicts == {(name, verdict): 100 for name, (verdict, _) in BEHAVIOURS.items()}
     assert processes_using(tmp_path).keys() <= {os.getpid()}
+
+
+@pytest.mark.parametrize(("said", "status"), [("points 1 and 2 coincide", 1), ("points 0.5", 7)])
+def test_an_interactors_points_are_no_acceptance(said, status):
+    interactor = f"import sys\nprint('{said}', file=sys.stderr)\nsys.exit({status})"
+    write_all(".", {"interactor.py": interactor, "1.in": "5\n", "sol.py": "pass"})
+    assert candycorn("test", "sol.py", "--json").rows["sol.py"]["verdict"] == "WA"

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from tests.support.classes import write_zip
-from tests.support.command import candycorn, write_all
+from tests.support.command import candycorn, contents, write_all
 
 RIGHT, WRONG = "print(input())", "print(input(), 0)"
 BB, D2L = "Lab_1_%s_attempt_2026-03-0%d-10-20-30%s", "39706%d-2557369 - %s - Sep 24, 2026 %s/a.py"
@@ -109,3 +109,23 @@ def test_names_in_an_old_zip_are_read_in_the_encoding_that_is_given(encoding, na
     )
     read = grade("old.zip", "--encoding", encoding)
     assert ("--encoding" in read.err, set(read.rows)) == (False, {name, "Bob"})
+
+
+def test_a_windows_separator_before_an_x_still_separates():
+    files = {f"class\\{name}\\a.py": RIGHT for name in ("ann", "xavier")}
+    assert set(grade(write_zip("c.zip", files)).rows) == {"ann", "xavier"}
+
+
+def test_an_id_cannot_name_a_path_and_a_students_own_report_hides_nothing():
+    index = "".join(
+        f"s{n}:\n  :submitters:\n  - {{':name': A, ':sid': /../../{n}/x}}\n" for n in "12"
+    )
+    files = {
+        "s1/a.py": RIGHT,
+        "s2/a.py": WRONG,
+        "s2/.candycorn/x": "",
+        "submission_metadata.yml": index,
+    }
+    rows = grade(write_all("class", files), "--report", "out").json["submissions"]
+    assert [row["score"] for row in rows] == [100, 0]
+    assert sorted(contents("out/sources")) == ["A-1-x/a.py", "A-2-x/a.py"]

@@ -108,6 +108,8 @@ def test_canvas_gets_marks_in_the_column_that_is_named(excel):
     expected = [row[:] for row in CANVAS]
     expected[3][6], expected[4][6] = "15.00", "7.50"
     assert uploaded(";" if excel else ",") == expected
+    assert "Excused in the sheet" in graded(pattern, sheet, "--assignment", "76").err
+    assert uploaded(";" if excel else ",") == CANVAS
 
 
 @pytest.mark.parametrize(

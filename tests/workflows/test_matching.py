@@ -27,6 +27,8 @@ def test_files_are_matched_by_name_and_then_by_the_samples():
         "swapped": {"sum.py": PRODUCT, "product.py": SUM, "max_gap.py": GAP},
         "one wrong": {"x.py": SUM, "y.py": "print(input())", "product.py": PRODUCT},
         "partial": {"sum.py": "import common\n" + SUM, "common.py": "x = 1"},
+        "by chance": {"Sum Lee/1.py": GAP, "Sum Lee/2.py": SUM, "Sum Lee/3.py": PRODUCT},
+        "cannot run": {"sum.py": SUM, "product.py.txt": PRODUCT, "notes.pdf": "%PDF"},
         "unclear": {"sum.py": SUM, "x.py": "print(input())"},
     }
     for name, files in students.items():
@@ -44,10 +46,12 @@ def test_files_are_matched_by_name_and_then_by_the_samples():
         "swapped": [100, 0, 0, 33.33],
         "one wrong": [0, 100, 100, 66.67],
         "partial": [0, 0, 100, 33.33],
+        "by chance": [100, 100, 100, 100],
+        "cannot run": [0, None, 100, None],
         "unclear": [None, None, 100, None],
     }
     assert "Nothing was handed in" in result.rows["partial"]["problems"]["product"]["message"]
-    assert "for you to look at: unclear." in result.err
+    assert "for you to look at: cannot run; unclear." in result.err
     [headings, *_] = csv.reader(Path("out/grades.csv").read_text("utf-8-sig").splitlines())
     assert headings[5:9] == ["score", "max-gap", "product", "sum"]
     assert len(list(Path("out/students").iterdir())) == len(students)

@@ -87,6 +87,10 @@ def _command(
     argv = arguments(line, values, names)
     flags = options.flags if language.dialect == "c" else ()
     argv += flags
+    for folder in {
+        Path(name).parent for name, _ in source.files if name.endswith(language.headers)
+    }:
+        argv += "-idirafter", f"./{folder}"  # As in src/ beside include/.
     if options.sanitized:
         argv += shlex.split(language.sanitize)
     allowed = UNCONFINED

@@ -12,6 +12,10 @@ from harness.execution.compile.languages import Language, language_of
 from harness.execution.compile.sources import Source, bare_code, imported, recognise
 
 MAX_CANDIDATES, _MAX_UNLABELLED = 8, 30
+_NO_PROGRAM = re.compile(
+    r"(?i)(?:^|/)(?:makefile|readme|license)$|(?<!\.py)(?<!\.c)(?<!\.cpp)(?<!\.java)\.txt$"
+    r"|\.(?:pdf|md|docx?|odt|png|jpe?g|in|out|ans|csv|json|ya?ml|xml|toml|o|exe|class|iml)$"
+)
 _SEALED = (".rar", ".7z")
 _ENTRIES = {
     "text.html": "Text was typed into the course system, and no file was handed in.",
@@ -43,11 +47,10 @@ def candidate_programs(members: Sequence[Member], language: Language | None = No
 
 def labelled_programs(
     members: Sequence[Member], language: Language | None, label_of: Callable[[str], str | None]
-) -> tuple[dict[str, tuple[Source, ...] | str], list[Source]]:
-    """For each label, the candidates among its files or why there are none; and other programs."""
+) -> tuple[dict[str, tuple[Source, ...] | str], list[Source], str | None]:
+    """For each label, the candidates among its files or why there are none; the other programs;
+    and why a label that has nothing may yet have been handed in."""
     submitted, whole = _read(members, language)
-    if sealed := [each for each in submitted.members if each.name.lower().endswith(_SEALED)]:
-        raise NothingToRunError(_why_no_source(sealed))
     labels = {name: label_of(name) for name in submitted.files}
 
     def project(label: str | None) -> _Project:
@@ -64,7 +67,15 @@ def labelled_programs(
     rest, others = project(None), [name for name in whole.programs() if not labels[name]]
     if len(others) > _MAX_UNLABELLED:
         raise unclear(others)
-    return found, [rest.program(name, submitted.remark) for name in others]
+    unread = [each for each in submitted.members if each.parts[-1] and each.name not in labels]
+    for member in unread:
+        if meant := label_of(member.parts[-1]):
+            found.setdefault(meant, _why_no_source([member]))
+    strange = [
+        each for each in unread if not (_NO_PROGRAM.search(each.name) or label_of(each.name))
+    ]
+    doubt = submitted.remark or (_why_no_source(strange) if strange else None)
+    return found, [rest.program(name, submitted.remark) for name in others], doubt
 
 
 def _read(

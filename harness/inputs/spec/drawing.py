@@ -77,7 +77,10 @@ class _Drawing:
         return self.values
 
     def _rejection(self, rule: Rule) -> RejectedError:
-        return RejectedError(f"{rule.text} ({self.spec.name}:{rule.line})")
+        remark = "; vertices are numbered from 1" * any(
+            GRAPHS.get(e.test) == 3 for e in self.spec.rules
+        )
+        return RejectedError(f"{rule.text} ({self.spec.name}:{rule.line}){remark}")
 
     def _size(self, scope: int) -> None:
         for each in self.spec.path(scope)[1:]:

@@ -59,7 +59,9 @@ def call(function: str, *arguments: "Expr") -> "Expr":
         except TypeError:
             return Call(function, arguments)
         except ArithmeticError:
-            raise SpecError("this divides by 0, or has a negative or too large power") from None
+            raise SpecError(
+                "this divides by 0, or is too large a power. For 10^-9 write 1e-9"
+            ) from None
         return result
     return Call(function, arguments)
 
@@ -124,7 +126,7 @@ def parsed_line(text: str, kind: str) -> Any:
         advice = {
             "layout": 'A layout line is like: n a[n] "ADD", or repeat n: (with the colon). '
             "Rules go below a line that says where.",
-            "rule": "A rule is like 1 <= n <= 2*10^5 or sorted(a). The name a means each value.",
+            "rule": "A rule is like 1 <= n <= 2e5, abs(a) <= 9 or sorted(a), where a is each value.",
         }[kind]
         what = f"{str(found)!r} is not expected here" if found else "the line is not complete"
         raise SpecError(f"{what}. {advice}", None, error.column if found else None) from None

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 _FORMS = ((1, 0), (1, -1), (1, 1), (2, 0))
 """A count is an earlier value, times the first of these, plus the second."""
-_MOST_STATES, _MOST_BODIES, _MOST_PARTS, _DEEPEST = 400, 40, 12, 2
-_MOST_HEADER_TOKENS, _MOST_KINDS, _MOST_STEPS = 8, 12, 3_000_000
-_WAYS_TO_A_PLACE = 3
+_MOST_STATES, _MOST_BODIES, _MOST_PARTS, _DEEPEST = 400, 30, 12, 2
+_MOST_HEADER_TOKENS, _MOST_KINDS, _MOST_STEPS = 8, 12, 1_000_000
+_WAYS_TO_A_PLACE, _LEAST_DEEP_COST = 3, 2.1
+_FIRST_EXAMPLES, _MOST_ROUNDS = 40, 12
 _WORD = re.compile(rb'[^"]{1,20}')
 _LAST_LINE = re.compile(rb"(?:0 ?|-1 ?|0\.0+ ?)+|[#*.]|(?i:end|stop|quit)")
 
@@ -63,17 +64,28 @@ class _State(NamedTuple):
 
 
 def layout_of(examples: Sequence[bytes]) -> tuple[tuple[Part, ...], Lengths] | None:
-    """The simplest that fits them all."""
+    """The simplest that fits them all. The smallest examples must come first."""
     split = ([b" ".join(each.split()) for each in text.splitlines()] for text in examples)
     kept = ([line for line in lines if line] for lines in split)
     start = [_Cursor(lines, [line.count(b" ") + 1 for line in lines], 0, {}) for lines in kept]
-    search = _Search(_MOST_STEPS + 20 * sum(len(each.lines) for each in start))
-    for state in islice(search.prefixes(start, 0), _MOST_STATES):
+    chosen = [each for each in start[:_FIRST_EXAMPLES] if len(each.lines) < 300] or start[:1]
+    for _ in range(_MOST_ROUNDS):  # The search is slow, so it sees only the examples that it needs.
+        search = _Search(_MOST_STEPS + 10 * sum(len(each.lines) for each in chosen))
+        states = islice(search.prefixes(chosen, 0), _MOST_STATES)
+        whole = (each for each in states if all(map(_is_at_the_end, each.cursors)))
+        if not (state := next((s for s in whole if search.after(s.parts, chosen, {})), None)):
+            return None
         kinds: Lengths = {}
-        is_whole = all(each.at == len(each.lines) for each in state.cursors)
-        if is_whole and search.after(state.parts, start, kinds):
+        ends = ((each, search.after(state.parts, [each], kinds)) for each in start)
+        misfit = next((each for each, end in ends if not (end and _is_at_the_end(end[0]))), None)
+        if not misfit:
             return state.parts, kinds
+        chosen.append(misfit)
     return None
+
+
+def _is_at_the_end(cursor: _Cursor) -> bool:
+    return cursor.at == len(cursor.lines)
 
 
 class _Search:
@@ -81,22 +93,26 @@ class _Search:
         self._steps, self._numbers = steps, count()
 
     def prefixes(self, cursors: list[_Cursor], depth: int) -> Iterator[_State]:
-        """Layouts for the next lines of every example, the simplest first."""
-        heap, visits = [_State(0, 0, (), cursors)], Counter[tuple[int, ...]]()
+        """Layouts for the next lines of every example, the simplest first.
+
+        Blocks of several lines are slow to find, so they are looked for only when their turn comes.
+        """
+        heap, visits = [(0.0, False, _State(0, 0, (), cursors))], Counter[tuple[int, ...]]()
         while heap and self._steps > 0:
-            state = heapq.heappop(heap)
-            visits[place := tuple(each.at for each in state.cursors)] += 1
-            if visits[place] > _WAYS_TO_A_PLACE:
+            _, is_deep, state = heapq.heappop(heap)
+            visits[place := tuple(each.at for each in state.cursors)] += not is_deep
+            if not is_deep and visits[place] > _WAYS_TO_A_PLACE:
                 continue
-            yield from [state] * bool(state.parts)
-            choices = self._choices(state.cursors, depth) if len(state.parts) < _MOST_PARTS else ()
-            for cost, part in choices:
+            yield from [state] * bool(state.parts and not is_deep)
+            if not is_deep and depth < _DEEPEST:
+                heapq.heappush(heap, (state.cost + _LEAST_DEEP_COST * (1 + depth), True, state))
+            for cost, part in self._choices(state, depth, is_deep):
                 moved = self.after([part], state.cursors, {})
                 if moved and any(a.at < b.at for a, b in zip(state.cursors, moved, strict=True)):
-                    parts = (*state.parts, part)
-                    heapq.heappush(
-                        heap, _State(state.cost + cost, next(self._numbers), parts, moved)
+                    new = _State(
+                        state.cost + cost, next(self._numbers), (*state.parts, part), moved
                     )
+                    heapq.heappush(heap, (new.cost, False, new))
 
     def after(
         self, parts: Sequence[Part], cursors: list[_Cursor], kinds: Lengths
@@ -110,30 +126,24 @@ class _Search:
             moved.append(cursor._replace(at=at, values=values))
         return moved
 
-    def _choices(self, cursors: list[_Cursor], depth: int) -> Iterator[tuple[float, Part]]:
-        if not (live := [each for each in cursors if each.at < len(each.lines)]):
+    def _choices(self, state: _State, depth: int, is_deep: bool) -> Iterator[tuple[float, Part]]:
+        cursors = state.cursors
+        live = [each for each in cursors if each.at < len(each.lines)]
+        if not live or len(state.parts) >= _MOST_PARTS:
             return
-        known = [n for n in reversed(cursors[0].values) if all(n in c.values for c in cursors)][:8]
-        length = live[0].lengths[live[0].at]
-        if length <= 40:
-            yield 1 + 0.3 * max(0, length - 4), Tokens(tuple(islice(self._numbers, length)))
-        for before, behind in (0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (1, 1):
-            own = tuple(islice(self._numbers, before + behind))
-            for value, form in product([*reversed(own[:before]), *known], _FORMS):
-                is_trivial = length - len(own) <= 1 and all(c.lengths[c.at] == length for c in live)
-                cost = 0.9 + 0.2 * len(own) + 0.1 * (form != (1, 0)) + 0.3 * is_trivial
-                yield cost, Tokens(own, Count(value, *form), before)
+        yield from () if is_deep else self._lines(live)
         bodies: dict[tuple[int, ...], list[tuple[float, tuple[Part, ...]]]] = {}
 
         def bodies_for(chosen: list[_Cursor]) -> list[tuple[float, tuple[Part, ...]]]:
-            if (key := tuple(map(id, chosen))) not in bodies:
-                most = _MOST_BODIES if depth < _DEEPEST - 1 else 6
-                found = islice(self.prefixes(chosen, depth + 1), most)
-                bodies[key] = [(state.cost, state.parts) for state in found]
-                bodies[key] += [(2.0, (Kinds(next(self._numbers)),))]
+            if (key := tuple(map(id, chosen))) not in bodies and is_deep:
+                found = islice(self.prefixes(chosen, depth + 1), _MOST_BODIES)
+                bodies[key] = [(each.cost, each.parts) for each in found]
+            elif key not in bodies:
+                lines = [*self._lines(chosen), (2.0, Kinds(next(self._numbers)))]
+                bodies[key] = [(cost, (p,)) for cost, p in lines if self.after([p], chosen, {})]
             return bodies[key]
 
-        for value, (times, plus) in product(known if depth < _DEEPEST else (), _FORMS):
+        for value, (times, plus) in product(_known(cursors), _FORMS):
             sizes = [each.values[value] * times + plus for each in cursors]
             pairs = list(zip(sizes, cursors, strict=True))
             if max(sizes) > 0 and all(0 <= n <= len(c.lines) - c.at for n, c in pairs):
@@ -144,6 +154,17 @@ class _Search:
         for until in [b"", *filter(_LAST_LINE.fullmatch, last if len(last) == 1 else ())]:
             for cost, body in () if depth else bodies_for(live):
                 yield cost + (1.2 if until else 3.5), Block(body, None, until)
+
+    def _lines(self, cursors: list[_Cursor]) -> Iterator[tuple[float, Part]]:
+        length, known = cursors[0].lengths[cursors[0].at], _known(cursors)
+        is_fixed = all(each.lengths[each.at] == length for each in cursors)
+        if length <= 40 and is_fixed:
+            yield 1 + 0.3 * max(0, length - 4), Tokens(tuple(islice(self._numbers, length)))
+        for before, behind in (0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (1, 1):
+            own = tuple(islice(self._numbers, before + behind))
+            cost = 0.9 + 0.2 * len(own) + 0.3 * (is_fixed and length - len(own) <= 1)
+            for value, form in product([*reversed(own[:before]), *known], _FORMS):
+                yield cost + 0.1 * (form != (1, 0)), Tokens(own, Count(value, *form), before)
 
     def _skip(
         self, part: Part, cursor: _Cursor, at: int, values: dict[int, int], kinds: Lengths
@@ -183,12 +204,20 @@ class _Search:
         for _ in range(left):
             if not block.count_ and lines[at : at + 1] in ([], [block.until]):
                 break
+            before = at
             for part in block.body:
                 if (at := self._skip(part, cursor, at, inner, kinds)) < 0:
                     return -1
+            if at == before:  # Its rows are empty.
+                break
         if block.until:
             return at + 1 if lines[at : at + 1] == [block.until] else -1
         return at
+
+
+def _known(cursors: list[_Cursor]) -> list[int]:
+    """The latest values that are whole numbers in every example."""
+    return [n for n in reversed(cursors[0].values) if all(n in c.values for c in cursors)][:8]
 
 
 def _counted(size: Count | None, values: dict[int, int]) -> int:

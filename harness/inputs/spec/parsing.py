@@ -209,6 +209,8 @@ def _rules(spec: Spec, rule: Rule, sides: Any, tests: list[str]) -> Iterator[Rul
             _check_together(spec, *arguments)
             if _is_string(spec, left) != _is_string(spec, right):
                 raise SpecError("a string cannot be compared with a number; its length is len(s)")
+            if spec.step(left, right) != 1 and "/" in rule.text:
+                raise SpecError("/ rounds down, even beside a real; write a decimal, such as 0.5")
             plain = replace(rule, test=test.replace(">", "<"), arguments=arguments)
             if any(names_in(left, right)):
                 yield plain

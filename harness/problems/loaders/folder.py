@@ -43,8 +43,12 @@ def load_folder(folder: Path, needs: Needs) -> Problem:
             notes.append(f"{unclear} to have counterexamples shrunk.")
         elif paths:
             tools[part] = Tool(part, own_source(paths[0]), needs.build_options)
-    solutions, skipped = solutions_in(folder / "submissions") if "solutions" in needs else ((), ())
+    wants_one = "reference" in needs and "reference" in needs.required and "reference" not in tools
+    is_wanted = wants_one or "solutions" in needs
+    solutions, skipped = solutions_in(folder / "submissions") if is_wanted else ((), ())
     problem = Problem(solutions=solutions, skipped=skipped)
+    if wants_one and (source := problem.model_solution(needs.build_options)):
+        tools["reference"] = Tool("reference", source, needs.build_options)
     if checker := tools.get("checker"):
         problem = replace(problem, runner=BatchRunner(UnprobedChecker(checker, None, Comparison())))
     problem = with_tools(problem, tools)

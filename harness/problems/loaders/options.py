@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import get_args
 
 from generators.maze import Size
-from harness.archives import unpack
+from harness.archives import demand_inside, unpack
 from harness.errors import UnusableError
 from harness.execution.compile.sources import own_source
 from harness.execution.run.launching import temporary_folder
@@ -132,7 +132,10 @@ def load_problem(options: ProblemOptions, needs: Needs) -> Problem:
 def _spec_in(root: Path | None, needs: Needs) -> Path | None:
     is_wanted = {"validator", "generator", "solutions"} & {*needs.required, *needs.optional}
     paths = root.iterdir() if root and is_wanted else ()
-    return next((path for path in paths if path.name.lower() == "input.spec"), None)
+    spec = next((path for path in paths if path.name.lower() == "input.spec"), None)
+    if root and spec and is_package(root):
+        demand_inside(spec, root)
+    return spec
 
 
 def named_problems(paths: Sequence[Path], options: ProblemOptions) -> dict[str, Path | None]:
@@ -148,7 +151,7 @@ def named_problems(paths: Sequence[Path], options: ProblemOptions) -> dict[str, 
     if len({name.casefold() for name in names}) < len(names):
         raise UnusableError("two of the problems have one name; rename a folder")
     if own := next((part for part in (*NAMES, "tests", "spec") if getattr(options, part)), None):
-        raise UnusableError(f"--{own} is a part of one problem, and there are several")
+        raise UnusableError(f"--{own} is for one problem; `export` each as a package with its own")
     return dict(zip(names, found, strict=True))
 
 

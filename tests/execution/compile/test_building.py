@@ -15,7 +15,7 @@ from harness.execution.compile.precompiling import header_worth_having
 from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.run.programs import BuildOptions
 from harness.judging.verdicts import Verdict
-from tests.support.command import candycorn, write
+from tests.support.command import candycorn, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS
 from tests.support.programs import built, c, judged, source
 from tests.support.tools import needing
@@ -227,3 +227,13 @@ def test_ones_own_python_finds_the_modules_beside_it():
     write("first.py", "")
     solution = write("sol.py", "import sys, first\nfrom lib.solver import (\n    walk,\n)")
     assert candycorn("diff", solution, stdin=SAMPLE).status == 0
+
+
+def test_a_students_headers_may_lie_in_another_folder():
+    files = {
+        "src/main.c": '#include "m.h"\nint main() { return ZERO; }',
+        "include/m.h": "#define ZERO 0",
+    }
+    write_all("class/ann", files)
+    tests = write_all("t", {"1.in": "1", "1.ans": ""})
+    assert candycorn("grade", "class", "-p", tests).status == 0

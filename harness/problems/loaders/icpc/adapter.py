@@ -15,8 +15,9 @@ def points(given: str, output: str, answer: str) -> float:
     files = [given, answer, output] if STYLE == "cms" else [given, output, answer]
     run = subprocess.run(COMMAND + files, capture_output=True, text=True, errors="replace")
     sys.stderr.write(run.stderr)
-    if scored := re.search(r"(?m)^(?:points |partially correct \()([\d.]+)", run.stderr):
-        return float(scored[1])
+    scored = re.search(r"(?m)^(points |partially correct \()([\d.]+)", run.stderr)
+    if scored and (run.returncode not in (1, 2, 4, 8) or scored[1] != "points "):
+        return float(scored[2])
     if run.returncode == 0:
         return float(run.stdout.split()[0] if STYLE == "cms" else "inf")
     return 0 if run.returncode in (1, 2, 4, 8) and "Traceback" not in run.stderr else sys.exit(1)
@@ -29,4 +30,5 @@ given, answer, feedback = ARGUMENTS[:3]
 with open(f"{feedback}/output", "wb") as file:
     file.write(sys.stdin.buffer.read())
 earned = points(given, file.name, answer)
-sys.exit(42 if earned and earned >= points(given, answer, answer) else 43)
+full = max(points(given, answer, answer), STYLE == "cms")
+sys.exit(43 if not earned else 1 if not full else 42 if earned >= full else 43)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from harness.archives import demand_inside
@@ -20,6 +21,8 @@ _KINDS = ("pass-fail", "scoring", "interactive", "multi-pass", "default", "custo
 _LIMITS = """time_limit time_multiplier time_multipliers time_resolution time_safety_margin memory
     output code compilation_time compilation_memory validation_time validation_memory
     validation_output validation_passes generator_time visualizer_time"""
+# Other keys only describe the problem, and each judge adds its own.
+_DECISIVE_KEYS = ("type", "limits", "validation", "validator_flags", "languages", "constants")
 _RUNS_A_PACKAGE = b"""import runpy, sys
 sys.path.append(sys.path[0] + "/program")
 runpy.run_module("program", run_name="__main__")
@@ -40,6 +43,9 @@ class Package:
             settings.refuse(f"the format version {package.version}")
         for kind in package.kinds.difference(_KINDS):
             settings.refuse(f"{kind} problems")
+        for key in settings.values.keys() - {*_DECISIVE_KEYS}:
+            if meant := get_close_matches(key, _DECISIVE_KEYS, 1, 0.8):
+                raise UnusableError(f"problem.yaml: {key} is no key; it may be {meant[0]}")
         settings.section("limits").demand_known(_LIMITS.split())
         if children(root / "static_validator"):
             settings.refuse("a static validator")

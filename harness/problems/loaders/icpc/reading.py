@@ -58,7 +58,8 @@ def load_package(root: Path, needs: Needs, time_limit: float | None) -> Problem:
     )
     problem = Problem(limits, _runner(package, checkers, tests), tests, admission=admission)
     problem = replace(problem, solutions=solutions, skipped=skipped, margins=margins(package))
-    notes = []
+    is_unused = not checkers and any(root.glob("output_validator*/[!.]*"))
+    notes = ["Passed over the output validator, for want of validation: custom."] * is_unused
     if not limits.cpu_seconds and "checker" in needs.optional:
         seconds = inferred_time_limit(package, problem)
         problem = replace(problem, limits=replace(limits, cpu_seconds=seconds))

@@ -71,8 +71,11 @@ def _solution(
         rules += [_rule(section, Rule())] * (pattern != folder)
         for key, value in section.values.items():
             if isinstance(value, dict) and key != "authors":
+                section.section(key).demand_known(_DEMANDS)
                 rules.append(_rule(section.section(key), Rule(tests=tuple(_choices(key)))))
                 is_stated = True
+            elif key not in (*_DEMANDS, "language", "entrypoint", "authors", "model_solution"):
+                section.refuse(f"the key {key}")
     if not is_stated:
         raise NothingToRunError(f"Neither {folder}/ nor submissions.yaml states its verdict.")
     return KnownSolution(name, source, tuple(filter(None, rules)))

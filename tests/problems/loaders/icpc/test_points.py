@@ -84,6 +84,14 @@ def graded(files, wrong, package="p"):
         (GROUPS | {"data/secret/test_group.yaml": "require_pass: [sample]"}, [0], 0, 100),
         (GROUPS | {"output_validator/v.py": WRITES % ("score_multiplier.txt", "0.5")}, [], 65, 100),
         ({"problem.yaml": MODERN}, [1], 75, 100),
+        (
+            GROUPS
+            | {"data/secret/a/test_group.yaml": "max_score: 30\nrequire_pass: sample"}
+            | {"data/secret/b/test_group.yaml": "max_score: 70\nrequire_pass: secret/a"},
+            [0],
+            0,
+            100,
+        ),
     ],
 )
 def test_points_follow_the_specification(files, wrong, points, most):

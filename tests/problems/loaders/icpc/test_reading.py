@@ -103,6 +103,11 @@ def test_a_packages_limits_hold():
         ({"domjudge-problem.ini": "special_compare = 'float'"}, "special_compare"),
         ({"data/secret/test_group.yaml": "on_rejekt: break"}, "on_rejekt"),
         ({"data/secret/test_group.yaml": "output_validator_args: [fuzzy]"}, "fuzzy"),
+        ({"problem.yaml": "validator_flag: case_sensitive"}, "it may be validator_flags"),
+        (
+            {"submissions/x/a.py": "pass", "submissions/submissions.yaml": "x: {requried: [WA]}"},
+            "requried",
+        ),
         ({"data/secret/2.in": ""}, "no .ans or .out"),
         ({"problem.yaml": "limits: ["}, "problem.yaml"),
         ({"problem.yaml": NESTED_ALIASES}, "aliases stand for more than"),
