@@ -17,6 +17,7 @@ Word = str | int | float | Path
 ACCEPTED_C = SOLUTIONS / "accepted/flat_grid.c"
 ACCEPTED_CPP = SOLUTIONS / "accepted/heading_vector.cpp"
 OTHER_CPP = SOLUTIONS / "accepted/direction_table.cpp"
+EXAMPLE = SOLUTIONS.parent / "examples/max-subarray"
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.measuring import ACCEPTED_C, Word, in_turn, run, seconds
-from benchmarks.own_problems import EXAMPLE
+from benchmarks.measuring import ACCEPTED_C, EXAMPLE, Word, in_turn, run, seconds
 
 # A child starts with its parent's size as its peak, so a bare interpreter starts the command.
 _PEAK = """

@@ -12,11 +12,8 @@ from unittest.mock import patch
 
 from benchmarks import peers, rivals
 from benchmarks.grading import write_tests
-from benchmarks.measuring import ACCEPTED_CPP, compiled, in_turn, run, seconds, stress_rate
+from benchmarks.measuring import ACCEPTED_CPP, EXAMPLE, compiled, in_turn, run, seconds, stress_rate
 from harness.execution.workers.pool import available_cores
-from harness.problems.solutions import SOLUTIONS
-
-EXAMPLE = SOLUTIONS.parent / "examples/max-subarray"
 
 _GENERATOR = """#include <iostream>
 #include <random>
@@ -42,6 +39,7 @@ int main() {
         std::cout << best << '\\n';
     }
 }"""
+_IN_CPP = _CASES.replace("std::cin >> t;", "t = 1;")
 _SPEC = "n\na[n]\nwhere\n  1 <= n <= 10^5\n  -100 <= a <= 100\n"
 _CASES_SPEC = """t
 repeat t:
@@ -83,7 +81,8 @@ def _our_rate(generator: Path, program: Path, cores: int = 0) -> float:
 def beside_oj_and_a_shell_loop() -> Iterator[str]:
     """distinct inputs a second, with as many cores for the peer as for candycorn"""
     gen_py, gen_cpp = EXAMPLE / "gen.py", _write("gen.cpp", _GENERATOR)
-    cpp, python = EXAMPLE / "brute.cpp", _write("brute.py", _IN_PYTHON % _RIGHT)
+    cpp, python = _write("streams.cpp", _IN_CPP), _write("brute.py", _IN_PYTHON % _RIGHT)
+    bare = EXAMPLE / "brute.cpp"  # It uses only cstdio, and so starts as quickly as C does.
     program, cores = compiled(cpp), available_cores()
     rates = in_turn(
         {
@@ -92,6 +91,8 @@ def beside_oj_and_a_shell_loop() -> Iterator[str]:
             "mixed loop": partial(_loop_rate, f"python3 {gen_py}", program, 100, cores),
             "C++": partial(_our_rate, gen_cpp, cpp, 1),
             "C++ loop": partial(_loop_rate, compiled(gen_cpp), program, 500, 1),
+            "bare": partial(_our_rate, gen_cpp, bare, 1),
+            "bare loop": partial(_loop_rate, "./gen", compiled(bare), 500, 1),
             "Python": partial(_our_rate, gen_py, python, 1),
             "Python loop": partial(
                 _loop_rate, f"python3 -S {gen_py}", f"python3 -S {python}", 80, 1
@@ -102,6 +103,7 @@ def beside_oj_and_a_shell_loop() -> Iterator[str]:
         ("Python generator, C++ programs, against oj", "mixed", "oj", 8),
         ("the same against a shell loop", "mixed", "mixed loop", 8),
         ("all C++ on one core, against a shell loop", "C++", "C++ loop", 4),
+        ("the same, if only the generator uses the C++ library", "bare", "bare loop", 4),
         ("all Python on one core, against a shell loop", "Python", "Python loop", 8),
     ):
         ratio = rates[ours] / rates[theirs]

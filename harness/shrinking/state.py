@@ -64,6 +64,7 @@ class ShrinkState:
         self.recipe = recipe
         """How the first failure was generated."""
         self._judge, self._answered, self._deadline = judge, answered, clock.now() + seconds
+        self.seconds = seconds
         self._failing = {hash(self.text): True}
         self._assumes_a_hang = failure.verdict is Verdict.TLE
         # Enough to fail in, and little enough that a candidate which hangs costs little.

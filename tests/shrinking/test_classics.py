@@ -75,7 +75,7 @@ def test_with_a_validator_a_file_is_edited_and_its_count_fixed(array):
     arguments = "big.in", "--validator", "valid.py", *UNHURRIED_SHRINKING
     example = candycorn("shrink", *ARRAY, *arguments).json["counterexample"]
     assert example["input"] == "3\n2 -1 2\n"
-    assert example["method"].startswith("shrunk by editing the text")
+    assert example["method"].endswith("with the validator's consent")
 
 
 def test_a_generator_that_ends_without_a_newline_does_not_stall_shrinking(array):

@@ -52,7 +52,7 @@ def test_a_failure_in_an_earlier_chunk_wins_though_it_is_run_later():
         def schedule(self):
             return chain([0, 2, 1], count(3))
 
-        def chunk(self, seed, number):
+        def chunk(self, seed, number, small):
             time.sleep(0.3 * (number == 2))  # Past the opening, which runs without workers.
             yield Single([TestCase(b"%d\n" % number, b"0\n")])
 

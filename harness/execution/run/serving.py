@@ -4,8 +4,8 @@ Their runs only screen. Whoever asks for them confirms each failure with an ordi
 
 A server has files in memory as descriptors 0, 1 and 4 (which it makes 2), and a socket as 3. An
 order is the limits on CPU and wall time, and then the arguments, each ending in a zero byte. A
-reply is the wait status, the CPU time, the peak memory in KiB, and whether its folder holds files.
-Numbers have 64 bits, and times are in microseconds.
+reply is the wait status, the CPU time, the peak memory in KiB, whether its folder holds files, and
+the sizes of the two outputs. Numbers have 64 bits, and times are in microseconds.
 """
 
 import math
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 SERVERS = Path(__file__).with_name("servers")
 _ORDINARY_RUNS_FIRST, _MOST_SERVERS, _MOST_RESTARTS = 2, 6, 20
-_WALL_FACTOR = 3
+_WALL_FACTOR, _STDERR_BYTES = 3, 2**16
 _STOPS: "dict[int, Stop]" = {-signal.SIGPROF: "cpu", -signal.SIGALRM: "wall"}
 # A server may start processes and a solution may not, so such a solution would behave otherwise.
 _STARTS_PROCESSES = re.compile(
@@ -92,7 +92,8 @@ class Server:
 
     def __init__(self, program: "Program", limits: Limits) -> None:
         self._program, self._limits = program, limits
-        self._runs = self._restarts = 0
+        self._runs = self._restarts = self._argc = 0
+        self._wall = 0.0
         self._files = [memory_file() for _ in range(3)]
         # The launcher gets ready while the first runs are made in the ordinary way.
         self._launcher, self._has_replied = Launcher(), False
@@ -144,16 +145,19 @@ class Server:
         files: dict[str, bytes] | None,
     ) -> Run:
         given, printed, errors = self._files
-        write_files(self.folder, files or {})
+        if files:
+            write_files(self.folder, files)
         os.ftruncate(given, os.pwrite(given, stdin, 0))
-        os.lseek(given, 0, os.SEEK_SET)
         wall = _WALL_FACTOR * limits.wall_seconds
         times = struct.pack("2q", int(1e6 * limits.cpu_seconds) + 1, int(1e6 * wall))
         control.send(times + b"".join(os.fsencode(word) + b"\0" for word in extra))
-        control.settimeout(2 * wall)
-        wait_status, cpu, kibibytes, has_files = struct.unpack("4q", control.recv(32))
+        if wall != self._wall:  # A program may ignore its timers.
+            self._wall, patience = wall, struct.pack("2q", math.ceil(2 * wall), 0)
+            control.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, patience)
+        wait_status, cpu, kibibytes, has_files, size, said = struct.unpack("6q", control.recv(48))
         self._has_replied, status = True, os.waitstatus_to_exitcode(wait_status)
-        stdout, stderr = _taken(printed, limits.output_bytes + 1), _taken(errors, 2**16)
+        stdout = os.pread(printed, min(size, limits.output_bytes + 1), 0)
+        stderr = os.pread(errors, min(said, _STDERR_BYTES), 0) if said else b""
         left = files_in(self.folder) if has_files and files is not None else {}
         if has_files and files is not None:
             self.empty_folder()
@@ -172,11 +176,11 @@ class Server:
         request = request_for(self._command(argc), limits, self.folder, "none")
         request["serves"] = True
         for descriptor in self._files:
-            _taken(descriptor, 0)
+            os.ftruncate(descriptor, 0)
         ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             self._launcher.start(request, *self._files[:2], theirs.fileno(), self._files[2])
-        self._control, self._argc = ours, argc
+        self._control, self._argc, self._wall = ours, argc, 0.0
         return ours
 
     def _command(self, argc: int) -> Command:
@@ -193,16 +197,6 @@ class Server:
             command = replace(command, argv=[*command.argv, *[""] * argc], env=env)
         reads = (*command.confinement.reads, server)
         return replace(command, confinement=replace(command.confinement, reads=reads))
-
-
-def _taken(descriptor: int, most: int) -> bytes:
-    """What a run wrote, leaving the file empty for the next."""
-    if not (size := os.fstat(descriptor).st_size):
-        return b""
-    data = os.pread(descriptor, min(size, most), 0)
-    os.ftruncate(descriptor, 0)
-    os.lseek(descriptor, 0, os.SEEK_SET)
-    return data
 
 
 def _library(program: "Program") -> str:

@@ -73,6 +73,25 @@ class Bounds:
                 found.update(n for n in names_in(*floors) if self._is_known(n, name))
         return [name for name in spec.variables if name in found]
 
+    @cached_property
+    def outer_counts(self) -> set[str]:
+        """Those that count blocks which have sizes of their own, such as test cases."""
+        spec = self.spec
+        return set(names_in(*(spec.scopes[spec.scope_of(name)].count for name in self.sizes)))
+
+    @cached_property
+    def rules_on(self) -> dict[str, list[Rule]]:
+        names, rules = self.spec.variables, self.spec.rules
+        return {name: [e for e in rules if name in names_in(*e.arguments)] for name in names}
+
+    @cached_property
+    def rules_ending_in(self) -> dict[str, list[Rule]]:
+        """For each name, the rules that can be checked once it is known, and no sooner."""
+        last = {rule: name for name, rules in self.rules_on.items() for rule in rules}
+        return {
+            name: [e for e in rules if last[e] == name] for name, rules in self.rules_on.items()
+        }
+
     def limits(self, name: str, side: int, shared: bool = False) -> "list[Expr]":
         """In terms of earlier values. If `shared`, each row gets an equal share of a total."""
         if (key := (name, side, shared)) not in self._relaxed:

@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.inputs.spec import styles
 from harness.inputs.spec.bounds import HIGH, LOW, Bounds
-from harness.inputs.spec.model import Call, Repeat, Rule, names_in
+from harness.inputs.spec.model import Call, Item, Line, Repeat, Rule, names_in
 from harness.inputs.spec.rules import COMPARISONS, GRAPHS, breaks, broken_rows
 from harness.inputs.spec.values import Values, no_values
 
@@ -40,19 +40,12 @@ def drawn(bounds: Bounds, plan: Plan, rng: Random) -> Values:
     return _Drawing(bounds, plan, rng).finished()
 
 
-def outer_counts(bounds: Bounds) -> set[str]:
-    """Those that count blocks which have sizes of their own, such as test cases."""
-    spec = bounds.spec
-    return set(names_in(*(spec.scopes[spec.scope_of(name)].count for name in bounds.sizes)))
-
-
 def case_count(bounds: Bounds) -> str | None:
     """The name with which an input begins, if it counts test cases."""
-    spec, first = bounds.spec, next(iter(bounds.spec.variables), None)
-    last = spec.layout[-1]
-    is_counted = isinstance(last, Repeat) and spec.scopes[last.scope].count == first
-    is_named = str(first).lower() in ("t", "tc", "tests", "cases") or first in outer_counts(bounds)
-    return first if len(spec.layout) == 2 and is_counted and is_named else None
+    match bounds.spec.layout:
+        case (Line((Item(name),)), Repeat(scope, body)) if bounds.spec.scopes[scope].count == name:
+            return name if body[1:] or name.lower() in ("t", "tc", "tests", "cases") else None
+    return None
 
 
 class _Drawing:
@@ -62,16 +55,13 @@ class _Drawing:
         self._style, self._width = rng.choice(plan.styles), rng.randint(1, 1 + min(plan.size, 9))
 
     def finished(self) -> Values:
-        unchecked = list(self.spec.rules)
         for name, variable in self.spec.variables.items():
             self._size(variable.scope)
             if name not in self._done:
                 self._draw(name)
             self._done.add(name)
-            due = [rule for rule in unchecked if self._done.issuperset(names_in(*rule.arguments))]
-            for found in breaks(self.values, due):
+            for found in breaks(self.values, self.bounds.rules_ending_in[name]):
                 raise self._rejection(found.rule)
-            unchecked = [rule for rule in unchecked if rule not in due]
         for scope in range(len(self.spec.scopes)):
             self._size(scope)
         return self.values
@@ -91,7 +81,7 @@ class _Drawing:
 
     def _draw(self, name: str) -> None:
         variable, values = self.spec.variables[name], self.values
-        rules = [rule for rule in self.spec.rules if name in names_in(*rule.arguments)]
+        rules = self.bounds.rules_on[name]
         groups = self._groups(name)
         column: list[Any] = [None] * sum(values.sizes[variable.scope])
         lows, highs = (self._limits(name, side) for side in (LOW, HIGH))
@@ -115,7 +105,7 @@ class _Drawing:
             self._seen += numbers[:20] * (not variable.characters)
         for rule in rules:
             self._meet_total(rule, name, groups, lows, highs)
-        self._redraw(name, rules, lambda row, pick: typed(pick(lows[row], highs[row])))
+        self._redraw(name, lambda row, pick: typed(pick(lows[row], highs[row])))
         return None
 
     def _groups(self, name: str) -> list[Any]:
@@ -158,7 +148,7 @@ class _Drawing:
             return lambda *_: rng.choices(kinds, weights)[0]
         if name in self.bounds.sizes:
             room = plan.size - 1
-            if name in outer_counts(self.bounds) and not plan.is_largest:
+            if name in self.bounds.outer_counts and not plan.is_largest:
                 room = rng.choice((0, 0, min(room, 1), min(room, 2), room))
             elif self.bounds.limits(name, LOW) and room < 50:  # As for edges: sparse or dense.
                 room = rng.choice((room // 3, room, room * room))
@@ -224,13 +214,10 @@ class _Drawing:
                     moved = min(max(wanted, lows[row]), highs[row])
                     gap, column[row] = gap - moved + column[row], moved
 
-    def _redraw(
-        self, name: str, rules: list[Rule], draw: Callable[[int, styles.Pick], Any]
-    ) -> None:
+    def _redraw(self, name: str, draw: Callable[[int, styles.Pick], Any]) -> None:
         """Draw again each value that breaks a rule such as u != v, ever more widely."""
-        spec, known = self.spec, self._done | {name}
-        rules = [rule for rule in rules if known.issuperset(names_in(*rule.arguments))]
-        rules = [rule for rule in rules if spec.scope_of(*rule.arguments) == spec.scope_of(name)]
+        spec, due = self.spec, self.bounds.rules_ending_in[name]
+        rules = [rule for rule in due if spec.scope_of(*rule.arguments) == spec.scope_of(name)]
         for attempt in range(_REDRAWS):
             try:
                 wrong = {row for rule in rules for row in self._wrong_rows(rule, name)}

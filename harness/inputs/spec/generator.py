@@ -23,7 +23,6 @@ from harness.inputs.spec.drawing import (
     RejectedError,
     case_count,
     drawn,
-    outer_counts,
 )
 from harness.inputs.spec.model import names_in
 from harness.inputs.spec.styles import SMALL_STYLES, STYLES
@@ -142,7 +141,7 @@ class SpecGenerator:
 
     def _largest(self, rng: Random) -> Iterator[Values]:
         """With the fewest test cases, and with the most. Halved until they are valid."""
-        outer = outer_counts(self.validator.bounds)
+        outer = self.validator.bounds.outer_counts
         for pinned in dict.fromkeys(outer, LOW), {}:
             plans = (Plan(MAX_VALUES >> n, STYLES, True, pinned) for n in range(16))
             yield from islice(filter(None, (self._attempt(plan, rng) for plan in plans)), 1)
@@ -151,7 +150,7 @@ class SpecGenerator:
         """Inputs that reach a bound, as small as it allows."""
         pinned = dict.fromkeys(names_in(bound.lesser), HIGH)
         pinned |= dict.fromkeys(names_in(bound.greater), LOW)
-        few_cases = dict.fromkeys(outer_counts(self.validator.bounds), LOW)
+        few_cases = dict.fromkeys(self.validator.bounds.outer_counts, LOW)
         is_relation = any(names_in(bound.lesser)) and any(names_in(bound.greater))
         last = [name for name in self.validator.spec.variables if name in pinned][-1]
         pins = {last: pinned[last]} if is_relation else pinned

@@ -126,7 +126,7 @@ def parsed_line(text: str, kind: str) -> Any:
         advice = {
             "layout": 'A layout line is like: n a[n] "ADD", or repeat n: (with the colon). '
             "Rules go below a line that says where.",
-            "rule": "A rule is like 1 <= n <= 2e5, abs(a) <= 9 or sorted(a), where a is each value.",
+            "rule": "A rule is like 1 <= n <= 2e5, abs(a) <= 9 or sorted(a); a is each value.",
         }[kind]
         what = f"{str(found)!r} is not expected here" if found else "the line is not complete"
         raise SpecError(f"{what}. {advice}", None, error.column if found else None) from None

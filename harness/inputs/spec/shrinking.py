@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 from random import Random
 
+from harness.execution.run import clock
 from harness.inputs.spec import passes
 from harness.inputs.spec.bounds import LOW, Bounds
 from harness.inputs.spec.drawing import Plan, RejectedError, drawn
@@ -21,6 +22,7 @@ from harness.shrinking.loop import one_by_one, shrink
 from harness.shrinking.state import ShrinkState
 
 _FRESH_DRAWS, _FRESH_RUNS, _MOST_FRESH_TOKENS = 1500, 250, 200
+_FRESH_SHARE = 0.025  # Of the time for shrinking. Most failures are the least already.
 _MOST_SLOW_BYTES = 5000
 _PART_SIZES, _PARTS_OF_EACH = (6, 50, 400, 3000), 5
 
@@ -74,9 +76,10 @@ class _Search:
 
     def _smaller_inputs(self) -> Iterator[Values]:
         tokens, rng, seen = len(self.state.text.split()), Random(0), set[bytes]()
-        size = 2
+        size, until = 2, clock.now() + _FRESH_SHARE * self.state.seconds
         for _ in range(_FRESH_DRAWS if tokens <= _MOST_FRESH_TOKENS else 0):
-            self.state.check_budget()
+            if clock.now() > until:
+                return
             with suppress(RejectedError, ArithmeticError):
                 text = as_text(values := drawn(self.bounds, Plan(size), rng))
                 is_smaller = _size(text, values) < _size(self.state.text, self.best)

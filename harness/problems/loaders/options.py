@@ -33,8 +33,8 @@ from harness.problems.test_files import DEFAULT_SEED, read_tests, test_files
 _SUPPLIED_BY = {
     "tests": "give --tests, or --generator and --reference to make them",
     "reference": "give --reference or --no-reference",
-    "generator": "give --spec or --generator",
-    "validator": "give --spec or --validator",
+    "generator": "give --generator or --spec",
+    "validator": "give --validator or --spec",
     "solutions": "give -p a folder that has programs in submissions/VERDICT/",
 }
 

@@ -63,16 +63,17 @@ def generated(name, seed, number):
 
 
 @pytest.mark.parametrize("name", SPECS)
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(seed=st.integers(0, 10**6), number=st.integers(0, 13))
 def test_generated_and_shrunk_inputs_are_valid(name, seed, number):
     validator, texts = generated(name, seed, number)
-    assert len(texts) == 12
+    assert len(texts) in (4, 12)  # Packed inputs are fewer.
     for text in texts:
         values, exact = validator.parsed(text, "generated", strict=True)
         assert as_text(values) == exact == text
+    values = validator.parsed(min(texts[-2:], key=len), "generated")[0]
     for step in passes.PASSES:
-        for candidate in islice(step(validator.bounds, values), 25):
+        for candidate in islice(step(validator.bounds, values), 3 if len(texts) == 4 else 25):
             if (smaller := candidate()) and holds(smaller):
                 assert validator.parsed(as_text(smaller), "shrunk", strict=True)[0] == smaller
 

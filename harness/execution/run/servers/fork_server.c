@@ -16,6 +16,9 @@ enum { CONTROL = 3, ERRORS = 4, EMPTY_LISTING = 48 };
 
 static struct { long long cpu_us, wall_us; char arguments[1 << 16]; } order;
 
+/* std::locale::classic(), if the program has it. It would be set up again in every run. */
+extern void classic_locale(void) __asm__("_ZNSt6locale7classicEv") __attribute__((weak));
+
 static void set_timer(int kind, long long us) {
     struct itimerval timer = {{0, 0}, {us / 1000000, us % 1000000}};
     setitimer(kind, &timer, 0);
@@ -30,7 +33,9 @@ __attribute__((constructor)) static void serve(int argc, char **argv) {
     unsetenv("LD_PRELOAD");
     dup2(ERRORS, 2);
     close(ERRORS);
+    if (classic_locale) classic_locale();
     while (read(CONTROL, &order, sizeof order) > 0) {
+        for (index = 0; index < 3; index++) lseek(index, 0, SEEK_SET);
         pid_t child = fork();
         if (child == 0) {
             close(CONTROL);
@@ -45,6 +50,7 @@ __attribute__((constructor)) static void serve(int argc, char **argv) {
         long long reply[] = {
             status, microseconds(used.ru_utime) + microseconds(used.ru_stime), used.ru_maxrss,
             syscall(SYS_getdents64, folder, listing, sizeof listing) > EMPTY_LISTING,
+            lseek(1, 0, SEEK_CUR), lseek(2, 0, SEEK_CUR),
         };
         if (write(CONTROL, reply, sizeof reply) < 0) break;
     }

@@ -77,6 +77,8 @@ def serve(path: str) -> None:
     while order := os.read(CONTROL, 2**16):
         cpu, wall = memoryview(order[: 2 * _WORD]).cast("q")
         sys.argv = [path, *map(os.fsdecode, order[2 * _WORD :].split(b"\0")[:-1])]
+        for stream in 0, 1, 2:
+            os.lseek(stream, 0, os.SEEK_SET)
         if not (child := os.fork()):
             try:
                 os.close(CONTROL)
@@ -86,12 +88,8 @@ def serve(path: str) -> None:
             finally:
                 os._exit(1)
         _, status, used = os.wait4(child, 0)
-        reply = (
-            status,
-            int(1e6 * (used.ru_utime + used.ru_stime)),
-            used.ru_maxrss,
-            len(os.listdir()),
-        )
+        reply = [status, int(1e6 * (used.ru_utime + used.ru_stime)), used.ru_maxrss]
+        reply += len(os.listdir()), os.lseek(1, 0, os.SEEK_CUR), os.lseek(2, 0, os.SEEK_CUR)
         os.write(CONTROL, b"".join(each.to_bytes(_WORD, sys.byteorder) for each in reply))
 
 
