@@ -73,9 +73,9 @@ def _loop_rate(generator: str, program: str, rounds: int, cores: int) -> float:
 def _our_rate(generator: Path, program: Path, cores: int = 0) -> float:
     """The solution is a copy of the reference, so that each has a server of its own."""
     mark = "#" if program.suffix == ".py" else "//"
-    copy = _write(f"copy{program.suffix}", f"{program.read_text()}{mark}\n")
+    twin = _write(f"twin{program.suffix}", f"{program.read_text()}{mark}\n")
     parts = "--generator", generator, "--reference", program
-    return stress_rate(copy, *parts, cores=cores, counting="distinct")
+    return stress_rate(twin, *parts, cores=cores, counting="distinct")
 
 
 def beside_oj_and_a_shell_loop() -> Iterator[str]:
