@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from harness.inputs.parts import Generated
 from harness.shrinking.loop import halvings, lower_values
@@ -34,6 +34,8 @@ def without_blocks(replay: Replay, draws: Draws) -> Iterator[Draws]:
             continue
         bounds = [index for index, place in enumerate(order) if place == opener] + [len(order)]
         blocks = len(bounds) - 1
+        if blocks > 3 and len({order[first:stop] for first, stop in pairwise(bounds[:-1])}) == 1:
+            continue  # They are records, which can be cut many at a time.
         cuts = [[(0, kept), (kept + 1, blocks)] for kept in range(blocks)]
         cuts += [[(gone, gone + 1)] for gone in range(blocks if blocks > 2 else 0)]
         for spans, place in product(cuts, dict.fromkeys(order[:start])):

@@ -26,7 +26,7 @@ from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.pacing import Pace
 from harness.workflows.shrink import shrink_failure
 
-_OPENING_SECONDS, _SECONDS_FOR_THE_LARGEST = 0.15, 0.5
+_OPENING_SECONDS, _SECONDS_FOR_THE_LARGEST = 0.4, 0.5
 _FEW_INPUTS, _MOST_REMEMBERED, _ORDINARY_EVERY = 50, 2**18, 500
 
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from harness.execution.run.launcher.messages import Reply, Request
 
 _BOOT = """
-import sys
+import os, sys
 sys.path.append(sys.argv[1])
 from launcher.server import serve
-serve(*sys.argv[2:])
+serve(os.environ["LAUNCHER_ROOT"], sys.argv[2])
 """
 
 
@@ -32,18 +32,19 @@ class Launcher:
 
     def __init__(self) -> None:
         lock = cache_folder() / f"machine-{socket.gethostname()}.lock"
-        self.root = Path(tempfile.mkdtemp(prefix="candycorn-")).resolve()
+        self.root = Path(tempfile.gettempdir()).resolve() / f"candycorn-{os.urandom(8).hex()}"
         self._channel, theirs = socket.socketpair()
-        paths = Path(__file__).parent, self.root, lock
-        _live.add(self)
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", "-c", _BOOT, *map(str, paths)],
+                [sys.executable, "-I", "-S", "-c", _BOOT, Path(__file__).parent, lock],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
+                env=os.environ | {"LAUNCHER_ROOT": str(self.root)},  # Other users see arguments.
                 start_new_session=True,  # It must outlive Ctrl-C to tidy up.
             )
+        _live.add(self)
+        self.root.mkdir(0o700)  # Only now is there a process to remove it if this one is killed.
 
     def start(self, request: "Request", *descriptors: int) -> None:
         try:
@@ -74,6 +75,8 @@ class Launcher:
         except KeyError:
             return ""
         self._channel.close()
+        with suppress(OSError):  # It may be too young to do that when it is ended.
+            self.root.rmdir()
         self._process.terminate()
         _, last_words = self._process.communicate()
         shutil.rmtree(self.root, ignore_errors=True)

@@ -204,7 +204,7 @@ def _library(program: "Program") -> str:
     from harness.execution.compile.compiling import CompileError
     from harness.execution.run.programs import BuildOptions
 
-    line = "{tool} -x c -O2 -shared -fPIC -Wl,--as-needed {entry} -o {out}/server.so"
+    line = "{tool} -x c -O2 -shared -fPIC -Wl,--as-needed {entry} -ldl -o {out}/server.so"
     files = (("server.c", (SERVERS / "fork_server.c").read_bytes()),)
     language = replace(program.source.language, build=line, legacy=(), self_test="")
     source = Source(language, "server.c", files)

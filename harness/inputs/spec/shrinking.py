@@ -22,7 +22,7 @@ from harness.shrinking.loop import one_by_one, shrink
 from harness.shrinking.state import ShrinkState
 
 _FRESH_DRAWS, _FRESH_RUNS, _MOST_FRESH_TOKENS = 1500, 250, 200
-_FRESH_SHARE = 0.025  # Of the time for shrinking. Most failures are the least already.
+_FRESH_SHARE = 0.1  # Of the time for shrinking. Most failures are the least already.
 _MOST_SLOW_BYTES = 5000
 _PART_SIZES, _PARTS_OF_EACH = (6, 50, 400, 3000), 5
 
@@ -71,7 +71,8 @@ class _Search:
         for each in passes.CUTS, passes.PASSES:
             steps = [partial(step, self.bounds) for step in each]
             shrink(self.best, steps, one_by_one(self._kept))
-        if any(map(self._keeps, islice(self._smaller_inputs(), _FRESH_RUNS))):
+        runs = min(_FRESH_RUNS, 3 * len(self.state.text.split()) ** 2)
+        if any(map(self._keeps, islice(self._smaller_inputs(), runs))):
             self.shrink()
 
     def _smaller_inputs(self) -> Iterator[Values]:

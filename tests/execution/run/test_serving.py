@@ -26,6 +26,14 @@ PROGRAMS = {
         "sol.cpp",
         "#include <iostream>\nint n = (std::cin >> n, n);\nint main() { std::cout << n; }",
     ),
+    "output that only the end flushes": (
+        "sol.cpp",
+        "#include <iostream>\nint main() { std::ios::sync_with_stdio(false); int n; "
+        "std::cin >> n; std::cout << n; }",
+    ),
+    "a destructor that prints": c(
+        'scanf("%d", &n)', 'int n; __attribute__((destructor)) void end() { printf("%d", n); }'
+    ),
     "input left unread": c('printf("%d\\n", atoi(fgets(line, 9, stdin)))', "char line[9];"),
     "threads": c(
         "pthread_t t; pthread_create(&t, 0, work, 0); pthread_join(t, 0)",
@@ -124,7 +132,7 @@ def test_small_test_cases_are_packed_and_a_rare_failure_is_split_out():
 
 
 def test_a_killed_search_leaves_no_server_or_child(tmp_path):
-    hangs = "import sys\nn = int(input())\nwhile n > 60: pass\nprint(n)"
+    hangs = "import os\nwhile os.getpid() != os.getpgrp(): pass  # In a server.\nprint(input())"
     files = {
         "gen.py": "import sys\nprint(sys.argv[1])",
         "brute.c": c(ECHO % "")[1],

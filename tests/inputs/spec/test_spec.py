@@ -169,7 +169,7 @@ def test_files_as_people_save_them_are_valid_unless_strict():
         (spec("n\nn"), "2: n is declared already, on line 1"),
         (spec("n\nrepeat n\n  x"), "2: the line is not complete"),
         (spec("n", "1 <= n <= 200,000"), "3:17: write a large number as 200000"),
-        (spec("n", "1 <= n <= 9^9^9"), "too large power"),
+        (spec("n", "1 <= n <= 9^9^9"), "too large a power"),
         (spec("n", '__import__("os") <= n'), "__import__ is none of min"),
         (spec("s", "len(s) <= 5"), "s needs chars"),
         (

@@ -42,7 +42,8 @@ def serve(root: str, lock: str) -> None:
         pass
     finally:
         _signal.signal(_signal.SIGTERM, _signal.SIG_IGN)
-        _remove(root)
+        if os.path.exists(root):
+            _remove(root)
 
 
 def _run(plan: Plan, streams: list[int], channel: _socket.socket, wakeups: int) -> Reply:
