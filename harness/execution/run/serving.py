@@ -189,14 +189,14 @@ class Server:
         command = program.command(self._limits)
         *start, entry = command.argv
         if program.source.language.dialect == "python":
-            server = str(SERVERS / "fork_server.py")
+            reads = [server := str(SERVERS / "fork_server.py")]
             command = replace(command, argv=[*start, server, entry])
         else:
-            server = _library(program)
+            reads = [server := _library(program), "/proc/self"]
             env = command.env | {"LD_PRELOAD": server, "LD_BIND_NOW": "1"}
             command = replace(command, argv=[*command.argv, *[""] * argc], env=env)
-        reads = (*command.confinement.reads, server)
-        return replace(command, confinement=replace(command.confinement, reads=reads))
+        allowed = replace(command.confinement, reads=(*command.confinement.reads, *reads))
+        return replace(command, confinement=allowed)
 
 
 def _library(program: "Program") -> str:

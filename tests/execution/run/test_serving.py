@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import pytest
 
+from harness.execution.compile.building import build
 from harness.execution.compile.sources import own_source
 from harness.execution.run.programs import BuildOptions
 from harness.execution.run.serving import screening, server_for
 from harness.judging.judge import Judge
-from harness.judging.runners import BatchRunner
 from harness.judging.test_cases import TestCase
 from harness.problems.loaders.needs import Needs
 from harness.problems.maze.loader import load_maze
+from harness.problems.problem import Problem
 from tests.support.command import ROOT, candycorn, found, started, wait_until, write_all
 from tests.support.processes import processes_using
 from tests.support.programs import c, judge
@@ -20,7 +21,24 @@ from tests.support.programs import c, judge
 # Each prints the number that it reads, and misbehaves on 13.
 ECHO = 'int n; scanf("%%d", &n); if (n == 13) { %s; } printf("%%d\\n", n)'
 PYTHON = "import os, sys\nn = int(input())\nif n == 13: %s\nprint(n)"
+EVERY_KIND_OF_MEMORY = """#include <bits/stdc++.h>
+#include <unistd.h>
+int large[9'000'000], table[200'000] = {1}, *pointers[50'000] = {large, table};
+thread_local int own[100'000];
+std::vector<int> mapped(300'000);
+int main() {
+    static int calls;
+    int n, *heap = new int[20], *grown = (int *)sbrk(1 << 20);
+    int *places[] = {&calls, large, large + 8'999'999, table + 199'999, own, own + 99'999,
+                     &mapped[7], heap + 9, grown + 200'000, &errno};
+    errno = 0, std::cin >> n;
+    for (int *place : places) n += (*place)++;
+    n += (pointers[1] != table) + (rand() != 1804289383) + (getenv("RAN") != nullptr);
+    pointers[1] = 0, setenv("RAN", "1", 1);
+    std::cout << n << std::hex << std::endl;
+}"""
 PROGRAMS = {
+    "every kind of memory": ("sol.cpp", EVERY_KIND_OF_MEMORY),
     "global state": c('int n; scanf("%d", &n); printf("%d\\n", total += n)', "int total;"),
     "a static initialiser that reads": (
         "sol.cpp",
@@ -91,6 +109,12 @@ def test_each_run_starts_clean_and_a_fault_costs_only_its_input(name):
     ]
 
 
+def test_memory_that_runs_leave_mapped_does_not_add_up():
+    leaks = c("memset(p = malloc(1 << 22), 1, 1 << 22);" + ECHO % "", "void *volatile p;")
+    cases = [TestCase(b"1\n", b"1\n")] * 40
+    assert not any(agreed(judge(*leaks, memory_bytes=64 * 2**20), cases))
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("solutions/*/*.*")), ids=lambda path: path.name)
 def test_both_paths_agree_on_the_maze(path):
     problem = load_maze(Needs(("tests",)))
@@ -100,12 +124,23 @@ def test_both_paths_agree_on_the_maze(path):
     assert not (any(agreed(judge, cases)) and path.parent.name == "accepted")
 
 
-@pytest.mark.parametrize("name", ["sol.cpp", "brute.cpp"])
-def test_both_paths_agree_on_the_example(name):
-    source = own_source(ROOT / "examples/max-subarray" / name)
-    judge = Judge.of(source, BuildOptions(), BatchRunner(), load_maze(Needs(())).limits)
-    cases = [TestCase(b"1\n5\n", b"5"), TestCase(b"3\n2 -1 2\n", b"3")]
-    assert agreed(judge, cases) == [False, name == "sol.cpp"]
+@pytest.mark.parametrize(
+    "path",
+    [p for p in sorted(ROOT.glob("examples/*/**/*.*")) if p.suffix in (".py", ".cpp", ".c")],
+    ids=lambda path: f"{path.parent.name}/{path.name}",
+)
+def test_both_paths_print_the_same_for_each_example(path):
+    program, limits = build(own_source(path), BuildOptions()), Problem().limits
+    inputs = b"1\n5\n", b"3\n2 -1 2\n", b"3\n0 3\n1 2\n2 3\n", b"1\n0 1\n"
+
+    def results():
+        runs = (program.run(each, limits, [str(n)]) for n, each in enumerate(inputs * 2))
+        return [(run.status, run.stdout) for run in runs]
+
+    with screening():
+        served = results()
+        assert server_for(program, limits)._has_replied
+    assert served == results()
 
 
 def test_a_failure_that_only_a_server_shows_does_not_count():

@@ -1,13 +1,16 @@
-/* Preloaded into a C or C++ program, to fork it for each input. serving.py has the protocol.
+/* Preloaded into a C or C++ program, to run it once for each input. serving.py has the protocol.
 
    It stands in for __libc_start_main, which is called after the libraries' static initialisers and
-   before the program's own. So every run starts clean. */
+   before the program's own. Most of the cost of a small run after fork is page tables and page
+   faults. So the server forks a worker, which starts each run with vfork and then restores its own
+   memory from a snapshot. After a crash, or a run that took much memory, a new worker is forked. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -15,27 +18,69 @@
 #include <unistd.h>
 
 enum { CONTROL = 3, ERRORS = 4, EMPTY_LISTING = 48 };
+enum { MAX_REGIONS = 256, SMALL_REGION = 1 << 18, WIPED_STACK = 1 << 15, MUCH_KIB = 1 << 14 };
 
-static struct { long long cpu_us, wall_us; char arguments[1 << 16]; } order;
+struct Order { long long cpu_us, wall_us; char arguments[1 << 16]; };
 
-/* std::ios_base::Init, if the program has it. The streams would be set up again in every run. */
-extern void hold_streams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
-extern void release_streams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
+static struct { void *main; int argc; char **argv; void *init, *fini, *loader_fini, *stack; } start;
+static int (*start_main)(void *, int, char **, void *, void *, void *, void *);
 
-static void (**destructors)(void);
-static size_t destructor_count;
+/* Writable memory. The first `kept` bytes of a region are in `copy`; the rest was never touched. */
+static struct Region { char *start, *copy; size_t size, kept; } regions[MAX_REGIONS];
+static long heap_end;
 
-static void find_destructors(void) {
-    struct link_map *program = _r_debug.r_map;
-    for (ElfW(Dyn) *entry = program->l_ld; entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag == DT_FINI_ARRAY) destructors = (void *)(program->l_addr + entry->d_un.d_ptr);
-        if (entry->d_tag == DT_FINI_ARRAYSZ) destructor_count = entry->d_un.d_val / sizeof(void *);
+/* So that a large static array is not copied. */
+static size_t bytes_to_keep(const struct Region *region) {
+    size_t page = getpagesize(), pages = region->size / page;
+    unsigned char resident[pages];
+    if (region->size > SMALL_REGION && mincore(region->start, region->size, resident) == 0)
+        while (pages > 0 && !(resident[pages - 1] & 1)) pages--;
+    return pages * page;
+}
+
+/* It finds none without /proc. It does not use the heap, which a run expects to be fresh. */
+static void find_regions(void) {
+    char text[MAX_REGIONS * 64], access, *line, *rest, *end;
+    int maps = open("/proc/self/maps", O_RDONLY), size = 0, more;
+    struct Region *region = regions;
+    while ((more = read(maps, text + size, sizeof text - 1 - size)) > 0) size += more;
+    close(maps);
+    text[size == sizeof text - 1 ? 0 : size] = 0;
+    for (line = strtok_r(text, "\n", &rest); line; line = strtok_r(0, "\n", &rest)) {
+        sscanf(line, "%p-%p %*c%c", &region->start, &end, &access);
+        if (access == 'w' && !strstr(line, "[stack]") && region < regions + MAX_REGIONS - 1)
+            region->size = end - region->start, region++;
     }
 }
 
-/* In place of the dynamic loader's, which also visits each library: a sixth of a small run. */
-static void run_destructors(void) {
-    for (size_t left = destructor_count; left > 0; left--) destructors[left - 1]();
+/* `regions` is itself in a region, so it is filled in before anything is copied. */
+static void take_snapshot(void) {
+    struct Region *each;
+    find_regions();
+    heap_end = syscall(SYS_brk, 0);
+    for (each = regions; each->size; each++) {
+        each->kept = bytes_to_keep(each);
+        each->copy = mmap(0, each->kept + 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    }
+    for (each = regions; each->size; each++) {
+        memcpy(each->copy, each->start, each->kept);
+        mprotect(each->copy, each->kept + 1, PROT_READ); /* A run may write out of bounds. */
+    }
+}
+
+/* What a run has mapped stays, but nothing points to it any more. */
+static void restore_snapshot(void) {
+    syscall(SYS_brk, heap_end);
+    for (struct Region *each = regions; each->size; each++) {
+        memcpy(each->start, each->copy, each->kept);
+        if (each->kept < each->size)
+            madvise(each->start + each->kept, each->size - each->kept, MADV_DONTNEED);
+    }
+}
+
+__attribute__((noinline)) static void wipe_stack(void) {
+    char below[WIPED_STACK];
+    explicit_bzero(below, sizeof below);
 }
 
 static void set_timer(int kind, long long us) {
@@ -45,27 +90,27 @@ static void set_timer(int kind, long long us) {
 
 static long long microseconds(struct timeval time) { return time.tv_sec * 1000000LL + time.tv_usec; }
 
-/* Returns only in a child. */
-static void serve(int argc, char **argv) {
-    int folder = open(".", O_RDONLY | O_DIRECTORY), status, index;
-    char listing[1024], *word = order.arguments;
+/* Gives the id of the run's process, once that has ended. */
+__attribute__((noinline)) static pid_t run(struct Order *order) {
+    char *word = order->arguments;
+    for (int index = 1; index < start.argc; index++) start.argv[index] = word, word += strlen(word) + 1;
+    for (int stream = 0; stream < 3; stream++) lseek(stream, 0, SEEK_SET);
+    pid_t child = vfork();
+    if (child) return child;
+    close(CONTROL);
+    set_timer(ITIMER_PROF, order->cpu_us);
+    set_timer(ITIMER_REAL, order->wall_us);
+    wipe_stack();
+    _exit(start_main(start.main, start.argc, start.argv, start.init, start.fini, start.loader_fini, start.stack));
+}
+
+/* Gives 0 if a new worker is to go on. */
+static int work(int folder) {
+    struct Order order;
     struct rusage used;
-    unsetenv("LD_PRELOAD");
-    dup2(ERRORS, 2);
-    close(ERRORS);
-    if (hold_streams) hold_streams(&status), release_streams(&status);
-    while (read(CONTROL, &order, sizeof order) > 0) {
-        for (index = 0; index < 3; index++) lseek(index, 0, SEEK_SET);
-        pid_t child = fork();
-        if (child == 0) {
-            close(CONTROL);
-            close(folder);
-            for (index = 1; index < argc; index++) argv[index] = word, word += strlen(word) + 1;
-            set_timer(ITIMER_PROF, order.cpu_us);
-            set_timer(ITIMER_REAL, order.wall_us);
-            return;
-        }
-        if (child < 0 || wait4(child, &status, 0, &used) < 0) break;
+    char listing[1024];
+    int status;
+    while (read(CONTROL, &order, sizeof order) > 0 && wait4(run(&order), &status, 0, &used) > 0) {
         lseek(folder, 0, SEEK_SET);
         long long reply[] = {
             status, microseconds(used.ru_utime) + microseconds(used.ru_stime), used.ru_maxrss,
@@ -73,13 +118,23 @@ static void serve(int argc, char **argv) {
             lseek(1, 0, SEEK_CUR), lseek(2, 0, SEEK_CUR),
         };
         if (write(CONTROL, reply, sizeof reply) < 0) break;
+        if (!WIFEXITED(status) || used.ru_maxrss > MUCH_KIB || !regions[0].size) return 0;
+        restore_snapshot();
     }
-    _exit(0);
+    return 1;
 }
 
-int __libc_start_main(void *entry, int argc, char **argv, void *init, void *fini, void *at_exit, void *stack) {
-    __typeof__(__libc_start_main) *start = dlsym(RTLD_NEXT, "__libc_start_main");
-    find_destructors();
-    serve(argc, argv);
-    return start(entry, argc, argv, init, fini, run_destructors, stack);
+int __libc_start_main(void *main, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack) {
+    int folder = open(".", O_RDONLY | O_DIRECTORY), status = 0;
+    start = (__typeof__(start)){main, argc, argv, init, fini, loader_fini, stack};
+    start_main = dlsym(RTLD_NEXT, "__libc_start_main");
+    unsetenv("LD_PRELOAD");
+    dup2(ERRORS, 2);
+    close(ERRORS);
+    take_snapshot();
+    while (status == 0) {
+        if (fork() == 0) _exit(work(folder));
+        if (wait(&status) < 0) break;
+    }
+    _exit(0);
 }
