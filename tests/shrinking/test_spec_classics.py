@@ -37,6 +37,15 @@ def test_a_quadratic_solution_is_exposed_by_the_largest_input():
     assert int(report["counterexample"]["input"].split()[0]) > 10_000
 
 
+@pytest.mark.long
+def test_it_is_exposed_for_9_of_10_seeds_at_the_default_time_and_limit():
+    write_all(".", QUADRATIC.files)
+    options = "-p", ".", "--shrink-seconds", 0, "--json"
+    reports = [candycorn("stress", "sol.cpp", *options, "--seed", n).json for n in range(1, 11)]
+    print(verdicts := [each["verdict"] for each in reports])
+    assert verdicts.count("TLE") >= 9
+
+
 @pytest.mark.parametrize("is_brute_slow", [False, True])
 def test_100000_numbers_are_shrunk_with_no_generator(is_brute_slow):
     write_all(".", BEST_SUM.files)

@@ -90,3 +90,25 @@ def test_inputs_for_which_the_reference_is_too_slow_are_skipped():
     report = found("sol.py", "-p", ".", "--seed", 1)
     assert report["counterexample"]["input"].split() == ["1"] * 13
     assert "too slow" in " ".join(report["notes"])
+
+
+# It has the signatures by which candycorn knows testlib's functions.
+LIKE_TESTLIB = """#include <cstdio>
+struct { int next(int n) { return n - 1; } } rnd;
+void startTest(const char *name) { if (!std::freopen(name, "w", stdout)) throw 1; }
+"""
+
+
+@pytest.mark.parametrize("is_one_test", [True, False])
+def test_a_testlib_generator_is_shrunk_and_its_tests_are_not_run_together(is_one_test):
+    prints = 'std::printf("%d 1\\n", rnd.next(1000));'
+    body = prints if is_one_test else f'startTest("1"); {prints} startTest("2"); {prints}'
+    generator = f'#include "testlib.h"\nint main() {{ {body} }}'
+    solution = "print(min(9, sum(map(int, input().split()))))"
+    files = {"testlib.h": LIKE_TESTLIB, "gen.cpp": generator, "brute.py": SUM, "sol.py": solution}
+    result = candycorn("stress", "sol.py", "-p", write_all(".", files), "--json")
+    assert "freopen" not in result.err
+    if is_one_test:
+        assert result.json["counterexample"]["input"] == "9 1\n"
+    else:
+        assert "where one input is needed" in result.json["message"]

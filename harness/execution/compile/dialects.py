@@ -53,7 +53,13 @@ def repaired(source: Source, *, legacy: bool, keeps_streams: bool = False) -> So
 
 
 def reopens_streams(source: Source, built: Path) -> bool:
-    """For C and C++, by what the preprocessor left: most such calls are behind an #ifdef."""
+    """For C and C++, by what the preprocessor left: most such calls are behind an #ifdef.
+
+    testlib's own call does not count. It is how a generator writes several tests, a file for each.
+    """
+    own = (data for name, data in source.files if not name.endswith("testlib.h"))
+    if source.mentions(b"testlib.h") and not any(b"freopen" in data for data in own):
+        return False
     if source.language.dialect == "c":
         return any(b"\0freopen\0" in path.read_bytes() for path in built.glob("program"))
     is_python = source.language.dialect == "python"
