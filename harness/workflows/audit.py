@@ -1,5 +1,6 @@
 """Checking a test set against programs whose verdicts are known."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -80,12 +81,13 @@ def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
     seen, earned, slowest, tests = Observed(), {}, 0.0, grader.tests
     # A rule about one test is met only if that test is run.
     is_particular = any(rule.tests != ("*",) for rule in solution.rules)
-    timeouts = 1 if tests.scoring else _TIMEOUTS_PER_GROUP
+    timeouts, was_stopped = 1 if tests.scoring else _TIMEOUTS_PER_GROUP, False
     for _, result in replace(grader, every_test=is_particular, timeouts=timeouts).results(judge):
         name = result.case.name
         seen.verdicts[name], seen.messages[name] = result.verdict, result.message or ""
         earned[name] = Earned.of(result)
         slowest = max(slowest, result.run.cpu_seconds)
+        was_stopped |= result.verdict is Verdict.TLE and bool(result.run.stop)
         is_over = result.failed and not tests.scoring
         if is_over and all(rule.is_met_for_good(seen) for rule in solution.rules):
             break
@@ -110,7 +112,7 @@ def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
         round(seen.scores[""].points, 6) if seen.scores else None,
         slowest,
         judge.cpu_limit,
-        _warning(grader, judge, solution, slowest / judge.cpu_limit)
+        _warning(grader, judge, solution, math.inf if was_stopped else slowest / judge.cpu_limit)
         or (_PARTIAL if failed and solution.is_accepted and not objection else None),
     )
 

@@ -68,6 +68,12 @@ def test_whoever_fails_first_is_to_blame(name):
     assert ("Flush" in (result.message or "")) == (name == "does not flush")
 
 
+def test_a_slow_interactor_is_stopped_once_the_solution_has_failed():
+    slow = "import sys, time\nfor _ in sys.stdin: time.sleep(1); print(flush=True)"
+    result = judge('for (int n = 9999; n--;) puts("1"); fflush(stdout); abort()', slow).once(SECRET)
+    assert (result.verdict, result.transcript.count("<") < 100) == ("RTE", True)
+
+
 def test_an_interactor_that_crashes_is_a_judge_error():
     with pytest.raises(ToolError, match="ZeroDivisionError"):
         judge(BEHAVIOURS["right"][1], "input()\n1 / 0").decide(SECRET)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _SAMPLE_SECONDS, _DEADLOCK_SECONDS = 0.05, 0.3
 _WALL_FACTOR = 3
+_GRACE_SECONDS = 0.25  # Looking takes the harness's time, which would itself extend the deadline.
 _CHUNK_BYTES, _MOST_LOGGED = 2**16, 2000
 
 
@@ -70,7 +71,7 @@ class _Side:
 def talk(solution: Party, interactor: Party, alone: bool, accepting_status: int) -> Talk:
     """All passes through the harness, which so knows who ended first, however busy the machine.
 
-    Nobody gets SIGPIPE. The solution is stopped once the interactor ends with another status.
+    Nobody gets SIGPIPE. Once one of them has failed, the other is stopped.
     """
     with ExitStack() as stack:
         one = _started(stack, solution, "alone" if alone else "shared")
@@ -115,7 +116,7 @@ class _Relay:
             began = time.monotonic()
             if not (ready := dict(watched.poll(1000 * _SAMPLE_SECONDS))):
                 self._note_silence(min(time.monotonic() - began, 2 * _SAMPLE_SECONDS))
-            if began > self._deadline:
+            if began > self._deadline + _GRACE_SECONDS:
                 self._extend_or_halt()
             for side, other in sides, sides[::-1]:
                 if side.output in ready:
@@ -151,11 +152,13 @@ class _Relay:
             side.input = -1
 
     def _end(self, side: _Side) -> None:
+        """If the first to end has failed, nothing that the other does can change the verdict."""
         side.reply = side.launcher.wait()
-        is_first = (self._first_to_end or side) is side
-        if side is self._interactor and is_first and side.reply["status"] != self._accepting:
+        is_solution = side is self._solution
+        has_failed = side.reply["status"] != (0 if is_solution else self._accepting)
+        if has_failed and (self._first_to_end or side) is side:
             self._first_to_end = side
-            self._solution.halt("wall")
+            (self._interactor if is_solution else self._solution).halt("wall")
 
     def _others_seconds(self) -> float:
         """The time that the interactor and the harness took, or that the machine was busy."""
@@ -167,7 +170,7 @@ class _Relay:
         """A solution that asks for ever may use little CPU time, if the interactor sleeps."""
         before, self._excused = self._excused, self._others_seconds()
         self._deadline += max(0, self._excused - before)
-        if time.monotonic() > self._deadline + _SAMPLE_SECONDS:
+        if time.monotonic() > self._deadline:
             self._solution.halt("wall")
             self._deadline = math.inf
 
