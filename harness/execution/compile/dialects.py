@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from harness.execution.compile.files import is_source
 from harness.execution.compile.sources import Source, bare_code
 
 _JAVA_OUTLINE = re.compile(
@@ -25,7 +26,8 @@ _SHIMS = Path(__file__).with_name("shims")
 def repaired(source: Source, *, legacy: bool, keeps_streams: bool = False) -> Source:
     files = {}
     for name, data in source.files:
-        match source.language.dialect:
+        is_data = name != source.entry and not is_source(name)
+        match None if is_data else source.language.dialect:
             case "c":
                 data = _FALSE_BACKSLASH.sub(rb"\1.", data)
                 if legacy:

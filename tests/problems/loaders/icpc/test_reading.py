@@ -200,3 +200,13 @@ def test_audit_checks_each_submission_against_its_folder():
     result = candycorn("audit", "--problem", package, "--json")
     kept = {name for name, row in result.rows.items() if row["as_expected"]}
     assert (result.status, kept) == (1, {"accepted/right.py", "wrong_answer/wrong.py"})
+
+
+@pytest.mark.needs("javac")
+def test_a_data_file_beside_a_submission_is_not_taken_for_source():
+    program = "class Main { public static void main(String[] a) { System.out.println(2); } }"
+    files = {"problem.yaml": MODERN, "data/secret/1.in": "4 2\n", "data/secret/1.ans": "2\n"}
+    files |= {"submissions/accepted/two/Main.java": program}
+    files |= {"submissions/accepted/two/notes.txt": "This is no Java."}
+    result = candycorn("audit", "-p", write_all("p", files), "--time-limit", 10, "--json")
+    assert [each["verdict"] for each in result.json["submissions"]] == ["AC"]
