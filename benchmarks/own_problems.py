@@ -1,16 +1,16 @@
 """How fast candycorn is on a problem other than the maze."""
 
 import json
+import math
 import os
 import random
-import shutil
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks import peers, rivals
+from benchmarks import rivals
 from benchmarks.grading import write_tests
 from benchmarks.measuring import ACCEPTED_CPP, EXAMPLE, compiled, in_turn, run, seconds, stress_rate
 from harness.execution.workers.pool import available_cores
@@ -135,29 +135,22 @@ def time_to_a_counterexample() -> Iterator[str]:
 
 
 def audit_beside_peers() -> Iterator[str]:
-    """seconds to check a package's submissions: the one in $PACKAGE, or else the exported maze"""
-    if own := os.environ.get("PACKAGE"):
-        package = Path(shutil.copytree(own, Path("contest", Path(own).name)))
-    else:
-        run("candycorn", "export", package := Path("contest/maze"))
-    jobs = available_cores()
-    lenient = "sh", "-c", '"$@"; true', "sh"  # Each has warnings of its own.
-    measures = {
-        "candycorn": partial(seconds, *lenient, "candycorn", "audit", "-p", package),
-        "bt run": partial(
-            seconds, *lenient, peers.tool("bt"), "run", "-BG", "-j", jobs, cwd=package
-        ),
-        "verifyproblem": partial(
-            seconds, *lenient, peers.tool("verifyproblem"), package, "-p", "submissions", "-j", jobs
-        ),
-    }
-    cold, warm = in_turn(measures, rounds=1), in_turn(measures)
-    for title, times in ("the first time", cold), ("again", warm):
-        ours = times.pop("candycorn")
-        others = "; ".join(
-            f"{name} {each}, {each / ours} times that" for name, each in times.items()
-        )
-        yield f"{title}: candycorn {ours}; {others} (target: 2)"
+    """seconds to check the submissions of each package in $PACKAGES, or of the exported maze"""
+    if not (packages := [Path(each) for each in os.environ.get("PACKAGES", "").split()]):
+        run("candycorn", "export", "maze")
+    for package in packages or [Path("maze")]:
+        ours = partial(rivals.checking_seconds, package, "candycorn", "audit", "-p", ".")
+        measures = {"candycorn": ours, **rivals.package_checkers(package)}
+        cold = in_turn(measures, rounds=1)
+        working = {name: measures[name] for name in cold if cold[name].values[0] < math.inf}
+        for title, times in ("the first time", cold), ("again", in_turn(working)):
+            figures = (
+                f"{name} {times[name]}, {times[name] / times['candycorn']} times that"
+                if name in working
+                else f"{name} does not run it"
+                for name in list(measures)[1:]
+            )
+            yield f"{package.name}, {title}: {times['candycorn']}; {'; '.join(figures)} (target: 2)"
 
 
 def with_a_million_numbers() -> Iterator[str]:

@@ -1,9 +1,13 @@
 """The same work, done by the peers. Each has its best case: a C++ reference, and every core."""
 
+import math
 import re
 import shutil
 import subprocess
+import time
 import uuid
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks import peers
@@ -79,6 +83,27 @@ def bt_run_seconds(package: Path, solution: Path) -> float:
     submission = f"submissions/accepted/{solution.name}"
     jobs = available_cores()
     return seconds(peers.tool("bt"), "run", "-B", "-G", "-j", jobs, submission, cwd=package)
+
+
+def package_checkers(package: Path) -> dict[str, Callable[[], float]]:
+    """Each has a copy. BAPCtools reads only the new format, so it upgrades its own."""
+    jobs, bt = available_cores(), peers.tool("bt")
+    plain, upgraded = (
+        Path(shutil.copytree(package, Path(uuid.uuid4().hex, package.name))) for _ in range(2)
+    )
+    subprocess.run([bt, "upgrade"], cwd=upgraded, stdin=subprocess.DEVNULL, capture_output=True)
+    verify: list[Word] = [peers.tool("verifyproblem"), ".", "-p", "submissions", "-j", jobs]
+    return {
+        "bt run": partial(checking_seconds, upgraded, bt, "run", "-BG", "-j", jobs),
+        "verifyproblem": partial(checking_seconds, plain, *verify),
+    }
+
+
+def checking_seconds(package: Path, *command: Word) -> float:
+    """Infinite unless it accepts a submission. Its status says little, as each has its warnings."""
+    began = time.perf_counter()
+    log = run("sh", "-c", '"$@" 2>&1; true', "sh", *command, cwd=package)
+    return time.perf_counter() - began if re.search(r"\bAC\b", log) else math.inf
 
 
 def output(program: str, text: bytes) -> bytes:
