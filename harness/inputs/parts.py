@@ -116,7 +116,7 @@ class Generator(Protocol):
         """A share of a search, which any worker can make. `small` is for a slow reference."""
 
     def notes(self) -> Sequence[str]:
-        """What the user should know about it before a search."""
+        """Get ready, while the solution is built, and say what the user should know."""
 
     def shortfall(self, completed: Set[int]) -> str | None:
         """What a search that completed only these chunks has left out."""

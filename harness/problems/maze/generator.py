@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import count, islice
 
 from generators.edges import corners, random_ground
@@ -72,6 +73,7 @@ class MazeGenerator:
         return None if completed else "Few mazes were checked. Give more --seconds."
 
     def notes(self) -> list[str]:
+        import_module("networkx")  # It is slow to import, and the solution is being built anyway.
         return []
 
     def is_repeatable(self, seed: int) -> bool:

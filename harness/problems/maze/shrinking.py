@@ -7,6 +7,7 @@ from itertools import product, takewhile
 from generators.maze import MIN_SIDE, Maze
 from generators.sequences import small_pairs
 from generators.tiny import TINY_AREA, every_maze, tiny_mazes
+from harness.execution.run import serving
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.maze import passes
 from harness.problems.maze.batches import packed
@@ -32,7 +33,7 @@ def complexity(mazes: Candidate) -> tuple[int, int, list[tuple[int, int, int, st
 
 def through_mazes(state: ShrinkState) -> Iterator[str]:
     screening = Screening(state, packed, lambda maze: maze.area, _wrong_mazes)
-    best = screening.without_units(tuple(trusted_mazes(state.text)))
+    best = tuple(trusted_mazes(state.text))
 
     def search(candidates: Iterable[Candidate], at_first: int = 1) -> tuple[int, Candidate] | None:
         """Keep the first candidate that is simpler, valid and failing."""
@@ -44,16 +45,18 @@ def through_mazes(state: ShrinkState) -> Iterator[str]:
             best = found[1]
         return found
 
-    if len(best) > _MOST_TO_RESHAPE:
-        search([(next(tiny_mazes()),) * len(best)])
-        return
-    if len(best) > 1:
-        search(_tiny_pairs())
-    if len(best) == 1:
-        screening.share_only_if_it_fails_between(best[0], next(tiny_mazes()))
-    # Wrong answers point at their mazes. A crash or a hang among many must be bisected.
-    tiny = takewhile(lambda one: complexity(one) < complexity(best), zip(tiny_mazes()))
-    search(tiny, _TINY_AT_FIRST if state.best.verdict is Verdict.WA else 1)
+    with serving.screening(False):  # These launches are too few to repay the start of a server.
+        best = screening.without_units(best)
+        if len(best) > _MOST_TO_RESHAPE:
+            search([(next(tiny_mazes()),) * len(best)])
+            return
+        if len(best) > 1:
+            search(_tiny_pairs())
+        if len(best) == 1:
+            screening.share_only_if_it_fails_between(best[0], next(tiny_mazes()))
+        # Wrong answers point at their mazes. A crash or a hang among many must be bisected.
+        tiny = takewhile(lambda one: complexity(one) < complexity(best), zip(tiny_mazes()))
+        search(tiny, _TINY_AT_FIRST if state.best.verdict is Verdict.WA else 1)
     if len(best) == 1 and best[0].area <= TINY_AREA and not screening.false_alarms:
         yield "the smallest possible"
         return
