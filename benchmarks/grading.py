@@ -4,25 +4,29 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from tempfile import mkdtemp
 
 from benchmarks import rivals
 from benchmarks.measuring import ACCEPTED_C, ACCEPTED_CPP, Word, compiled, in_turn, seconds
 from benchmarks.memory import seconds_and_peak_mib
+from generators.tiny import tiny_mazes
 from harness.execution.workers.pool import available_cores
+from harness.problems.maze.batches import packed
 from harness.problems.solutions import SOLUTIONS
 
 _MORE_TESTS = 300
-_INPUT, _ANSWER = "1\n3 3\n#S#\nE.#\n###\n", "3 3 3\n"
+_INPUT = "1\n3 3\n#S#\nE.#\n###\n"
 
 
 def write_tests(tests: int) -> Path:
+    """No two are alike, since `grade` runs equal test cases only once."""
     (folder := Path(f"tests-{tests}")).mkdir()
-    for number in range(tests):
-        for extension, text in ("in", _INPUT), ("out", _ANSWER):
-            (folder / f"{number}.{extension}").write_text(text)
+    for number, maze in enumerate(islice(tiny_mazes(), tests)):
+        case = packed([maze])
+        (folder / f"{number}.in").write_bytes(case.input)
+        (folder / f"{number}.out").write_bytes(case.answer)
     return folder
 
 

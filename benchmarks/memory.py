@@ -38,8 +38,9 @@ def peak_memory() -> Iterator[str]:
     """MiB in the largest process, and at ten times the work (target: within 20%, under 300)"""
     for count in 10_000, 100_000:
         run("sh", "-c", f"candycorn gen --count {count} --seed 1 > {count}.in")
-    run("candycorn", "stress", ACCEPTED_C, "--seconds", 0)
     own: list[Word] = [EXAMPLE / "brute.cpp", "--reference", EXAMPLE / "brute.cpp", "-p", EXAMPLE]
+    for solution in [ACCEPTED_C], own:  # Or the compiler would be the largest process.
+        run("candycorn", "stress", *solution, "--seconds", 1)
     works: dict[str, list[list[Word]]] = {
         "stress": [["stress", ACCEPTED_C, "--seconds", each] for each in (5, 50)],
         "stress, own problem": [["stress", *own, "--seconds", each] for each in (5, 50)],

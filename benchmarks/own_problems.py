@@ -4,7 +4,7 @@ import json
 import math
 import os
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -140,7 +140,8 @@ def audit_beside_peers() -> Iterator[str]:
         run("candycorn", "export", "maze")
     for package in packages or [Path("maze")]:
         ours = partial(rivals.checking_seconds, package, "candycorn", "audit", "-p", ".")
-        measures = {"candycorn": ours, **rivals.package_checkers(package)}
+        measures: dict[str, Callable[[], float]] = {"candycorn": ours}
+        measures |= rivals.package_checkers(package)
         cold = in_turn(measures, rounds=1)
         working = {name: measures[name] for name in cold if cold[name].values[0] < math.inf}
         for title, times in ("the first time", cold), ("again", in_turn(working)):
