@@ -89,9 +89,15 @@ def learn(paths: tuple[str, ...]) -> int:
     """Print a draft spec that fits these inputs, or the inputs in these folders."""
     from harness.inputs.spec.learning import learnt_spec
 
-    files = list(chain.from_iterable(map(_inputs_at, paths)))
-    texts = [plain_text(*console.read_whole(file, MAX_INPUT_BYTES)) for file in files]
-    inputs = counted(len(files), "input")
+    texts = []
+    for file in chain.from_iterable(map(_inputs_at, paths)):
+        if (text := plain_text(*console.read_whole(file, MAX_INPUT_BYTES))).strip():
+            texts.append(text)
+        else:
+            console.note(f"Passed over {console.label(file)}, which is empty.")
+    if not texts:
+        raise UnusableError("every input is empty, so there is nothing to learn from")
+    inputs = counted(len(texts), "input")
     if not (spec := learnt_spec(texts)):
         console.note(f"No layout fits {inputs}. Are they all of one problem? Write it by hand.")
         return cli.WRONG

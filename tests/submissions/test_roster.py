@@ -98,9 +98,9 @@ def test_every_student_gets_a_row_that_says_why_nothing_runs():
         "blank": "a.cpp is empty.",
         "broken": "a.zip cannot be opened as a zip: File is not a zip file",
         "deep": "1.zip/2.zip/3.zip: zips lie more than 2 deep in each other",
-        "essay": "No source file is among: essay.pdf.",
+        "essay": "No file is in a supported language: essay.pdf.",
         "huge": "the files pass the limit of 64 MiB",
-        "notepad": "No source file is among: a.py.txt. Remove the .txt from its name.",
+        "notepad": "No file is in a supported language: a.py.txt. Remove the .txt from its name.",
         "nothing": "Nothing was handed in.",
         "right": ["a.c"],
     }
@@ -111,7 +111,7 @@ def test_paths_cannot_climb_out_and_links_are_not_followed(tmp_path):
     link = zipfile.ZipInfo("link/a.c")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
     files = {"up/../../../a.c": MAIN, "/rooted/a.c": MAIN, "back\\..\\a.c": MAIN, link: str(secret)}
-    a_link = "No source file is among: a.c (a link)."
+    a_link = "No file is in a supported language: a.c (a link)."
     assert roster(write_zip("a.zip", files)) == {
         Student("up"): ["a.c"],
         Student("rooted"): ["a.c"],

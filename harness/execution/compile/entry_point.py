@@ -258,7 +258,7 @@ def _why_no_source(members: Sequence[Member]) -> str:
         return f"{entry} It is {names[0]}."
     misnamed = any(name.lower().endswith(".txt") and language_of(name[:-4]) for name in names)
     advice = " Remove the .txt from its name." * misnamed
-    return f"No source file is among: {_listed(names)}.{advice}"
+    return f"No file is in a supported language: {_listed(names)}.{advice}"
 
 
 def _listed(names: list[str]) -> str:

@@ -112,6 +112,14 @@ def test_learn_says_when_no_layout_fits():
     assert (result.status, "No layout fits" in result.err) == (1, True)
 
 
+def test_learn_names_an_empty_input_and_does_not_count_it():
+    result = candycorn("learn", write("1.in", "5\n"), write("2.in", "\n"))
+    assert "Passed over 2.in, which is empty." in result.err
+    assert "A draft from 1 input:" in result.err
+    alone = candycorn("learn", "2.in")
+    assert (alone.status, "every input is empty" in alone.err) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
