@@ -9,6 +9,7 @@ from harness.shrinking.state import ShrinkState
 Lines = list[list[bytes]]
 
 _INTEGER = re.compile(rb"-?\d{1,30}")
+BY_EDITING = "shrunk by editing the text, with the validator's consent"
 _HEADER_TOKENS = 4
 _MOST_LABELS = 200
 
@@ -18,7 +19,7 @@ def through_text(state: ShrinkState) -> Iterator[str]:
         text = b"".join(b" ".join(line) + b"\n" for line in lines)
         return lines if state.improves(text) else None
 
-    yield "shrunk by editing the text, with the validator's consent"
+    yield BY_EDITING
     passes = [without_lines, without_tokens, without_characters, without_a_label, with_lower_values]
     shrink([line.split() for line in state.text.splitlines()], passes, one_by_one(kept))
 

@@ -20,6 +20,7 @@ from harness.inputs.spec.values import Values
 from harness.inputs.spec.writing import as_text
 from harness.shrinking.loop import one_by_one, shrink
 from harness.shrinking.state import ShrinkState
+from harness.shrinking.text_passes import BY_EDITING
 
 _FRESH_DRAWS, _FRESH_RUNS, _MOST_FRESH_TOKENS = 1500, 250, 200
 _FRESH_SHARE = 0.1  # Of the time for shrinking. Most failures are the least already.
@@ -39,7 +40,7 @@ def through_learnt_spec(examples: Iterable[bytes], state: ShrinkState) -> Iterat
     state.check_budget()
     if text := learnt_spec([state.text, state.first.case.input, *examples], relaxed=True):
         bounds = SpecValidator("the learnt spec", text).bounds
-        yield "shrunk under a learnt layout, with the validator's consent"
+        yield BY_EDITING
         _Search(bounds, state, read_input(bounds.spec, state.text)[0]).shrink()
 
 
