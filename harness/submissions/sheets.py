@@ -78,16 +78,15 @@ class Sheet:
 
 def _rows(data: bytes) -> tuple[Rows, str]:
     try:
-        text = re.sub(r"\Asep=.\n", "", data.decode())
+        text = re.sub(r"\Asep=.[\r\n]", "", data.decode())
     except UnicodeDecodeError:
         what = "a workbook" if data.startswith(b"PK") else "not in UTF-8"
         raise UnusableError(f"it is {what}; save it as CSV UTF-8, or download it again") from None
-    delimiter = max(
-        ",;\t",
-        key=lambda each: len(next(csv.reader([text[:2000].split("\n")[0]], delimiter=each), [])),
-    )
+    header = text[:2000].splitlines()[:1]
+    delimiter = max(",;\t", key=lambda each: len(next(csv.reader(header, delimiter=each), [])))
     csv.field_size_limit(_MAX_BYTES)  # Online text is in Moodle's sheet.
-    rows = [row for row in csv.reader(io.StringIO(text, ""), delimiter=delimiter) if row]
+    lines = csv.reader(io.StringIO(text, ""), delimiter=delimiter)
+    rows = [row for row in lines if len(row) > 1 or "".join(row).strip()]
     if len(rows) < 2 or len(rows[0]) < 3:
         raise UnusableError("it is neither Moodle's grading worksheet nor Canvas's gradebook")
     return [row + [""] * (len(rows[0]) - len(row)) for row in rows], delimiter

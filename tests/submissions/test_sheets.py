@@ -112,6 +112,13 @@ def test_canvas_gets_marks_in_the_column_that_is_named(excel):
     assert uploaded(";" if excel else ",") == CANVAS
 
 
+@pytest.mark.parametrize("end", ["\r", "\n \n"])
+def test_old_mac_line_ends_and_blank_lines_in_a_sheet_change_nothing(end):
+    lines = ["Identifier,Name,Grade,Maximum Grade", "Participant 11,A,,10", "Participant 12,B,,10"]
+    graded("A_{id}_assignsubmission_file/a.py", end.join(lines).encode())
+    assert [row[2] for row in uploaded()] == ["Grade", "10.00", "5.00"]
+
+
 @pytest.mark.parametrize(
     ("sheet", "cause"),
     [
