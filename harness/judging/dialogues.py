@@ -19,7 +19,10 @@ from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool, ToolError
 from harness.judging.verdicts import Checker, TestResult
 
-_NO_FLUSH = "It and the interactor were each waiting for the other. Flush after every output."
+_DEADLOCKS = {
+    "flush": "It and the interactor were each waiting for the other. Flush after every output.",
+    "read": "It and the interactor were each waiting for the other. Read every reply.",
+}
 _NEXT_PASS = "feedback/nextpass.in"
 _TRANSCRIPT_BYTES = 64 * 1024
 _NONSENSE = (b"", b"wrong\n" * 99, b"-1\n" * 9999, b"! -7\n", b"0\n" * 9999)
@@ -107,7 +110,7 @@ class DialogueRunner:
         reply = replace(tool.program.tidied(ended.interactor), stdout=b"")
         is_rejected_first = ended.interactor_ended_first and reply.status != 42 * is_icpc
         if not is_rejected_first and (fault := solutions_fault(program, run, limits)):
-            message = _NO_FLUSH if ended.is_deadlock else fault[1]
+            message = _DEADLOCKS[ended.deadlock] if ended.deadlock else fault[1]
             return TestResult(fault[0], case, run, message, None, transcript)
         check = self.validator.verdict(reply, folder, replace(case, has_answer=True))
         if check.score and not (is_icpc or self.checker):  # No answer sets the scale here.

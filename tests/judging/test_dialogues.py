@@ -74,6 +74,18 @@ def test_a_slow_interactor_is_stopped_once_the_solution_has_failed():
     assert (result.verdict, result.transcript.count("<") < 100) == ("RTE", True)
 
 
+def test_a_solution_that_never_reads_is_blocked_as_a_pipe_would_block_it():
+    echo = "import os\nwhile data := os.read(0, 9999): os.write(1, data)"
+    result = judge('for (;;) printf("%9999d\\n", 1)', echo).once(SECRET)
+    assert (result.verdict, "Read every reply" in result.message) == ("TLE", True)
+
+
+def test_a_long_answer_reaches_an_interactor_that_starts_late():
+    late = "import sys, time\ntime.sleep(0.1)\nexit(42 + (len(sys.stdin.read()) != 6_000_000))"
+    result = judge('for (int n = 600; n--;) printf("%9999d\\n", 1)', late).decide(SECRET)
+    assert result.verdict == "AC"
+
+
 def test_an_interactor_that_crashes_is_a_judge_error():
     with pytest.raises(ToolError, match="ZeroDivisionError"):
         judge(BEHAVIOURS["right"][1], "input()\n1 / 0").decide(SECRET)

@@ -7,7 +7,7 @@ import time
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from harness.execution.run.launcher import usage
 from harness.execution.run.launching import Launcher, borrowed_launcher
@@ -21,6 +21,9 @@ _SAMPLE_SECONDS, _DEADLOCK_SECONDS = 0.05, 0.3
 _WALL_FACTOR = 3
 _GRACE_SECONDS = 0.25  # Looking takes the harness's time, which would itself extend the deadline.
 _CHUNK_BYTES, _MOST_LOGGED = 2**16, 2000
+_MOST_UNREAD_BYTES = 2**21  # Twice the widest pipe that Linux gives by default.
+
+Deadlock = Literal["flush", "read"]
 
 
 class Party(NamedTuple):
@@ -34,8 +37,8 @@ class Talk:
     solution: Run
     interactor: Run
     interactor_ended_first: bool
-    is_deadlock: bool
-    """Whether each was waiting for the other."""
+    deadlock: Deadlock | None
+    """What the solution failed to do, if each was waiting for the other."""
     log: list[tuple[bool, bytes]]
     """The first things that were said, each with whether the solution said it."""
 
@@ -71,7 +74,8 @@ class _Side:
 def talk(solution: Party, interactor: Party, alone: bool, accepting_status: int) -> Talk:
     """All passes through the harness, which so knows who ended first, however busy the machine.
 
-    Nobody gets SIGPIPE. Once one of them has failed, the other is stopped.
+    Nobody gets SIGPIPE. Once one of them has failed, the other is stopped. As with a pipe, one
+    that prints far ahead of what the other has read must wait.
     """
     with ExitStack() as stack:
         one = _started(stack, solution, "alone" if alone else "shared")
@@ -99,7 +103,8 @@ class _Relay:
         self._solution, self._interactor, self._accepting = solution, interactor, accepting_status
         self._first_to_end: _Side | None = None
         self._log: list[tuple[bool, bytes]] = []
-        self._idle, self._is_deadlock = 0.0, False
+        self._idle = 0.0
+        self._deadlock: Deadlock | None = None
         self._deadline = time.monotonic() + _WALL_FACTOR * solution.limits.wall_seconds
         self._excused = self._others_seconds()
 
@@ -107,10 +112,11 @@ class _Relay:
         sides = solution, interactor = self._solution, self._interactor
         while any(not each.reply or each.output >= 0 for each in sides):
             watched = select.poll()
-            for side in sides:
-                readable = [side.output, -1 if side.reply else side.launcher.fileno()]
-                for descriptor in (each for each in readable if each >= 0):
-                    watched.register(descriptor, select.POLLIN)
+            for side, other in sides, sides[::-1]:
+                if not side.reply:
+                    watched.register(side.launcher.fileno(), select.POLLIN)
+                if side.output >= 0 and (side.reply or len(other.unsent) < _MOST_UNREAD_BYTES):
+                    watched.register(side.output, select.POLLIN)
                 if side.unsent:
                     watched.register(side.input, select.POLLOUT)
             began = time.monotonic()
@@ -125,7 +131,7 @@ class _Relay:
                     self._end(side)
                 self._write(other, is_last=side.output < 0)
         is_first = self._first_to_end is interactor
-        return Talk(solution.run(), interactor.run(), is_first, self._is_deadlock, self._log)
+        return Talk(solution.run(), interactor.run(), is_first, self._deadlock, self._log)
 
     def _read(self, side: _Side, other: _Side) -> None:
         self._idle = 0
@@ -181,7 +187,8 @@ class _Relay:
         self._idle += seconds * all(map(usage.is_asleep, families))
         is_stuck = self._idle > _DEADLOCK_SECONDS and all(map(usage.waits_on_a_pipe, families))
         if running and (is_stuck or self._idle > running[0].limits.wall_seconds):
-            self._is_deadlock = len(running) == 2 and is_stuck
+            if len(running) == 2 and is_stuck:
+                self._deadlock = "read" if self._solution.unsent else "flush"
             running[0].halt("wall")
             self._idle = 0
         for side in (self._solution, self._interactor) if not running else ():
