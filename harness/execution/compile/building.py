@@ -133,7 +133,9 @@ def _keep(compiled: Compiled, place: Path) -> None:
                 copy.chmod(0o500)
                 static_bytes = max(static_bytes, _static_bytes(copy))
     source = compiled.source
-    main = java_main_class(source, program) if source.language.dialect == "java" else ""
+    main = ""
+    if source.language.dialect == "java" and not (main := java_main_class(source, program)):
+        raise CompileError("No class has the method public static void main(String[] args).")
     facts = {
         "entry": source.entry,
         "main": main,

@@ -69,7 +69,7 @@ def reopens_streams(source: Source, built: Path) -> bool:
 
 
 def java_main_class(source: Source, classes: Path) -> str:
-    """The class to start: the one that has a main method, and by choice the file's own."""
+    """The class to start: one that has a main method, and by choice the file's own. Or ""."""
     names = [
         ".".join(path.relative_to(classes).with_suffix("").parts)
         for path in sorted(classes.rglob("*.class"))
@@ -77,7 +77,10 @@ def java_main_class(source: Source, classes: Path) -> str:
     ]
     own = Path(source.entry).stem
     names.sort(key=lambda name: (name.rpartition(".")[2] != own, not name.endswith("Main")))
-    return names[0] if names else own
+    if names:
+        return names[0]
+    # Since Java 25 a main method may take no arguments.
+    return own if re.search(source.language.entry.encode(), bare_code(source.text)) else ""
 
 
 def _shims(source: Source, entry: str, keeps_streams: bool) -> dict[str, bytes]:

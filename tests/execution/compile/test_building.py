@@ -100,6 +100,12 @@ def test_java_may_name_its_class_file_and_package_as_it_likes(name, text):
     assert judged(name, text).verdict is Verdict.AC
 
 
+@pytest.mark.needs("javac")
+def test_java_without_a_main_method_does_not_build():
+    with pytest.raises(CompileError, match="public static void main"):
+        built("A.java", "class A { /* void main() */ int main() { return 0; } }")
+
+
 @pytest.mark.parametrize(
     ("name", "filler"),
     [
