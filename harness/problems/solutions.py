@@ -125,6 +125,10 @@ class KnownSolution:
     def is_accepted(self) -> bool:
         return any(rule.permitted == ("AC",) and rule.tests == ("*",) for rule in self.rules)
 
+    @property
+    def must_time_out(self) -> bool:
+        return any(rule.required == ("TLE",) for rule in self.rules)
+
 
 class Skipped(NamedTuple):
     """A known solution that cannot be checked."""

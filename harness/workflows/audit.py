@@ -10,7 +10,8 @@ from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.workers.pool import Workers
 from harness.judging.judge import Judge
 from harness.judging.scoring import Earned, group_scores, max_points
-from harness.judging.verdicts import Verdict
+from harness.judging.test_cases import TestCase
+from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.solutions import KnownSolution, Observed, Skipped
 from harness.workflows.grader import Grader
 
@@ -65,14 +66,16 @@ def _is_quick(solution: KnownSolution) -> bool:
 
 
 def _examine(grader: Grader, solution: KnownSolution) -> Finding:
+    may_not_build = any("CE" in rule.overall for rule in solution.rules)
+    if may_not_build:  # A contest's judge would not try it again as older code.
+        grader = replace(grader, options=replace(grader.options, legacy=False))
     try:
         judge = grader.judge(solution.source)
-        if any(rule.required == ("TLE",) for rule in solution.rules):
+        if solution.must_time_out:
             judge = replace(judge, overtime=min(grader.problem.margins.above, _MOST_OVERTIME))
         return _finding(grader, judge, solution)
     except CompileError as error:
-        is_expected = any("CE" in rule.overall for rule in solution.rules)
-        return Finding(solution.name, Verdict.CE, None, None if is_expected else str(error))
+        return Finding(solution.name, Verdict.CE, None, None if may_not_build else str(error))
     except JudgeError as error:
         return Finding(solution.name, Verdict.JE, None, str(error))
 
@@ -83,6 +86,8 @@ def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
     is_particular = any(rule.tests != ("*",) for rule in solution.rules)
     timeouts, was_stopped = 1 if tests.scoring else _TIMEOUTS_PER_GROUP, False
     for _, result in replace(grader, every_test=is_particular, timeouts=timeouts).results(judge):
+        if result.verdict is Verdict.OLE and solution.must_time_out:
+            result = _time_out_without_output_limit(judge, result.case) or result
         name = result.case.name
         seen.verdicts[name], seen.messages[name] = result.verdict, result.message or ""
         earned[name] = Earned.of(result)
@@ -113,8 +118,15 @@ def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
         slowest,
         judge.cpu_limit,
         _warning(grader, judge, solution, math.inf if was_stopped else slowest / judge.cpu_limit)
-        or (_PARTIAL if failed and solution.is_accepted and not objection else None),
+        or (_PARTIAL if failed and solution.is_accepted and not objection else None)
+        or judge.program.note,
     )
+
+
+def _time_out_without_output_limit(judge: Judge, case: TestCase) -> TestResult | None:
+    """DOMjudge lets a program run on past the output limit, so one that prints for ever is TLE."""
+    result = replace(judge, limits=replace(judge.limits, keeps_output=False)).decide(case)
+    return result if result.verdict is Verdict.TLE else None
 
 
 def _warning(grader: Grader, judge: Judge, solution: KnownSolution, share: float) -> str | None:

@@ -63,3 +63,26 @@ def test_a_thin_margin_of_time_on_either_side_gets_a_warning():
     assert {name for name, row in rows.items() if row["warning"]} == {
         n for n in files if "near" in n
     }
+
+
+def audited(programs):
+    write_all("p/submissions", programs)
+    write_all("p", {"1.in": "1", "1.ans": "1"})
+    return candycorn("audit", "-p", "p", "--time-limit", 0.3, "--json").rows
+
+
+def test_endless_printing_is_a_time_out_and_too_much_printing_is_not():
+    endless, much = "time_limit_exceeded/endless.py", "time_limit_exceeded/much.py"
+    rows = audited({endless: "while True: print('1' * 9999)", much: "print('1' * 10**7)"})
+    assert (rows[endless]["verdict"], rows[endless]["as_expected"]) == ("TLE", True)
+    assert (rows[much]["verdict"], rows[much]["as_expected"]) == ("OLE", False)
+
+
+def test_a_second_try_at_building_gets_a_warning_and_hides_no_compile_error():
+    cpp = "#include <iostream>\nint main() { std::cout << 1; }"
+    rows = audited({"accepted/a.c": cpp, "compiler_error/a.c": cpp})
+    assert [(row["verdict"], row["as_expected"]) for row in rows.values()] == [
+        ("AC", True),
+        ("CE", True),
+    ]
+    assert "does not build as modern C" in rows["accepted/a.c"]["warning"]

@@ -19,6 +19,8 @@ class Limits:
     disk_bytes: int = 64 * MIB
     threads: int = 128
     stderr_bytes: float = math.inf
+    keeps_output: bool = True
+    """If not, standard output is thrown away, and has no limit."""
 
     @property
     def wall_seconds(self) -> float:

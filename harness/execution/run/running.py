@@ -64,7 +64,10 @@ def run_command(
 ) -> Run:
     """Run in `folder`, or else in a fresh one. `alone` waits until no other run is under way."""
     request = request_for(command, limits, folder, "alone" if alone else "shared")
-    with _nameless_file() as input_file, _nameless_file() as output_file:
+    with (
+        _nameless_file() as input_file,
+        _nameless_file() if limits.keeps_output else open(os.devnull, "w+b") as output_file,
+    ):
         input_file.write(stdin)
         input_file.seek(0)
         with borrowed_launcher() as launcher:
