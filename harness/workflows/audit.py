@@ -82,10 +82,8 @@ def _examine(grader: Grader, solution: KnownSolution) -> Finding:
 
 def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
     seen, earned, slowest, tests = Observed(), {}, 0.0, grader.tests
-    # A rule about one test is met only if that test is run.
-    is_particular = any(rule.tests != ("*",) for rule in solution.rules)
-    timeouts, was_stopped = 1 if tests.scoring else _TIMEOUTS_PER_GROUP, False
-    for _, result in replace(grader, every_test=is_particular, timeouts=timeouts).results(judge):
+    was_stopped = False
+    for _, result in _thorough_enough(grader, solution).results(judge):
         if result.verdict is Verdict.OLE and solution.must_time_out:
             result = _time_out_without_output_limit(judge, result.case) or result
         name = result.case.name
@@ -120,6 +118,19 @@ def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
         _warning(grader, judge, solution, math.inf if was_stopped else slowest / judge.cpu_limit)
         or (_PARTIAL if failed and solution.is_accepted and not objection else None)
         or judge.program.note,
+    )
+
+
+def _thorough_enough(grader: Grader, solution: KnownSolution) -> Grader:
+    """Time-outs take most of an audit's time, and a second one seldom changes a finding."""
+    # A rule about one test is met only if that test is run.
+    is_particular = any(rule.tests != ("*",) for rule in solution.rules)
+    is_scored = bool(grader.tests.scoring)
+    return replace(
+        grader,
+        every_test=is_particular,
+        timeouts=1 if is_scored else _TIMEOUTS_PER_GROUP,
+        confirms_later_timeouts=is_particular or is_scored or not solution.must_time_out,
     )
 
 

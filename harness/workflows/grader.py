@@ -45,6 +45,8 @@ class Grader:
     """Whether a group goes on after a time-out, as it must when each test earns points."""
     timeouts: int = 1
     """After how many it stops otherwise."""
+    confirms_later_timeouts: bool = True
+    """If not, once a run has been stopped for time, the rest get one try and no overtime."""
 
     @property
     def tests(self) -> TestGroup:
@@ -82,9 +84,11 @@ class Grader:
         def first_run(case: TestCase) -> tuple[TestCase, TestResult, bool]:
             # After one time-out the next is likely, and would have to be run alone anyway.
             alone, known = timed_out and judge.overtime == 1, shared.get(_unnamed(case))
+            if was_stopped and not self.confirms_later_timeouts:
+                return case, known or replace(judge, overtime=1).once(case), True
             return case, known or judge.once(case, alone=alone), alone or bool(known)
 
-        timed_out = False
+        timed_out = was_stopped = False
         for group in self.tests.groups:
             threads, left = 1 if timed_out else self.threads, self.timeouts
             for case, first, is_final in ahead(first_run, group.cases(), threads):
@@ -95,6 +99,7 @@ class Grader:
                     del shared[key]
                 yield group, result
                 timed_out = result.verdict is Verdict.TLE
+                was_stopped |= timed_out and bool(result.run.stop)
                 left -= timed_out
                 if not left and group.is_settled_by_a_failure and not self.every_test:
                     break

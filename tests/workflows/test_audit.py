@@ -86,3 +86,10 @@ def test_a_second_try_at_building_gets_a_warning_and_hides_no_compile_error():
         ("CE", True),
     ]
     assert "does not build as modern C" in rows["accepted/a.c"]["warning"]
+
+
+def test_a_wrong_answer_after_a_time_out_is_still_found():
+    write_all("p", {"2.in": "2", "2.ans": "2"})
+    name = "time_limit_exceeded/a.py"
+    row = audited({name: "n = input()\nwhile n == '1': pass\nprint(0)"})[name]
+    assert (row["verdict"], row["message"][:7]) == ("TLE", "WA on 2")
