@@ -48,6 +48,8 @@ class Member:
     """Where a link in an archive leads."""
     is_garbled: bool = False
     """Whether its name was in another encoding than the one that it was read in."""
+    encoding: str | None = None
+    """That of the names inside it, if it is an old zip."""
 
     @property
     def name(self) -> str:
@@ -120,7 +122,8 @@ def archive_members(
             raise UnusableError(f"{name} unpacks to more than {max_bytes // MIB:,} MiB")
         if len(members) >= max_files:
             raise UnusableError(f"{name} holds more than {max_files:,} files")
-        members.append(replace(member, is_garbled=bool(re.search(_ESCAPED_BYTE, member.name))))
+        is_garbled = bool(re.search(_ESCAPED_BYTE, member.name))
+        members.append(replace(member, is_garbled=is_garbled, encoding=encoding))
     kept = (each for each in members if any(each.parts))
     return sorted(
         (m for m in kept if not any(map(_CLUTTER.fullmatch, m.parts))), key=lambda m: m.parts

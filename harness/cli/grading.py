@@ -88,11 +88,14 @@ def grade(
     build_options = run_options.untrusted_build_options(elsewhere=bool(scheduler))
     if gradescope:
         demand_replaceable(gradescope, gradescope_format.SIGNATURE)
-    found = [as_one_submission(paths, encoding)] if gradescope else gather(paths, encoding)
+    sheet = Sheet.read(gradebook, assignment) if gradebook else None
+    enrolled = sheet.names if sheet and sheet.system == "canvas" else {}
+    found = (
+        [as_one_submission(paths, encoding)] if gradescope else gather(paths, encoding, enrolled)
+    )
     submissions = [replace(each, language=run_options.chosen_language) for each in found]
     _suggest_an_encoding(submissions)
-    sheet = Sheet.read(gradebook, assignment) if gradebook else None
-    mismatches = list(sheet.mismatches([each.student for each in found])) if sheet else []
+    mismatches = list(sheet.mismatches(found)) if sheet else []
     jobs = jobs or available_cores()
     spare_cores = 1 if scheduler else max(1, jobs // max(1, len(submissions)))
     settings = build_options, shrink_seconds, spare_cores, scoring == Scoring.BY_TEST

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -13,20 +14,12 @@ from harness.errors import UnusableError
 from harness.files import MIB
 from harness.submissions.grades import Student
 
-_LATE, _ENTRY = "(?P<late>_(?i:LATE))?", r"(?P<file>(?:text|link)\.html)"
 _PATTERNS = {
-    "moodle": [r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?"],
-    "blackboard": [r"(?P<name>.+_.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"],
-    "brightspace": [
+    "moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?",
+    "blackboard": r"(?P<name>.+_.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)",
+    "brightspace": (
         r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>[^-]*\d{4}[^-]*?)(?: - (?P<file>.+))?"
-    ],
-    "canvas": [
-        r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_\d+_(?P<file>.+)",
-        # A group, such as team_7.
-        r"(?P<name>\D+_\d{1,2})_(?P<id>\d{3,})_(?!20\d\d_)\d{3,}_(?P<file>.+)",
-        rf"(?P<name>.+?){_LATE}_(?P<id>\d+)_\d+_(?P<file>.+)",
-        rf"(?P<name>.+?){_LATE}_(?P<id>\d+)_{_ENTRY}",
-    ],
+    ),
 }
 _TIMES = [f"{day} %Y {time}" for day in ("%b %d", "%d %b") for time in ("%I%M %p", "%H%M")]
 _TIMES += ["%Y-%m-%d-%H-%M-%S"]
@@ -39,19 +32,32 @@ class Owner(NamedTuple):
     student: Student
     file: str
     """The file's own name, if it is part of the name."""
-    when: datetime | None
+    when: str = ""
     """Where there may be several attempts, of which the last counts."""
 
 
-def owner_of(name: str, *, canvas: bool) -> Owner | None:
-    """Canvas's names are so plain that a teacher's own may fit them, so they need a decision."""
-    for system, patterns in _PATTERNS.items():
-        for pattern in patterns if canvas or system != "canvas" else ():
-            if found := re.fullmatch(pattern, name, re.DOTALL):
-                parts = found.groupdict()
-                student = Student(parts["name"], parts.get("id"), bool(parts.get("late")))
-                return Owner(system, student, parts["file"] or "", _time(parts.get("when") or ""))
+def owner_of(name: str) -> Owner | None:
+    """Where the name alone tells. Canvas's names do not."""
+    for system, pattern in _PATTERNS.items():
+        if found := re.fullmatch(pattern, name, re.DOTALL):
+            parts = found.groupdict("")
+            student = Student(parts["name"], parts.get("id"))
+            return Owner(system, student, parts["file"], parts.get("when", ""))
     return None
+
+
+def last_attempts(whens: set[str]) -> set[str]:
+    """Those that share the latest time, or none if a time that matters cannot be read."""
+    times = {when: _time(when) for when in whens}
+    if None in times.values():
+        return whens if len(whens) == 1 else set()
+    return {when for when in whens if times[when] == max(filter(None, times.values()))}
+
+
+def is_same_name(in_download: str, in_sheet: str) -> bool:
+    """A download may change the order, the case and the punctuation of a name."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", in_sheet).lower())
+    return bool(words) and all(word in in_download.lower() for word in words)
 
 
 def blackboard_students(members: Mapping[str, list[Member]]) -> dict[str, Student]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,13 +17,11 @@ from harness.execution.compile.entry_point import (
 from harness.execution.compile.files import is_source
 from harness.execution.compile.languages import Language
 from harness.execution.compile.sources import Source
-from harness.files import MIB
 from harness.problems.solutions import FOLDER_RULES
-from harness.submissions import course_systems
+from harness.submissions import canvas, course_systems
 from harness.submissions.course_systems import Owner, owner_of
 from harness.submissions.grades import Student
 
-_CANVAS_COPY = re.compile(r"-\d+(?=\.\w+$)")  # Canvas numbers a file that is handed in again.
 _NOT_A_STUDENT = re.compile(r"(readme|license)(\.(md|txt))?", re.IGNORECASE)
 
 
@@ -37,7 +35,7 @@ class Submission:
     """The course system that named its files."""
     remark: str | None = None
     programs: tuple[Source, ...] | str | None = None
-    """For one problem of several: the candidates, or why they are not known."""
+    """The candidates for one problem of several, or why the candidates are not known."""
     is_missing: bool = False
     """Whether the student handed in other problems, and not this one."""
 
@@ -48,9 +46,11 @@ class Submission:
         return list(self.programs or candidate_programs(self.members, self.language))
 
 
-def gather(paths: Sequence[Path], encoding: str | None = None) -> list[Submission]:
-    """The submissions among files, folders and archives."""
-    paths = list(dict.fromkeys(paths))
+def gather(
+    paths: Sequence[Path], encoding: str | None = None, enrolled: Mapping[str, str] | None = None
+) -> list[Submission]:
+    """The submissions among files, folders and archives. `enrolled` is from Canvas's gradebook."""
+    paths, enrolled = list(dict.fromkeys(paths)), enrolled or {}
     namesakes = Counter(_name(path) for path in paths)
     loose: list[Member] = []
     bundles: dict[str, list[Member]] = {}
@@ -63,21 +63,24 @@ def gather(paths: Sequence[Path], encoding: str | None = None) -> list[Submissio
             if len(paths) == 1 or not path.is_file():
                 raise
             members, is_zip = [], False  # One student's broken zip. Its row will say so.
-        if path.is_file() and (not is_zip or owner_of(name, canvas=True)):
-            loose.append(file_member(path, name))
-        elif owner_of(name, canvas=False):
+        if path.is_file() and (not is_zip or _has_owner(name)):
+            loose.append(replace(file_member(path, name), encoding=encoding))
+        elif owner_of(name):
             inside = [replace(member, parts=(name, *member.parts)) for member in members]
             loose += inside or [Member((name, ""), 0, None)]
         else:
             is_wrapped = is_zip or any(course_systems.is_download(m.parts[0]) for m in members)
             members = list(course_systems.without_slug(_name(path), members))
             bundles[name] = _unwrapped(members) if is_wrapped else members
-    return [*_class_of(loose, by_user=True), *_unbundled(bundles, several=len(paths) > 1)]
+    unbundled = _unbundled(bundles, enrolled, several=len(paths) > 1)
+    return [*_class_of(loose, enrolled, by_user=True), *unbundled]
 
 
-def _unbundled(bundles: dict[str, list[Member]], *, several: bool) -> Iterator[Submission]:
+def _unbundled(
+    bundles: dict[str, list[Member]], enrolled: Mapping[str, str], *, several: bool
+) -> Iterator[Submission]:
     """Each folder or zip is a class, unless it is one program or most of its fellows are."""
-    classes = {name: _class_of(members) for name, members in bundles.items()}
+    classes = {name: _class_of(members, enrolled) for name, members in bundles.items()}
     plain = [name for name, members in bundles.items() if not _has_owners(members)]
     single = {name for name in plain if several and has_a_program(bundles[name])}
     are_students = len(single) >= sum(len(classes[name]) for name in classes.keys() - single)
@@ -100,27 +103,32 @@ def as_one_submission(paths: Sequence[Path], encoding: str | None) -> Submission
 def members_at(path: Path, encoding: str | None) -> list[Member]:
     try:
         if path.is_dir():
-            return list(filter(_may_be_work, folder_members(path)))
-        if not path.is_file():
+            members = list(filter(_may_be_work, folder_members(path)))
+        elif not path.is_file():
             raise UnusableError(f"{path}: no such file or folder")
-        if is_archive(path.name) and not owner_of(path.name, canvas=True):
-            return list(filter(_may_be_work, archive_members(path, str(path), encoding=encoding)))
-        return [file_member(path, path.name)]
+        elif is_archive(path.name) and not _has_owner(path.name):
+            inside = archive_members(path, str(path), encoding=encoding)
+            members = list(filter(_may_be_work, inside))
+        else:
+            members = [file_member(path, path.name)]
     except OSError as error:
         raise UnusableError(f"{path}: {error.strerror}") from error
+    return [replace(member, encoding=encoding) for member in members]
 
 
 def _may_be_work(member: Member) -> bool:
     """A name such as .NET Ned or bob~ looks hidden, but is a student's if it holds work."""
     top, *rest = member.parts
-    is_a_person = (rest and (" " in top or top.endswith("~"))) or owner_of(top, canvas=False)
+    is_a_person = (rest and (" " in top or top.endswith("~"))) or owner_of(top)
     return not member.is_hidden or member.is_archive or is_source(member.name) or bool(is_a_person)
 
 
-def _class_of(members: list[Member], by_user: bool = False) -> list[Submission]:
-    canvas, known = _is_canvas(members), course_systems.gradescope_students(members)
+def _class_of(
+    members: list[Member], enrolled: Mapping[str, str], by_user: bool = False
+) -> list[Submission]:
+    known = course_systems.gradescope_students(members)
     files: dict[tuple[str, str | None], list[tuple[Owner, Member]]] = {}
-    for owner, member in _owned(members, canvas, by_user):
+    for owner, member in _owned(members, canvas.owners(members, enrolled), by_user):
         files.setdefault((owner.student.name, owner.student.id), []).append((owner, member))
     systems = {each[0][0].system for each in files.values()}
     indexes = {(each.name, None) for each in members if course_systems.is_index(each, systems)}
@@ -128,43 +136,35 @@ def _class_of(members: list[Member], by_user: bool = False) -> list[Submission]:
     known |= course_systems.blackboard_students(
         {k: [m for _, m in v] for k, v in blackboard.items()}
     )
-    submissions = []
-    for who, owned in (each for each in files.items() if each[0] not in indexes):
-        times = {owner.when for owner, _ in owned}
-        last = None if None in times else max(filter(None, times))
-        own = [member for owner, member in owned if last in (None, owner.when)]
-        student = known.get(who[0]) or Student(*who, any(owner.student.late for owner, _ in owned))
-        remark = (
-            f"The last of {len(times)} attempts was graded." if last and len(times) > 1 else None
+    return [
+        _last_attempt(
+            known.get(who[0]) or Student(*who, any(o.student.late for o, _ in owned)), owned
         )
-        kept = tuple(_unnumbered(own) if canvas else own)
-        submissions.append(Submission(student, kept, None, owned[0][0].system or None, remark))
-    return submissions
+        for who, owned in files.items()
+        if who not in indexes
+    ]
 
 
-def _unnumbered(members: list[Member]) -> Iterator[Member]:
-    """Canvas numbers a file that is handed in again. A name that a source asks for is kept."""
-    names = Counter(_CANVAS_COPY.sub("", member.name) for member in members)
-    readable = (each.read for each in members if is_source(each.name) and each.size < MIB)
-    is_numbered = any(_CANVAS_COPY.search(member.name) for member in members)
-    try:
-        text = b"".join(read() for read in readable if read) if is_numbered else b""
-    except UnusableError:
-        text = b""  # The student's row will say why.
-    for member in members:
-        plain = _CANVAS_COPY.sub("", member.name)
-        stem = re.escape(Path(member.name).stem.encode())
-        is_kept = names[plain] > 1 or re.search(rb"[\"'/]%s[.'\"]" % stem, text)
-        yield member if is_kept else replace(member, parts=tuple(plain.split("/")))
+def _last_attempt(student: Student, owned: list[tuple[Owner, Member]]) -> Submission:
+    whens, system = {owner.when for owner, _ in owned}, owned[0][0].system or None
+    if not (last := course_systems.last_attempts(whens)):
+        unread = f"It is not clear which attempt is the last: {'; '.join(sorted(whens))}. Keep one."
+        return Submission(student, (), system=system, programs=unread)
+    own = [member for owner, member in owned if owner.when in last]
+    remark = f"The last of {len(whens)} attempts was graded." if last != whens else None
+    kept = tuple(canvas.unnumbered(own) if system == "canvas" else own)
+    return Submission(student, kept, None, system, remark)
 
 
-def _owned(members: list[Member], canvas: bool, by_user: bool) -> Iterator[tuple[Owner, Member]]:
+def _owned(
+    members: list[Member], from_canvas: dict[str, Owner], by_user: bool
+) -> Iterator[tuple[Owner, Member]]:
     def plain(name: str) -> Owner:
-        return Owner("", Student(name), "", None)
+        return Owner("", Student(name), "")
 
     for member in members:
         top, *rest = member.parts
-        if owner := owner_of(top, canvas=canvas and not rest):
+        if owner := owner_of(top) or from_canvas.get(member.name):
             parts = (owner.file, *rest) if owner.file or not rest else tuple(rest)
             yield owner, replace(member, parts=parts)
         elif top in FOLDER_RULES and rest:  # A folder of examples, such as accepted/.
@@ -176,36 +176,12 @@ def _owned(members: list[Member], canvas: bool, by_user: bool) -> Iterator[tuple
             yield plain(top), replace(member, parts=(Path(top).name,))
 
 
-def _is_canvas(members: list[Member]) -> bool:
-    """A teacher's own scheme, such as cs101_2026_1001_ann.py, can fit Canvas's pattern too."""
-    loose = [member for member in members if len(member.parts) == 1]
-    by_owner: dict[tuple[str, str | None], list[Member]] = {}
-    numbers: Counter[str] = Counter()
-    for member in loose:
-        if owner := owner_of(member.name, canvas=True):
-            system, student, file, _ = owner
-            files = by_owner.setdefault((student.name, student.id), [])
-            files.append(replace(member, parts=(file,)))
-            numbers[member.name.removesuffix(file)[:-1].rpartition("_")[2]] += system == "canvas"
-    # One name may fit by chance, but half will not. Canvas gives each file a number of its own.
-    if not 0 < len(loose) <= 2 * sum(map(len, by_owner.values())) or max(numbers.values()) > 1:
-        return False
-    ids = {id for _, id in by_owner}
-    are_years = all(re.fullmatch(r"20[0-4]\d", id or "") for id in ids)
-    is_in_doubt = len(by_owner) == 1 or len(ids) < len(by_owner) or (are_years and len(ids) < 4)
-    return not is_in_doubt or all(_is_one_submission(*each) for each in by_owner.items())
-
-
-def _is_one_submission(owner: tuple[str, str | None], members: list[Member]) -> bool:
-    """One program, with other files only if the owner's name looks like a person's."""
-    sources = list(_unnumbered([member for member in members if is_source(member.name)]))
-    if len(members) == 1 or (len(sources) < len(members) and not owner[0].isalpha()):
-        return len(members) == 1
-    return is_one_program(sources, lone_file=True)
+def _has_owner(name: str) -> bool:
+    return bool(owner_of(name)) or canvas.fits(name)
 
 
 def _has_owners(members: list[Member]) -> bool:
-    return any(owner_of(member.parts[0], canvas=True) for member in members)
+    return any(_has_owner(member.parts[0]) for member in members)
 
 
 def _unwrapped(members: list[Member]) -> list[Member]:

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import UnusableError
-from harness.files import MIB, plain_text, read_file
+from harness.files import MIB, UTF16_MARKS, read_file
+from harness.submissions.course_systems import is_same_name
 from harness.submissions.grades import Student
+from harness.submissions.roster import Submission
 
 Rows = list[list[str]]
 
@@ -20,11 +22,12 @@ _MOODLE_MAXIMUM = {"maximum grade": ".", "bestwertung": ","}
 """A heading, and the decimal separator of its language. Others are found by their place."""
 _NUMBER = re.compile(r"\s*\d+(?:[.,]\d+)?\s*")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
-_OUR_COMMENT = "Autograded:"
+_OUR_COMMENT = re.compile(r" ?\[Autograded: [^\]]*\]")
 
 
 @dataclass(frozen=True)
 class Sheet:
+    system: str
     rows: Rows
     delimiter: str
     students: dict[str, int]
@@ -38,15 +41,22 @@ class Sheet:
     @classmethod
     def read(cls, path: Path, assignment: str | None) -> "Sheet":
         try:
-            rows, delimiter = _rows(plain_text("it", read_file(path, _MAX_BYTES)))
+            rows, delimiter = _rows(read_file(path, _MAX_BYTES))
             if rows[0][0].strip() in ("Student", "LastName") and "ID" in rows[0]:
                 return _canvas(rows, delimiter, assignment)
             return _moodle(rows)
         except (UnusableError, csv.Error) as error:
             raise UnusableError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
 
-    def mismatches(self, students: Sequence[Student]) -> Iterator[str]:
+    def mismatches(self, submissions: Sequence[Submission]) -> Iterator[str]:
         """Who is on only one side. Raises UnusableError if marks could go to the wrong row."""
+        students, system = [each.student for each in submissions], self.system.title()
+        if other := next(
+            (s for s in submissions if s.student.id and s.system != self.system), None
+        ):
+            raise UnusableError(
+                f"the sheet is {system}'s, and {other.student.name}'s files are not"
+            )
         ids = Counter(each.id for each in students if each.id in self.students)
         if not ids:
             raise UnusableError("no id in the sheet is a student's; is it this assignment's?")
@@ -58,6 +68,10 @@ class Sheet:
             yield f"Excused in the sheet, and left so: {'; '.join(excused)}."
         if unknown := [each.name for each in students if each.id not in ids]:
             yield f"Handed in, but not in the sheet: {'; '.join(unknown)}."
+        if renamed := [
+            f"{s.name} is {self.names[str(s.id)]}" for s in filter(self._is_renamed, students)
+        ]:
+            yield f"Matched by id, though the names differ; check that {'; '.join(renamed)}."
 
     def filled(self, marks: Iterable[tuple[Student, float, str]]) -> bytes:
         """From scores of 0 to 100, each with a comment. Every other cell stays as it is."""
@@ -67,10 +81,18 @@ class Sheet:
                 row, mark = rows[self.students[student.id]], score * self.maximum / 100
                 row[self.mark_column] = f"{mark:.2f}".replace(".", self.decimal_separator)
                 if (column := self.comment_column) is not None:  # Moodle reads it as HTML.
-                    teachers = row[column].partition(_OUR_COMMENT)[0].strip()
-                    row[column] = f"{teachers} {_OUR_COMMENT} {html.escape(comment)}".strip()
+                    ours = html.escape(comment).replace("]", "&#93;")
+                    teachers = _OUR_COMMENT.sub("", row[column])
+                    row[column] = f"{teachers} [Autograded: {ours}]".lstrip()
         csv.writer(text := io.StringIO(), delimiter=self.delimiter).writerows(rows)
         return text.getvalue().encode("utf-8-sig")
+
+    def _is_renamed(self, student: Student) -> bool:
+        """With hidden names, Moodle calls each student Participant, as in the first cell."""
+        if student.id not in self.students:
+            return False
+        is_hidden = self.rows[self.students[student.id]][0].startswith(student.name)
+        return not (is_hidden or is_same_name(student.name, self.names[student.id]))
 
     def _is_excused(self, id: str | None) -> bool:
         return self.rows[self.students[str(id)]][self.mark_column].strip().upper() == "EX"
@@ -78,9 +100,10 @@ class Sheet:
 
 def _rows(data: bytes) -> tuple[Rows, str]:
     try:
-        text = re.sub(r"\Asep=.[\r\n]", "", data.decode())
+        text = re.sub(r"\A(?:sep=.)?[\r\n]+", "", data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         what = "a workbook" if data.startswith(b"PK") else "not in UTF-8"
+        what = "saved as UTF-16" if data.startswith(UTF16_MARKS) else what
         raise UnusableError(f"it is {what}; save it as CSV UTF-8, or download it again") from None
     header = text[:2000].splitlines()[:1]
     delimiter = max(",;\t", key=lambda each: len(next(csv.reader(header, delimiter=each), [])))
@@ -111,7 +134,7 @@ def _moodle(rows: Rows) -> Sheet:
     if not (columns := named or list(filter(is_maximum, range(2, len(headings))))):
         raise UnusableError("it has no maximum grade; the assignment must be graded by points")
     cell = rows[min(ids)][column := columns[-1]]
-    separator = _MOODLE_MAXIMUM.get(headings[column], "," if "," in cell else ".")
+    separator = _MOODLE_MAXIMUM.get(headings[column], _separator(cell))
     # Only feedback comes after the last of the headings such as "Last modified (grade)".
     dates = max(
         (n for n, heading in enumerate(headings) if re.search("[(\uff08]", heading)), default=0
@@ -120,7 +143,9 @@ def _moodle(rows: Rows) -> Sheet:
     comments = next((n for n, each in enumerate(headings) if each.startswith("feedback")), comments)
     students = {found[1]: n for n, found in ids.items() if found}
     names = {id: rows[n][1] for id, n in students.items()}
-    return Sheet(rows, ",", students, names, column - 1, _maximum(cell), separator, comments)
+    return Sheet(
+        "moodle", rows, ",", students, names, column - 1, _maximum(cell), separator, comments
+    )
 
 
 def _canvas(rows: Rows, delimiter: str, assignment: str | None) -> Sheet:
@@ -138,12 +163,18 @@ def _canvas(rows: Rows, delimiter: str, assignment: str | None) -> Sheet:
         row[id_column].strip(): n for n, row in enumerate(rows) if n and row[id_column].strip()
     }
     names, cell = {id: rows[n][0] for id, n in students.items()}, points[chosen[0]]
-    separator, delimiter = "," if "," in cell else ".", ";" if delimiter == ";" else ","
-    return Sheet(rows, delimiter, students, names, chosen[0], _maximum(cell), separator)
+    separator, delimiter = _separator(cell), ";" if delimiter == ";" else ","
+    return Sheet("canvas", rows, delimiter, students, names, chosen[0], _maximum(cell), separator)
+
+
+def _separator(cell: str) -> str:
+    """The last point or comma is the decimal one, as Canvas reads it."""
+    return "," if cell.rfind(",") > cell.rfind(".") else "."
 
 
 def _maximum(cell: str) -> float:
-    """The last point or comma is the decimal one, as Canvas reads it."""
+    if re.fullmatch(r"[1-9][.,]\d{3}", cell.strip()):
+        raise UnusableError(f"the maximum {cell} may be in thousands; write it with two decimals")
     *whole, last = re.split("[.,]", cell.strip())
     number = f"{''.join(whole)}.{last}" if whole else last
     if not (_NUMBER.fullmatch(number) and float(number) > 0):

@@ -49,10 +49,14 @@ DOWNLOADS = {
         {
             "team_7_4101_900001_a.py": RIGHT,
             "team_8_LATE_4102_900002_a.py": WRONG,
+            "lab1_team_9_4106_900003_a.py": "import b\n" + RIGHT,
+            "lab1_team_9_4106_900004_b.py": "x = 1",
+            "team_10_4107_link.html": "<a>",
             "leeann_4103_text.html": "<p>",
             "roybob_LATE_4104_link.html": "<a>",
         },
         {("team_7", "4101"): 100, ("team_8", "4102"): 0}
+        | {("lab1_team_9", "4106"): 100, ("team_10", "4107"): None}
         | {("leeann", "4103"): None, ("roybob", "4104"): None},
     ),
 }
@@ -86,22 +90,48 @@ def test_a_row_says_what_was_handed_in_instead_of_a_program():
     assert "not a .rar or .7z" in rows["cy"]["message"]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "name"), [("gbk", "王伟"), ("big5", "許功蓋"), ("cp437", "Zoë")]
-)
-def test_names_in_an_old_zip_are_read_in_the_encoding_that_is_given(encoding, name):
+def test_a_rar_beside_a_source_is_named():
+    write_all("class", {"ann/work.rar": "Rar!", "ann/starter.py": WRONG, "bob/a.py": RIGHT})
+    grade("class", "--report", "out")
+    assert b"work.rar cannot be opened" in contents("out")["grades.csv"]
+
+
+def test_attempts_whose_dates_cannot_be_read_get_no_score():
+    name = "%d-25 - %s - %d mai 2026 2126/%s.py"
+    files = {name % (1, "Ida", 24, "old"): RIGHT, name % (1, "Ida", 25, "new"): WRONG}
+    rows = grade(write_all("class", files | {name % (2, "Hal", 24, "a"): RIGHT})).rows
+    assert (rows["Ida"]["score"], rows["Hal"]["score"]) == (None, 100)
+    assert "which attempt is the last" in rows["Ida"]["message"]
+
+
+def write_old_zip(name, files, encoding):
     class Unmarked(zipfile.ZipInfo):
         def _encodeFilenameFlags(self):  # noqa: N802
             return self.filename.encode(encoding), self.flag_bits
 
-    with zipfile.ZipFile("old.zip", "w") as archive:
-        for student in name, "Bob":
-            archive.writestr(
-                Unmarked(
-                    f"{student}_{len(student * 9) + (student == name)}_assignsubmission_file/a.py"
-                ),
-                RIGHT,
-            )
+    with zipfile.ZipFile(name, "w") as archive:
+        for path, text in files.items():
+            archive.writestr(Unmarked(path), text)
+
+
+def test_the_encoding_applies_to_a_students_own_zip():
+    write_all("class", {"ann/notes.txt": "", "bob/a.py": RIGHT})
+    write_old_zip(
+        "class/ann/a.zip", {"主要.py": f"import 工具\n{RIGHT}", "工具.py": "x = 1"}, "gbk"
+    )
+    grade("class", "--report", "out")
+    assert b"--encoding" in contents("out")["grades.csv"]
+    assert grade("class", "--encoding", "gbk").rows["ann"]["score"] == 100
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("gbk", "王伟"), ("big5", "許功蓋"), ("cp437", "Zoë")]
+)
+def test_names_in_an_old_zip_are_read_in_the_encoding_that_is_given(encoding, name):
+    files = {
+        f"{each}_{n}_assignsubmission_file/a.py": RIGHT for n, each in enumerate([name, "Bob"])
+    }
+    write_old_zip("old.zip", files, encoding)
     garbled = grade("old.zip")
     assert ("--encoding" in garbled.err, [row["score"] for row in garbled.rows.values()]) == (
         True,

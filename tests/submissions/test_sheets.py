@@ -74,7 +74,7 @@ def test_moodle_gets_marks_on_its_own_scale_and_a_zip_of_feedback(language, exce
             participant + id,
             f"Zoë {id}",
             "",
-            'a "b"\nc',
+            'a "b"\r\nc',
             "",
             f"15{point}00",
             "Yes",
@@ -90,7 +90,7 @@ def test_moodle_gets_marks_on_its_own_scale_and_a_zip_of_feedback(language, exce
     # Moodle's import wants commas, its own headings, and a number from 0 to the maximum.
     upload = uploaded()
     assert [row[4] for row in upload[1:]] == [f"15{point}00", f"7{point}50", "", ""]
-    assert upload[2][9] == "Mine. Autograded: Wrong answer, 1 of 2 tests passed."
+    assert upload[2][9] == "Mine. [Autograded: Wrong answer, 1 of 2 tests passed.]"
     assert [row[:4] + row[5:9] for row in upload] == [row[:4] + row[5:9] for row in rows]
     assert (upload[0], upload[3:]) == (rows[0], rows[3:])
     names = zipfile.ZipFile("out/feedback.zip").namelist()
@@ -127,8 +127,41 @@ def test_old_mac_line_ends_and_blank_lines_in_a_sheet_change_nothing(end):
         ("Identifier,Full name,Grade,Scale\nParticipant 11,A,,Good Bad", "no maximum grade"),
         ("Identifier,Name,Grade,Maximum Grade\nParticipant 99,A,,10", "no id in the sheet"),
         ("", "neither Moodle"),
+        ('Identifier,Name,Grade,Maximum Grade\nParticipant 11,A,,"1,000"', "may be in thousands"),
+        ("Student,ID,Lab (7)\nPoints Possible,,5\nA,11,", "the sheet is Canvas's"),
     ],
 )
 def test_a_sheet_that_cannot_be_filled_is_refused_before_grading(sheet, cause):
     result = graded("A_{id}_assignsubmission_file/a.py", sheet)
     assert (result.status, cause in result.err, Path("out").exists()) == (2, True, False)
+
+
+def canvas_marks(files, students, maximum="10.00"):
+    rows = [["Student", "ID", "Lab (7)"], ["Points Possible", "", maximum]]
+    rows += [[name, id, "old"] for id, name in students.items()]
+    write_all("t", {"1.in": "1", "1.ans": "1"})
+    sheet = "--report", "out", "--gradebook", write("sheet.csv", as_csv(rows))
+    result = candycorn("grade", write_all("class", files), "-p", "t", *sheet)
+    return {row[1]: row[2] for row in uploaded()[2:]}, result.err
+
+
+def test_the_sheet_tells_a_number_in_a_groups_name_from_one_in_a_files_name():
+    files = {
+        "lab1_group_200_5002_9002_a.py": "print(1)",
+        "leeann_12_5001_20261234_a.py": "print(0)",
+    }
+    students = {"200": "Roy, Bob", "5002": "Day, Cy", "12": "Lee, Ann", "5001": "Poe, Di"}
+    marks, said = canvas_marks(files, students)
+    assert marks == {"200": "old", "5002": "10.00", "12": "0.00", "5001": "old"}
+    assert "check that lab1_group_200 is Day, Cy." in said
+
+
+def test_a_maximum_with_a_thousands_comma_keeps_the_decimal_point():
+    marks, _ = canvas_marks({"lee_12_9001_a.py": "print(1)"}, {"12": "Lee"}, "1,000.00")
+    assert marks == {"12": "1000.00"}
+
+
+def test_only_an_earlier_comment_of_the_graders_is_replaced():
+    sheet = "Identifier,Name,Grade,Maximum Grade,Feedback\nParticipant 11,A,,10,"
+    graded("A_{id}_assignsubmission_file/a.py", sheet + "Hi. [Autograded: Old.] I checked it.")
+    assert re.fullmatch(r"Hi. I checked it. \[Autograded: Accepted.*\]", uploaded()[1][4])

@@ -7,7 +7,13 @@ from functools import cached_property
 
 from harness.archives import Member
 from harness.errors import UnusableError
-from harness.execution.compile.files import SubmittedFiles, is_header, is_source, read_submitted
+from harness.execution.compile.files import (
+    SEALED,
+    SubmittedFiles,
+    is_header,
+    is_source,
+    read_submitted,
+)
 from harness.execution.compile.languages import Language, language_of
 from harness.execution.compile.sources import Source, bare_code, imported, recognise
 
@@ -16,7 +22,6 @@ _NO_PROGRAM = re.compile(
     r"(?i)(?:^|/)(?:makefile|readme|license)$|(?<!\.py)(?<!\.c)(?<!\.cpp)(?<!\.java)\.txt$"
     r"|\.(?:pdf|md|docx?|odt|png|jpe?g|in|out|ans|csv|json|ya?ml|xml|toml|o|exe|class|iml)$"
 )
-_SEALED = (".rar", ".7z")
 _ENTRIES = {
     "text.html": "Text was typed into the course system, and no file was handed in.",
     "link.html": "A link was handed in, and no file.",
@@ -252,7 +257,7 @@ def _why_no_source(members: Sequence[Member]) -> str:
     names = [each.name + ("" if each.read else " (a link)") for each in members if each.parts[-1]]
     if not names:
         return "Nothing was handed in."
-    if sealed := [name for name in names if name.lower().endswith(_SEALED)]:
+    if sealed := [name for name in names if name.lower().endswith(SEALED)]:
         return f"{_listed(sealed)} cannot be opened: hand in a zip, and not a .rar or .7z file."
     if entry := _ENTRIES.get(names[0].removeprefix("online")) if len(names) == 1 else None:
         return f"{entry} It is {names[0]}."

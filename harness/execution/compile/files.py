@@ -13,6 +13,7 @@ from harness.files import MIB
 
 MAX_FILES = 5000
 MAX_NESTING = 2
+SEALED = (".rar", ".7z")
 _MAX_NAME_BYTES, _MAX_PATH_BYTES = 240, 1000
 _BUILD_FOLDERS = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|site-packages|venv|target")
 
@@ -24,7 +25,7 @@ class SubmittedFiles:
     files: dict[str, bytes]
     """Those that may be part of a program."""
     remark: str | None
-    """Why its zips were passed over."""
+    """What could not be read, such as a zip."""
 
 
 def read_submitted(members: Sequence[Member]) -> SubmittedFiles:
@@ -39,7 +40,7 @@ def read_submitted(members: Sequence[Member]) -> SubmittedFiles:
         # The zip may be something else, such as the student's tests. A teacher can tell.
         remark = f"Only the files outside a zip were used, because {error}."
     files = _without_copies(_source_files(members)) or _lone_file(members)
-    return SubmittedFiles(members, files, remark)
+    return SubmittedFiles(members, files, remark or _not_read(members, files))
 
 
 def is_source(name: str) -> bool:
@@ -50,6 +51,14 @@ def is_header(name: str) -> bool:
     return any(name.lower().endswith(each.headers) for each in languages().values())
 
 
+def _not_read(members: Sequence[Member], files: dict[str, bytes]) -> str | None:
+    if sealed := next((each for each in members if each.name.lower().endswith(SEALED)), None):
+        return f"{sealed.name} cannot be opened: hand in a zip, and not a .rar or .7z file."
+    if any(each.is_garbled and _is_zipped(each.name) and each.name in files for each in members):
+        return "Some names in its zip are not in UTF-8; --encoding gives their code page."
+    return None
+
+
 def _unpacked(members: Sequence[Member], depth: int) -> Iterator[Member]:
     zips = [member for member in members if member.is_archive]
     if zips and depth == MAX_NESTING:
@@ -58,7 +67,8 @@ def _unpacked(members: Sequence[Member], depth: int) -> Iterator[Member]:
     inside = []
     for member in _within_limits(zips):
         assert member.read
-        contents = archive_members(member.read(), member.name, MAX_FILES, 4 * MAX_PROGRAM_BYTES)
+        limits = MAX_FILES, 4 * MAX_PROGRAM_BYTES
+        contents = archive_members(member.read(), member.name, *limits, member.encoding)
         inside += [replace(each, parts=(*member.parts, *each.parts)) for each in contents]
         if len(inside) > MAX_FILES:
             raise UnusableError(f"the zips hold more than {MAX_FILES:,} files")

@@ -1,0 +1,99 @@
+"""Canvas's names for files: NAME[_LATE]_USER_ATTACHMENT_FILE.
+
+They are so plain that a teacher's own may fit them. And a group's name may end in a number, as a
+file's name may start with one, so some can be read in two ways.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from harness.archives import Member
+from harness.errors import UnusableError
+from harness.execution.compile.entry_point import is_one_program
+from harness.execution.compile.files import is_source
+from harness.files import MIB
+from harness.submissions.course_systems import Owner, is_same_name, owner_of
+from harness.submissions.grades import Student
+
+_REST = r"(?P<late>_(?i:LATE))?_(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html\Z))(?P<file>.+)"
+_ANONYMOUS = re.compile(r"(?s)(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_\d+_(?P<file>.+)")
+_PERSON, _GROUP = (
+    re.compile(rf"(?s)(?P<name>.+?){_REST}"),
+    re.compile(rf"(?s)(?P<name>.+?_\d+){_REST}"),
+)
+_LIKELY_GROUP = re.compile(r"_\d{1,2}_\d{3,}_(?!20\d\d_)(?:\d{3,}_|(?:text|link)\.html\Z)")
+_COPY = re.compile(r"-\d+(?=\.\w+$)")
+
+
+def fits(name: str) -> bool:
+    return bool(_ANONYMOUS.fullmatch(name) or _PERSON.fullmatch(name))
+
+
+def owners(members: list[Member], enrolled: Mapping[str, str]) -> dict[str, Owner]:
+    """By the file's name, or none if the files are not from Canvas.
+
+    `enrolled` is the name of each id in Canvas's gradebook, if the teacher gave that.
+    """
+    loose = [member for member in members if len(member.parts) == 1]
+    found = {
+        m.name: _owner(m.name, enrolled) for m in loose if fits(m.name) and not owner_of(m.name)
+    }
+    is_enrolled = any(owner.student.id in enrolled for owner in found.values())
+    return found if is_enrolled or _is_download(loose, found) else {}
+
+
+def unnumbered(members: list[Member]) -> Iterator[Member]:
+    """Canvas numbers a file that is handed in again. A name that a source asks for is kept."""
+    names = Counter(_COPY.sub("", member.name) for member in members)
+    readable = (each.read for each in members if is_source(each.name) and each.size < MIB)
+    is_numbered = any(_COPY.search(member.name) for member in members)
+    try:
+        text = b"".join(read() for read in readable if read) if is_numbered else b""
+    except UnusableError:
+        text = b""  # The student's row will say why.
+    for member in members:
+        plain = _COPY.sub("", member.name)
+        stem = re.escape(Path(member.name).stem.encode())
+        is_kept = names[plain] > 1 or re.search(rb"[\"'/]%s[.'\"]" % stem, text)
+        yield member if is_kept else replace(member, parts=tuple(plain.split("/")))
+
+
+def _owner(name: str, enrolled: Mapping[str, str]) -> Owner:
+    found, group = _ANONYMOUS.fullmatch(name) or _PERSON.fullmatch(name), _GROUP.fullmatch(name)
+    assert found
+    if group and group["name"] == f"{found['name']}_{found['id']}":
+        if enrolled:
+            is_group = not is_same_name(found["name"], enrolled.get(found["id"], ""))
+        else:
+            is_group = bool(_LIKELY_GROUP.match(name, found.end("name")))
+        found = group if is_group else found
+    student = Student(found["name"], found["id"], bool(found["late"]))
+    return Owner("canvas", student, found["file"])
+
+
+def _is_download(loose: list[Member], found: dict[str, Owner]) -> bool:
+    """A teacher's own scheme, such as cs101_2026_1001_ann.py, can fit Canvas's pattern too."""
+    by_owner: dict[tuple[str, str | None], list[Member]] = {}
+    numbers: Counter[str] = Counter()
+    for member in (each for each in loose if each.name in found):
+        _, student, file, _ = found[member.name]
+        by_owner.setdefault((student.name, student.id), []).append(replace(member, parts=(file,)))
+        numbers[member.name.removesuffix(file)[:-1].rpartition("_")[2]] += 1
+    # One name may fit by chance, but half will not. Canvas gives each file a number of its own.
+    if not 0 < len(loose) <= 2 * len(found) or max(numbers.values()) > 1:
+        return False
+    ids = {id for _, id in by_owner}
+    are_years = all(re.fullmatch(r"20[0-4]\d", id or "") for id in ids)
+    is_in_doubt = len(by_owner) == 1 or len(ids) < len(by_owner) or (are_years and len(ids) < 4)
+    return not is_in_doubt or all(_is_one_submission(*each) for each in by_owner.items())
+
+
+def _is_one_submission(owner: tuple[str, str | None], members: list[Member]) -> bool:
+    """One program, with other files only if the owner's name looks like a person's."""
+    sources = list(unnumbered([member for member in members if is_source(member.name)]))
+    if len(members) == 1 or (len(sources) < len(members) and not owner[0].isalpha()):
+        return len(members) == 1
+    return is_one_program(sources, lone_file=True)
