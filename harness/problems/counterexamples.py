@@ -6,7 +6,7 @@ from harness.judging.diagnosis import Diagnosis
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import Explanation
 
-_KEPT_CHARACTERS = 256 * 1024
+_KEPT_CHARACTERS, _CUT = 256 * 1024, "\n[cut short]\n"
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,14 @@ class Counterexample:
     student_message: str | None = None
     """In place of the explanation's notes, where those are only for the teacher."""
 
+    @property
+    def has_whole_input(self) -> bool:
+        return not self.input.endswith(_CUT)
+
     def clipped(self) -> "Counterexample":
         """A test may be huge, and a class's results must not be."""
         given, expected, output = (
-            text if len(text) <= _KEPT_CHARACTERS else text[:_KEPT_CHARACTERS] + "\n[cut short]\n"
+            text if len(text) <= _KEPT_CHARACTERS else text[:_KEPT_CHARACTERS] + _CUT
             for text in (self.input, self.expected, self.output)
         )
         return replace(self, input=given, expected=expected, output=output)

@@ -1,16 +1,16 @@
 """The --report folder."""
 
 import json
+import os
 import re
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from filelock import FileLock, Timeout
 
-from harness.archives import REPORT_MARK
+from harness.archives import REPORT_MARK, demand_inside
 from harness.errors import UnusableError
 from harness.execution.compile.languages import EXECUTABLE
 from harness.files import PARTIAL_PREFIX, replacing, write_file
@@ -59,13 +59,12 @@ class ReportFolder:
         """Write the report, and give what the teacher should be told of it."""
         pages, overview = _page_names(book.students), Overview(book.scoring)
         earlier = set(self._written("pages")) - set(pages)
-        stale = set(self._written("sources")) - {Path(page).stem for page in pages}
-        self._record([*pages, *earlier])
-        marks = []
+        marks, sources, earlier_sources = [], [], self._written("sources")
+        self._record([*pages, *earlier], earlier_sources)
         for page, grade in zip(pages, book, strict=True):
             shown = for_the_student(grade, hide_tests=hide_tests)
             self._write(page, [student_page(shown, tests_hidden=hide_tests)])
-            self._write_sources(Path(page).stem, grade)
+            sources += self._write_sources(Path(page).stem, grade)
             overview.add(grade, page)
             if grade.score is not None:
                 marks.append((grade.student, grade.score, summary_line(grade)))
@@ -79,9 +78,8 @@ class ReportFolder:
             self._write_feedback(book.students, pages)
         for page in earlier:
             (self.path / "students" / Path(page).name).unlink(missing_ok=True)
-        for folder in stale:
-            shutil.rmtree(self.path / "sources" / Path(folder).name, ignore_errors=True)
-        self._record(pages)
+        self._remove_sources({*earlier_sources} - {*sources})
+        self._record(pages, sources)
         return list(self._remarks(overview, len(earlier), bool(sheet), is_moodle))
 
     def _remarks(
@@ -101,15 +99,22 @@ class ReportFolder:
             yield f"Without a score, for you to look at: {'; '.join(unscored)}."
         yield from [BY_TEST] * overview.suggests_by_test
 
-    def _write_sources(self, folder: str, grade: Grade) -> None:
-        root, files = self.path / "sources" / folder, dict[Path, bytes]()
+    def _write_sources(self, folder: str, grade: Grade) -> list[str]:
+        files: dict[Path, bytes] = {}
         for problem, part in grade.parts.items():
             if part.source and part.source.language != EXECUTABLE:
-                files |= {root / problem / name: data for name, data in part.source.files}
-        for path in [each for each in root.rglob("*") if each.is_file() and each not in files]:
-            path.unlink()
+                files |= {Path(folder, problem, name): data for name, data in part.source.files}
         for path, data in files.items():
-            write_file(path, data)
+            write_file(self.path / "sources" / path, data)
+        return list(map(str, files))
+
+    def _remove_sources(self, names: set[str]) -> None:
+        """Only what a run wrote: the teacher may have put notes beside it."""
+        for path in (self.path / "sources" / name for name in names):
+            demand_inside(path, self.path)
+            with suppress(OSError):
+                path.unlink()
+                os.removedirs(path.parent)
 
     def _write_feedback(self, students: Sequence[Student], pages: list[str]) -> None:
         """Moodle splits a folder's name at its underscores."""
@@ -125,7 +130,7 @@ class ReportFolder:
             file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
 
     def _written(self, kind: str) -> list[str]:
-        """The pages, or the folders in sources/, of an earlier run."""
+        """The pages, or the files in sources/, of an earlier run."""
         try:
             manifest = json.loads(self._manifest.read_bytes())
             demand_known_format(self._manifest, manifest["format_version"])
@@ -133,8 +138,7 @@ class ReportFolder:
         except (FileNotFoundError, ValueError, TypeError, KeyError):
             return []
 
-    def _record(self, pages: list[str]) -> None:
-        sources = [Path(page).stem for page in pages]
+    def _record(self, pages: list[str], sources: list[str]) -> None:
         manifest = {"format_version": FORMAT_VERSION, "pages": pages, "sources": sources}
         write_file(self._manifest, json.dumps(manifest).encode())
 

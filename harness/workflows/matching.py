@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from harness.execution.compile.compiling import CompileError
-from harness.execution.compile.entry_point import NothingToRunError, labelled_programs
+from harness.execution.compile.entry_point import Labelled, NothingToRunError, labelled_programs
 from harness.execution.compile.sources import Source
 from harness.execution.workers.pool import Workers
 from harness.submissions.roster import Submission
@@ -21,6 +22,17 @@ Programs = tuple[Source, ...] | str
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 
 
+class _Task(NamedTuple):
+    """One student's programs that are to be tried on the samples."""
+
+    number: int
+    labels: dict[Source, str]
+    """The problem that the name of each suggests, or ""."""
+    doubtful: list[Source]
+    """These may be tests or modules, so they count only where they pass."""
+    problems: list[str]
+
+
 def matched(
     submissions: Sequence[Submission], graders: Graders, workers: Workers
 ) -> dict[str, list[Submission]]:
@@ -29,26 +41,20 @@ def matched(
     doubts: list[str | None] = []
     tasks = []
     for number, each in enumerate(submissions):
-        try:
-            named, others, doubt = labelled_programs(
-                each.members, each.language, partial(_named, graders)
-            )
-        except NothingToRunError as reason:
-            named, others, doubt = {}, [], str(reason)
+        named, others, doubtful, doubt = _labelled(each, graders)
         found.append(named)
         doubts.append(doubt or (each.remark and f"It is not in the last attempt. {each.remark}"))
         loose = {name: programs for name, programs in named.items() if _is_loose(name, programs)}
         labels = {s: name for name in loose for s in loose[name] if isinstance(s, Source)}
-        if len(named) < len(graders) and (others or labels):
-            open_problems = [name for name in graders if name in loose or name not in named]
-            tasks.append((number, labels | dict.fromkeys(others, ""), open_problems))
+        open_problems = [name for name in graders if name in loose or name not in named]
+        if open_problems and (others or doubtful or (labels and len(named) < len(graders))):
+            tasks.append(_Task(number, labels | dict.fromkeys(others, ""), doubtful, open_problems))
     with workers(graders) as pool:
-        for (number, labels, open_problems), future in pool.results(_passed_samples, tasks):
-            found[number] = {n: each for n, each in found[number].items() if n not in open_problems}
+        for task, future in pool.results(_passed_samples, tasks):
+            own = {n: each for n, each in found[task.number].items() if n not in task.problems}
             if error := future.exception():
-                doubts[number] = f"Its files could not be matched to problems: {error}"
-            else:
-                found[number] |= _assigned(labels, open_problems, future.result())
+                doubts[task.number] = f"Its files could not be matched to problems: {error}"
+            found[task.number] = own if error else own | _assigned(task, future.result())
     return {
         name: [
             replace(
@@ -58,6 +64,19 @@ def matched(
         ]
         for name in graders
     }
+
+
+def _labelled(submission: Submission, problems: Iterable[str]) -> Labelled:
+    if isinstance(submission.programs, str):
+        return Labelled({}, [], [], submission.programs)
+    try:
+        label_of = partial(_named, problems)
+        labelled = labelled_programs(submission.members, submission.language, label_of)
+    except NothingToRunError as reason:
+        return Labelled({}, [], [], str(reason))
+    if labelled.found or labelled.others:
+        return labelled
+    return labelled._replace(others=labelled.doubtful, doubtful=[])
 
 
 def _is_loose(problem: str, programs: Programs) -> bool:
@@ -83,9 +102,7 @@ def _named(problems: Iterable[str], path: str) -> str | None:
     return None
 
 
-def _passed_samples(
-    graders: Graders, task: tuple[int, dict[Source, str], list[str]]
-) -> dict[Source, set[str]]:
+def _passed_samples(graders: Graders, task: _Task) -> dict[Source, set[str]]:
     """For each program, the problems whose samples it passes."""
 
     def passes(source: Source, grader: Grader) -> bool:
@@ -94,14 +111,13 @@ def _passed_samples(
             return not any(judge.decide(case).failed for case in grader.tests.samples())
         return False
 
-    _, sources, names = task
+    sources, names = [*task.labels, *task.doubtful], task.problems
     return {source: {name for name in names if passes(source, graders[name])} for source in sources}
 
 
-def _assigned(
-    labels: dict[Source, str], problems: list[str], passed: dict[Source, set[str]]
-) -> dict[str, Programs]:
+def _assigned(task: _Task, passed: dict[Source, set[str]]) -> dict[str, Programs]:
     """By the samples, then by the names, and then the last program to the last problem."""
+    _, labels, doubtful, problems = task
     found: dict[str, Programs] = {}
     left = {source: passed[source] & {labels[source]} or passed[source] for source in labels}
 
@@ -115,6 +131,9 @@ def _assigned(
     while settle({s: min(fit) for s in left if len(fit := left[s] - found.keys()) == 1}):
         pass
     settle({source: labels[source] for source in left if labels[source] not in ("", *found)})
+    for source in doubtful:
+        if len(fit := passed[source] - found.keys()) == 1:
+            found[min(fit)] = (source,)
     unfilled = [name for name in problems if name not in found]
     if len(left) == len(unfilled) == 1:
         return found | {unfilled[0]: tuple(left)}

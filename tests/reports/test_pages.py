@@ -173,3 +173,10 @@ def test_hidden_tests_do_not_reach_a_page_even_through_what_a_program_prints():
     candycorn(*arguments, "--hide-tests")
     for page in contents("out/students").values():
         assert (b"public-input" in page, b"top-secret" in page) == (True, False)
+
+
+def test_an_input_that_was_cut_short_is_not_offered_for_download():
+    tests = write_all("t", {"1.in": "1 " * 200_000, "1.ans": "1"})
+    candycorn("grade", write_all("class", {"a.py": "print(0)"}), "-p", tests, "--report", "out")
+    [shown] = contents("out/students").values()
+    assert (b"[cut short]" in shown, b"Download it" in shown) == (True, False)

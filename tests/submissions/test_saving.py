@@ -133,3 +133,15 @@ def test_a_report_folder_of_release_1_0_opens_whole_and_is_carried_on():
     assert again.rows["ann.py"].keys() >= before.keys()
     assert grades(again.json) == grades({"submissions": [before]})
     assert len(earlier) == 2 and earlier.items() < saved().items()
+
+
+def test_a_new_run_removes_the_sources_that_it_wrote_before_and_no_other_file():
+    tests = write_all("t", {"1.in": "1", "1.ans": "1"})
+    write_all("first", {"ann/old.py": "print(1)", "bob/a.py": "print(1)"})
+    candycorn("grade", "first", "-p", tests, "--report", "out")
+    write_all("out/sources/ann", {"notes.txt": "Mine."})
+    candycorn(
+        "grade", write_all("next", {"ann/new.py": "print(1)"}), "-p", tests, "--report", "out"
+    )
+    assert sorted(contents("out/sources")) == ["ann/new.py", "ann/notes.txt"]
+    assert not Path("out/sources/bob").exists()

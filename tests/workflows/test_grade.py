@@ -148,3 +148,12 @@ def test_a_class_of_300_gets_every_verdict_as_expected(layout, tmp_path_factory)
     result = candycorn("grade", "class.zip", "--report", report, "--json")
     assert verdicts_by_id(result.json) == expected
     assert len(list(report.glob("students/*.html"))) == 300
+
+
+@pytest.mark.parametrize("user", ["test.py", "visualize.py"])
+def test_a_main_that_reads_through_a_module_is_graded_though_another_file_imports_it(user):
+    files = {"main.py": "import lib\nlib.run()", "lib.py": "def run(): print(input())"}
+    write_all("class/ann", files | {user: "import main\nprint('ok')"})
+    tests = write_all("t", {"1.in": "5", "1.ans": "5"})
+    row = candycorn("grade", "class", "-p", tests, "--json").rows["ann"]
+    assert (row["file"], row["score"]) == ("main.py", 100)

@@ -57,6 +57,28 @@ def test_files_are_matched_by_name_and_then_by_the_samples():
     assert len(list(Path("out/students").iterdir())) == len(students)
 
 
+def test_tests_and_shared_modules_are_not_taken_for_solutions_and_hide_none():
+    program = '#include "sum.h"\nint main() { int a = next(), b = next(); printf("%%d", a %s b); }'
+    reader = '#include "sum.h"\nint next() { int n; scanf("%d", &n); return n; }'
+    guarded = "def two(): return map(int, input().split())\nif __name__ == '__main__':"
+    students = {
+        "shared header": {"sum.h": '#include "io.h"\nint next();', "io.h": "#include <stdio.h>"}
+        | {"sum.c": reader, "1.c": program % "+", "product.c": program % "*"},
+        "named module": {"sum.py": f"{guarded} print(sum(two()))"}
+        | {"product.py": "import math, sum\nprint(math.prod(sum.two()))"},
+        "unnamed module": {"q1.py": f"{guarded} print(sum(two()))"}
+        | {"q2.py": "import math, q1\nprint(math.prod(q1.two()))"},
+        "named as tests": {"test1.py": SUM, "test2.py": PRODUCT},
+        "a test": {"q1.py": SUM, "sum_test.py": "print(1)", "product.py": PRODUCT},
+        "a helper": {"q.py": f"import sum_lib\n{SUM}", "sum_lib.py": "def f(): pass"}
+        | {"product.py": PRODUCT},
+    }
+    for name, files in students.items():
+        write_all(f"class/{name}", files)
+    result = candycorn("grade", "class", "-pweek/sum", "-pweek/product", "--json")
+    assert {name: row["score"] for name, row in result.rows.items()} == dict.fromkeys(students, 100)
+
+
 @pytest.mark.parametrize("students", [6, pytest.param(100, marks=pytest.mark.long)])
 def test_a_class_resumes_after_it_is_killed(students):
     for n in range(students):

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from harness.archives import Member
 from harness.errors import UnusableError
@@ -14,7 +15,7 @@ from harness.execution.compile.files import (
     is_source,
     read_submitted,
 )
-from harness.execution.compile.languages import Language, language_of
+from harness.execution.compile.languages import Language, language_named, language_of
 from harness.execution.compile.sources import Source, bare_code, imported, recognise
 
 MAX_CANDIDATES, _MAX_UNLABELLED = 8, 30
@@ -36,6 +37,7 @@ _READS_INPUT = re.compile(
 )
 _SCRIPT_COMMENT = re.compile(rb"(?m)^[ \t]*(?:#|//).*")
 _PYTHON_RUNS = re.compile(rb"(?m)^(?!def |async def |class |import |from |[\s@#)\"'])\S")
+_PYTHON_CALLS = re.compile(rb"(?m)^(?:if __name__|[\w.]+\()")
 _USUAL_NAMES = ("main", "solution", "sol", "solve")
 _NAMED_IN_A_MESSAGE = 5
 
@@ -50,28 +52,41 @@ def candidate_programs(members: Sequence[Member], language: Language | None = No
     return project.candidates(submitted.remark)
 
 
+class Labelled(NamedTuple):
+    found: dict[str, tuple[Source, ...] | str]
+    """For each label, the candidates among its files, or why there are none."""
+    others: list[Source]
+    """The programs that have no label."""
+    doubtful: list[Source]
+    """Like those, but each may be only a test, or a module of another."""
+    doubt: str | None
+    """Why a label that has nothing may yet have been handed in."""
+
+
 def labelled_programs(
     members: Sequence[Member], language: Language | None, label_of: Callable[[str], str | None]
-) -> tuple[dict[str, tuple[Source, ...] | str], list[Source], str | None]:
-    """For each label, the candidates among its files or why there are none; the other programs;
-    and why a label that has nothing may yet have been handed in."""
+) -> Labelled:
     submitted, whole = _read(members, language)
     labels = {name: label_of(name) for name in submitted.files}
 
-    def project(label: str | None) -> _Project:
-        kept = (name for name in labels if labels[name] in (label, None))
-        return _Project({name: submitted.files[name] for name in kept}, language)
+    def project(label: str | None, entries: list[str]) -> _Project:
+        """A file that is named for one problem may serve another too."""
+        kept = whole.needed_by(entries) | {name for name in labels if labels[name] in (label, None)}
+        return _Project({name: submitted.files[name] for name in labels if name in kept}, language)
 
     found: dict[str, tuple[Source, ...] | str] = {}
-    for label in filter(None, {labels[name] for name in whole.languages}):
-        own = [name for name in whole.languages if labels[name] == label]
+    entries = [name for name in whole.languages if not whole.is_helper(name)]
+    for label in filter(None, {labels[name] for name in entries}):
+        own = [name for name in entries if labels[name] == label]
         try:
-            found[label] = tuple(project(label).candidates(submitted.remark, own))
+            found[label] = tuple(project(label, own).candidates(submitted.remark, own))
         except NothingToRunError as reason:
             found[label] = str(reason)
-    rest, others = project(None), [name for name in whole.programs() if not labels[name]]
+    others = [name for name in entries if not labels[name] and whole.can_start(name)]
     if len(others) > _MAX_UNLABELLED:
         raise unclear(others)
+    sources = {name: project(None, [name]).program(name, submitted.remark) for name in others}
+    doubtful = [sources.pop(name) for name in others if whole.may_be_a_helper(name)]
     unread = [each for each in submitted.members if each.parts[-1] and each.name not in labels]
     for member in unread:
         if meant := label_of(member.parts[-1]):
@@ -80,7 +95,7 @@ def labelled_programs(
         each for each in unread if not (_NO_PROGRAM.search(each.name) or label_of(each.name))
     ]
     doubt = submitted.remark or (_why_no_source(strange) if strange else None)
-    return found, [rest.program(name, submitted.remark) for name in others], doubt
+    return Labelled(found, list(sources.values()), doubtful, doubt)
 
 
 def _read(
@@ -153,7 +168,7 @@ class _Project:
         self.files = files
         spoken = {n: language or recognise(n, files[n]) for n in files if not is_header(n)}
         self.languages = {name: each for name, each in spoken.items() if each}
-        self._uses = {name: self._used_by(name) for name in self.languages}
+        self._uses = {name: self._used_by(name) for name in files}
         self._used = {other for others in self._uses.values() for other in others}
 
     def candidates(self, remark: str | None, among: list[str] | None = None) -> list[Source]:
@@ -165,14 +180,28 @@ class _Project:
             raise NothingToRunError(f"{entries[0]} is empty.")
         return [self.program(name, remark) for name in sorted(entries)]
 
-    def programs(self) -> list[str]:
-        """The files that start a program, and are neither a test nor a module of another."""
-        names = (name for name in self.languages if self._can_start(name))
-        return [name for name in names if name not in self._used and not _TEST_NAME.search(name)]
+    def is_helper(self, name: str) -> bool:
+        """Whether it is no solution: a part of another program, or a test that reads no input."""
+        if _TEST_NAME.search(name) and not self._may_read(name):
+            return True
+        return not self.can_start(name) and posixpath.splitext(name)[0] in self._used_stems
+
+    def may_be_a_helper(self, name: str) -> bool:
+        return name in self._used or bool(_TEST_NAME.search(name))
+
+    def needed_by(self, entries: list[str]) -> set[str]:
+        """All that they use, with the source that goes with each header."""
+        used = _reached({*entries}, self._uses)
+        stems = {posixpath.splitext(name)[0] for name in used if is_header(name)}
+        return used | {name for name in self.files if posixpath.splitext(name)[0] in stems}
+
+    @cached_property
+    def _used_stems(self) -> set[str]:
+        return {posixpath.splitext(name)[0] for name in self._used}
 
     def _entries(self, among: list[str]) -> list[str]:
         """The files in which the solution may start."""
-        names = [name for name in among if self._can_start(name)]
+        names = [name for name in among if self.can_start(name)]
         names = names or _preferring(among, lambda name: name not in self._used)
         names = _preferring(names, self._may_read)
         if any(self._reads(name) and not _TEST_NAME.search(name) for name in names):
@@ -181,12 +210,12 @@ class _Project:
 
     def program(self, entry: str, remark: str | None) -> Source:
         """With all that it may need, and without other programs and tests."""
-        language, needed = self.languages[entry], self._closure(entry)
+        language, needed = self.languages[entry], _reached({entry}, self._uses)
 
         def is_part(name: str) -> bool:
             if name in needed or name not in self.languages:
                 return True
-            is_apart = _TEST_NAME.search(name) or self._can_start(name)
+            is_apart = _TEST_NAME.search(name) or self.can_start(name)
             return self.languages[name] == language and not is_apart
 
         kept = [name for name in self.files if is_part(name)]
@@ -206,7 +235,7 @@ class _Project:
         return by_stem
 
     def _used_by(self, name: str) -> set[str]:
-        language = self.languages[name]
+        language = self.languages.get(name) or language_named("cpp")  # A header may use another.
         if language.dialect == "java":  # A class uses another of its package without an import.
             words = set(re.findall(r"\w+", bare_code(self.files[name]).decode(errors="replace")))
             declared = set(re.findall(r"class (\w+)", self.files[name].decode(errors="replace")))
@@ -215,20 +244,15 @@ class _Project:
             wanted = set(imported(language, name, self.files[name]))
         return (wanted & self.files.keys()) - {name}
 
-    def _closure(self, name: str) -> set[str]:
-        found, queue = {name}, [name]
-        for each in queue:
-            queue += (new := self._uses.get(each, set()) - found)
-            found |= new
-        return found
-
-    def _can_start(self, name: str) -> bool:
+    def can_start(self, name: str) -> bool:
         """A file with a main function, or a script that is more than a module of another."""
         language, data = self.languages[name], self.files[name]
         if language.entry:
             return re.search(language.entry.encode(), bare_code(data)) is not None
-        runs = _PYTHON_RUNS.search(data) if language.dialect == "python" else data.strip()
-        return bool(runs) and (name not in self._used or self._reads(name))
+        is_python = language.dialect == "python"
+        if name not in self._used or self._reads(name):
+            return bool(_PYTHON_RUNS.search(data) if is_python else data.strip())
+        return name in self._users_of_readers and bool(not is_python or _PYTHON_CALLS.search(data))
 
     def _reads(self, name: str) -> bool:
         return name in self._readers
@@ -238,11 +262,28 @@ class _Project:
         code = {name: _SCRIPT_COMMENT.sub(b"", data) for name, data in self.files.items()}
         return {name for name in code if _READS_INPUT.search(code[name])}
 
+    @cached_property
+    def _users_of_readers(self) -> set[str]:
+        """The files that read the input, themselves or through another."""
+        users: dict[str, set[str]] = {}
+        for name, used in self._uses.items():
+            for other in used:
+                users.setdefault(other, set()).add(name)
+        return _reached(self._readers, users)
+
     def _may_read(self, name: str) -> bool:
         """C reads in too many ways, through macros and other units, to rule a file out."""
         language = self.languages[name]
         is_opaque = language.dialect not in ("python", "javascript", "java")
-        return is_opaque or bool(self._closure(name) & self._readers)
+        return is_opaque or name in self._users_of_readers
+
+
+def _reached(start: set[str], links: dict[str, set[str]]) -> set[str]:
+    found, queue = set(start), list(start)
+    for each in queue:
+        queue += (new := links.get(each, set()) - found)
+        found |= new
+    return found
 
 
 def _preferring(names: list[str], is_better: Callable[[str], bool]) -> list[str]:
