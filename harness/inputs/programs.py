@@ -1,5 +1,6 @@
 """A reference and a validator that are programs."""
 
+import re
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import BinaryIO
@@ -9,6 +10,8 @@ from harness.files import MAX_INPUT_BYTES, input_text, read_at_most
 from harness.inputs.parts import InvalidInputError, Pieces, Single
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
+
+_SAYS_INVALID = re.compile(rb"(?i)\s*(?:invalid|not valid|wrong|bad|fail|failed)\b")
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,9 @@ class ProgramValidator:
         if strict and text != data:
             raise InvalidInputError(f"{name}: each line must end in LF, with no byte-order mark")
         for tool, arguments in zip_longest(self.tools, self.arguments):
-            if (run := tool.run(text, arguments or ())).status not in self.valid_statuses:
+            run = tool.run(text, arguments or ())
+            objects = _SAYS_INVALID.match(run.stdout) and not text.startswith(run.stdout.strip())
+            if run.status not in self.valid_statuses or (objects and not run.status):
                 said = (run.stderr or run.stdout)[-1000:].decode(errors="replace").strip()
                 raise InvalidInputError(f"{name}: {tool} rejects it. {said}".strip())
         yield text, 1

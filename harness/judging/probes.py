@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import get_args
 
 from harness.judging.checkers import NotACheckerError, ProgramChecker, Style
@@ -25,32 +25,42 @@ class UnprobedChecker:
     """For a file that was found by its name, and so may be something else."""
 
     def probed(self, cases: Iterable[TestCase]) -> tuple[Checker, str | None]:
-        """A checker that can be trusted, in its own style, and a note if that is the fallback."""
+        """A checker that can be trusted, in its own style, and a note on any doubt."""
         if not self.fallback:
-            return self._trusted(cases), None
+            return self._trusted(cases)
         try:  # A contestant's own stress loop never ends.
-            trusted = replace(self, tool=self.tool.hurried(1))._trusted(cases)
-            return replace(trusted, tool=self.tool), None
+            trusted, note = replace(self, tool=self.tool.hurried(1))._trusted(cases)
+            return replace(trusted, tool=self.tool), note
         except NotACheckerError as error:
             why = f"Passed over {self.tool.source.entry}, which does not behave as a checker"
             return self.fallback, f"{why}: {str(error).splitlines()[0]}"
 
-    def _trusted(self, cases: Iterable[TestCase]) -> ProgramChecker:
+    def _trusted(self, cases: Iterable[TestCase]) -> tuple[ProgramChecker, str | None]:
         checkers: list[ProgramChecker] = []
-        for case in islice(cases, _MOST_CASES):
+        for case in (rest := islice(cases, _MOST_CASES)):
             checkers = checkers or _accepting(self, case)
             for checker in checkers:
                 if False in (_accepts(checker, case, each) for each in _wrong_outputs(case.answer)):
-                    return checker
+                    return checker, _doubt(checker, chain([case], rest))
             # One that rejects by crashing, as with `assert`, gives JE and so never a false AC.
             if case.has_answer and all(
                 _accepts(checkers[-1], case, each) is None for each in _altered(case.answer)
             ):
-                return checkers[-1]
+                return checkers[-1], None
         raise NotACheckerError(
             f"{self.tool} accepts every wrong output that was tried.\nOn a wrong output it must "
             "exit with 1 (testlib) or 43 (ICPC), or print a lower score (CMS)."
         )
+
+
+def _doubt(checker: ProgramChecker, cases: Iterable[TestCase]) -> str | None:
+    """It may exit with 1 on an output that it cannot read, and only print that another is wrong."""
+    if not all(_accepts(checker, case, each) for case in cases for each in _altered(case.answer)):
+        return None
+    return (
+        f"Warning: {checker.tool} rejected only malformed outputs, and accepted every answer "
+        "whose values were changed. Check how it exits on a wrong answer."
+    )
 
 
 def _accepting(check: UnprobedChecker, case: TestCase) -> list[ProgramChecker]:

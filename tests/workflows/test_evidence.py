@@ -63,9 +63,20 @@ def test_a_checker_that_cannot_reject_gives_no_verdict():
 
 
 @pytest.mark.parametrize(
+    ("ending", "is_doubted"), [("print(got != n)", True), ("exit(got != n)", False)]
+)
+def test_a_checker_that_rejects_only_malformed_outputs_gets_a_warning(ending, is_doubted):
+    reads = "import sys\nn, got = (open(name).read().strip() for name in sys.argv[1:3])\n"
+    write("check.py", f"{reads}if not got.isdigit(): exit(1)\n{ending}")
+    result = stressed("--checker", "check.py")
+    assert (result.status, "only malformed outputs" in result.err) == (0, is_doubted)
+
+
+@pytest.mark.parametrize(
     ("option", "text"),
     [
         ("--validator", "assert int(input()) < 99"),
+        ("--validator", "print('OK' if int(input()) < 99 else 'INVALID')"),
         ("--reference", "assert (n := int(input())) < 99\nprint(n)"),
         (
             "--checker",
