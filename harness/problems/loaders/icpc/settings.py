@@ -38,6 +38,7 @@ class Settings:
         name = path.relative_to(root).as_posix()
         demand_inside(path, root)
         if not path.is_file():
+            demand_not_misnamed(path)
             return cls(name, {})
         data = read_file(path, MIB)
         try:
@@ -129,3 +130,10 @@ def default_validator(arguments: tuple[str, ...]) -> Comparison:
         else:
             raise UnusableError(f"the default output validator has no argument {word!r}")
     return Comparison(**options)
+
+
+def demand_not_misnamed(missing: Path) -> None:
+    """A judge would pass over problem.yml, and with it all that it sets."""
+    for near in map(missing.with_suffix, (".yml", ".YML", ".YAML", ".yaml.txt")):
+        if near.is_file():
+            raise UnusableError(f"{near} would be passed over; name it {missing.name}")

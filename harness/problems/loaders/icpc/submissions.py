@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness.errors import UnusableError
 from harness.execution.compile.entry_point import NothingToRunError
+from harness.execution.compile.files import is_source
 from harness.execution.compile.sources import Source
 from harness.problems.loaders.icpc.package import Package
 from harness.problems.loaders.icpc.settings import Settings, parsed_number
@@ -43,15 +44,20 @@ _DOMJUDGE_VERDICTS = {
 def known_solutions(package: Package) -> tuple[tuple[KnownSolution, ...], tuple[Skipped, ...]]:
     demands = Settings.read(package.root / "submissions" / "submissions.yaml", package.root)
     found, skipped = [], []
+    unused = demands.values.keys() - FOLDER_RULES.keys()
     for folder in children(package.root / "submissions"):
+        if folder.is_file() and is_source(folder.name):
+            skipped.append(Skipped(folder.name, "It is in no folder, so it has no verdict."))
         for path in children(folder):
             name = f"{folder.name}/{path.name}"
             patterns = [p for p in demands.values if any(matches(name, e) for e in _choices(p))]
             sections = {pattern: demands.section(pattern) for pattern in patterns}
+            unused -= sections.keys()
             try:
                 found.append(_solution(package, path, name, sections))
             except NothingToRunError as reason:
                 skipped.append(Skipped(name, str(reason)))
+    skipped += [Skipped(each, "submissions.yaml names it, but no file fits.") for each in unused]
     return tuple(found), tuple(skipped)
 
 

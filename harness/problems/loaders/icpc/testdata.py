@@ -11,7 +11,7 @@ from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.admission import Files
 from harness.problems.loaders.icpc import points
 from harness.problems.loaders.icpc.package import Package
-from harness.problems.loaders.icpc.settings import Settings
+from harness.problems.loaders.icpc.settings import Settings, demand_not_misnamed
 from harness.problems.loaders.package_files import children, files_under
 from harness.problems.test_files import MAX_SUITE_BYTES
 
@@ -66,7 +66,10 @@ class _Reader:
         paths = {path.name.lower(): path for path in children(folder)}
         for path in children(folder):
             if path.is_dir() and path.suffix != ".files":
-                found += [group] if (group := self.group(path)).children else []
+                if (group := self.group(path)).children:
+                    found.append(group)
+                elif "scoring" in self._package.kinds and self.settings_of(group.name).values:
+                    raise UnusableError(f"{path} is a scored group, but has no tests")
             elif path.suffix.lower() == ".in":
                 names = (f"{path.stem}.{ending}".lower() for ending in ("ans", "out"))
                 other = next((paths[name] for name in names if name in paths), None)
@@ -84,7 +87,8 @@ class _Reader:
 
     def _settings_of(self, group: str) -> Settings:
         paths = [self._data / group / name for name in _GROUP_FILES]
-        path = next(filter(Path.exists, paths), paths[0])
+        if not (path := next(filter(Path.exists, paths), paths[0])).exists():
+            demand_not_misnamed(paths[1])
         return self._checked(Settings.read(path, self._package.root, self._package.constants))
 
     def _checked(self, settings: Settings) -> Settings:

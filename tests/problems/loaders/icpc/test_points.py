@@ -131,7 +131,8 @@ def test_audit_checks_scores_messages_and_entry_points_and_lists_what_it_skips()
         "wrong_answer/says.py": wrong % [3],
         "compiler_error/no.c": "int main(",
         "mystery/x.py": wrong % [],
-        "submissions.yaml": "accepted/two: {entrypoint: a.py}\n"
+        "loose.py": wrong % [],
+        "submissions.yaml": "accepted/two: {entrypoint: a.py}\naccepted/typo.py: {score: 5}\n"
         "partially_accepted: {score: [60, 70]}\nwrong_answer: {message: never said}",
     }
     files = {f"submissions/{name}": text for name, text in submissions.items()}
@@ -145,4 +146,9 @@ def test_audit_checks_scores_messages_and_entry_points_and_lists_what_it_skips()
         "partially_accepted/part.py": None,
         "wrong_answer/says.py": "the checker never says 'never said'",
     }
-    assert [each["name"] for each in report.json["skipped"]] == ["accepted/old.pas", "mystery/x.py"]
+    assert [each["name"] for each in report.json["skipped"]] == [
+        "accepted/old.pas",
+        "accepted/typo.py",
+        "loose.py",
+        "mystery/x.py",
+    ]

@@ -108,6 +108,15 @@ def test_a_packages_limits_hold():
             {"submissions/x/a.py": "pass", "submissions/submissions.yaml": "x: {requried: [WA]}"},
             "requried",
         ),
+        ({"data/secret/test_group.yml": "max_score: 5"}, "name it test_group.yaml"),
+        ({"data/secret/testdata.YAML": "range: 0 5"}, "name it testdata.yaml"),
+        (
+            {
+                "problem.yaml": MODERN + "type: scoring",
+                "data/secret/g/test_group.yaml": "max_score: 5",
+            },
+            "has no tests",
+        ),
         ({"data/secret/2.in": ""}, "no .ans or .out"),
         ({"problem.yaml": "limits: ["}, "problem.yaml"),
         ({"problem.yaml": NESTED_ALIASES}, "aliases stand for more than"),
