@@ -53,7 +53,7 @@ def _files(folder: Path, stem: str, is_beside: bool) -> Iterator[Path]:
         if path.is_file():
             yield path
         elif path.is_dir() and name != "counterexamples" and not name.startswith("."):
-            wanted = not is_beside or name == stem or _USUAL.fullmatch(name)
+            wanted = not is_beside or name == stem or _USUAL.fullmatch(name.rstrip("-_0123456789"))
             yield from (
                 file for files in (files_by_folder(path) if wanted else ()) for file in files
             )

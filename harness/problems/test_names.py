@@ -26,6 +26,7 @@ class TestFiles(NamedTuple):
 
 def paired(folder: Path, paths: Sequence[Path]) -> list[TestFiles]:
     """The tests among these files of a folder, with 2 before 10."""
+    paths = [path for path in paths if not _is_compiled(path)]
     by_name = {path.relative_to(folder).as_posix().lower(): path for path in paths}
     exact, tests = set(paths), []
     for path in paths:
@@ -64,6 +65,11 @@ def cph_cases(path: Path) -> list[TestCase]:
     ]
 
 
+def _is_compiled(path: Path) -> bool:
+    """A compiler's a.out is not the answer to a.in."""
+    return path.name == "a.out" and b"\0" in read_file(path, MAX_INPUT_BYTES)[:16]
+
+
 def _answer_names(name: str, by_name: dict[str, Path]) -> Iterator[str]:
     """Where the answer may be, the likeliest first. Nothing if this is no input."""
     folder, slash, file = name.rpartition("/")
@@ -74,5 +80,6 @@ def _answer_names(name: str, by_name: dict[str, Path]) -> Iterator[str]:
         for word in _ANSWERS:
             for each in *renamed, file, f"{stem}.out", f"{stem}.ans":
                 yield from (f"{inside[1]}{word}{plural}/{each}" for plural in ("", "s"))
-    if f"{name}.a" in by_name:  # Polygon's 01 and 01.a
+    is_polygons = file.isdigit() and f"{folder}{slash}01.a" in by_name  # 01 and 01.a
+    if is_polygons or f"{name}.a" in by_name:
         yield f"{name}.a"

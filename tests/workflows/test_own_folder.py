@@ -45,6 +45,8 @@ def test_a_generator_whose_draws_cannot_be_supplied_is_built_as_it_is():
     [
         ("sol.c", ADDS % ("", REOPENS, PRINTS)),
         ("sol.py", f"import sys\nsys.stdin = open('in.txt')\n{SUM}"),
+        ("sol.py", f"import sys; sys.stdin=open('in'); sys.stdout=open('out', 'w')\n{SUM}"),
+        ("sol.py", f"import sys\nsys.stdin, sys.stdout = open('in'), open('out', mode='w')\n{SUM}"),
     ],
 )
 def test_freopen_is_ignored_in_your_own_solution_and_named_in_a_students(name, text):

@@ -14,6 +14,7 @@ NAMES = [
     ("input1.txt", "output1.txt"),
     ("A.in1", "A.out1"),
     ("A.INP", "A.OUT"),
+    ("Test01/A.INP", "Test01/A.OUT"),
     ("in/1.txt", "out/1.txt"),
     ("input/input00.txt", "output/output00.txt"),
     ("01", "01.a"),
@@ -83,3 +84,15 @@ def test_white_space_counts_only_when_asked():
 def test_a_folder_without_samples_says_how_to_name_them():
     result = candycorn("test", write("sol.py", SUM))
     assert (result.status, "such as 1.in with 1.ans" in result.err) == (2, True)
+
+
+def test_a_compilers_a_out_is_no_answer():
+    write_all(".", {"a.in": "1 2", "a.out": b"\x7fELF\2\1\1\0", "a.py": SUM})
+    assert (
+        candycorn("test", "a.py", "--json").rows["a.py"]["message"] == "No answers were compared."
+    )
+
+
+def test_a_polygon_input_with_no_answer_is_still_run():
+    write_all(".", {"01": "1 2", "01.a": "3", "02": "40 2", "sol.py": SUM})
+    assert "42" in candycorn("test", "sol.py").out

@@ -18,8 +18,10 @@ _FALSE_BACKSLASH = re.compile(rb"(?m)^((?>[^\n]*?//)[^\n]*[\x81-\xfe]\\)(?=[ \t\
 _SYSTEM_HEADER = re.compile(rb"(?m)^[ \t]*#[ \t]*include[ \t]*<[^>\n]+>")
 _PYTHON_CODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=]")
 _PYTHON_REOPENS = re.compile(
-    rb"(?m)^([^#\n]{0,99}?)\b(sys\.std(?:in|out)) *= *open\((?! *[01]\b|sys\.)"
+    rb"(?m)^[^#\n]{0,99}?\bsys\.std(?:in|out) *= *open\((?! *[01]\b|sys\.)[^#\n]*"
 )
+_PYTHON_OPEN = re.compile(rb"(\bsys\.std(?:in|out) *=|\) *,) *open\((?! *[01]\b|sys\.)")
+_STANDARD_STREAM = b'(lambda file, mode="r", *_, **__: sys.stdin if "r" in mode else sys.stdout)('
 _SHIMS = Path(__file__).with_name("shims")
 
 
@@ -43,7 +45,7 @@ def repaired(source: Source, *, legacy: bool, keeps_streams: bool = False) -> So
                 name = stem + (extension.lower() if extension.lower().endswith("js") else ".js")
             case "python":
                 data = data if _PYTHON_CODING.match(data) else _utf8(data)
-                data = _PYTHON_REOPENS.sub(rb"\1\2 = \2 or open(", data) if keeps_streams else data
+                data = _PYTHON_REOPENS.sub(_with_standard_streams, data) if keeps_streams else data
             case "rust":
                 data = _utf8(data)
         while name in files:
@@ -93,6 +95,11 @@ def _shims(source: Source, entry: str, keeps_streams: bool) -> dict[str, bytes]:
         prelude = posixpath.join(posixpath.dirname(entry), "candycorn_prelude.py")
         return {prelude: (_SHIMS / "private_mmap.py").read_bytes()}
     return {}
+
+
+def _with_standard_streams(line: re.Match[bytes]) -> bytes:
+    """A line may assign to both, in two statements or as a tuple."""
+    return _PYTHON_OPEN.sub(rb"\1 " + _STANDARD_STREAM, line[0])
 
 
 def _utf8(data: bytes) -> bytes:
