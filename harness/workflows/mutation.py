@@ -111,8 +111,14 @@ class Mutator:
                 raise KeyboardInterrupt
             is_steady = outcome.counterexample and not outcome.counterexample.flaky
             if is_steady and outcome.case and self._is_agreed(outcome.case):
-                return outcome
+                return replace(outcome, case=self._answered(outcome.case))
         return None
+
+    def _answered(self, case: TestCase) -> TestCase:
+        """A crash may be on an input that is too large for the reference."""
+        if case.has_answer or (result := self.grader.judge(self.accepted[0]).once(case)).transcript:
+            return case
+        return replace(case, answer=result.run.stdout, has_answer=not result.failed)
 
     def _judge(self, mutant: Mutant) -> Judge:
         """One that does not build is not tried as older code, unless the solution is such."""

@@ -93,3 +93,21 @@ def test_a_wrong_answer_after_a_time_out_is_still_found():
     name = "time_limit_exceeded/a.py"
     row = audited({name: "n = input()\nwhile n == '1': pass\nprint(0)"})[name]
     assert (row["verdict"], row["message"][:7]) == ("TLE", "WA on 2")
+
+
+def test_a_mutants_crash_on_a_large_input_is_saved_with_an_answer():
+    solution = """#include <stdio.h>
+#include <assert.h>
+int a[100000];
+int main() { int n; scanf("%d", &n); assert(sizeof a / sizeof *a / n); puts("1"); }"""
+    slow = "import time\ntime.sleep(60 * (int(input()) > 5000))\nprint(1)"
+    files = {
+        "input.spec": "n\nwhere\n  1 <= n <= 10^5",
+        "1.in": "1",
+        "1.ans": "1",
+        "brute.py": slow,
+    }
+    write_all("p", files | {"submissions/accepted/sol.c": solution})
+    proven = candycorn("audit", "-p", "p", "--mutants", "--seconds", 12, "--json").json["mutants"]
+    [smaller] = [each for each in proven if each["before"] == "100000"][:1]
+    assert Path(smaller["saved"]).with_suffix(".ans").read_text() == "1\n"
