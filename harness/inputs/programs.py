@@ -1,13 +1,14 @@
 """A reference and a validator that are programs."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import BinaryIO
 
 from harness.execution.compile.sources import Source
 from harness.files import MAX_INPUT_BYTES, input_text, read_at_most
 from harness.inputs.parts import InvalidInputError, Pieces, Single
+from harness.judging.dialogues import DialogueRunner
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
 
@@ -17,17 +18,19 @@ _SAYS_INVALID = re.compile(rb"(?i)\s*(?:invalid|not valid|wrong|bad|fail|failed)
 @dataclass(frozen=True)
 class ProgramReference:
     tool: Tool
+    dialogue: DialogueRunner | None = None
+    """If the answer is what an interactor writes."""
 
     @property
     def sources(self) -> list[Source]:
         return [self.tool.source]
 
     def answer(self, text: bytes) -> bytes:
-        return self.tool.output(text)
+        return self.dialogue.answer_of(self.tool, text) if self.dialogue else self.tool.output(text)
 
     def answered(self, text: bytes, seconds: float | None = None) -> Single:
-        tool = self.tool.hurried(seconds) if seconds else self.tool
-        return Single([TestCase(text, tool.output(text))])
+        timed = replace(self, tool=self.tool.hurried(seconds)) if seconds else self
+        return Single([TestCase(text, timed.answer(text))])
 
     def stored(self, text: bytes, answer: bytes, name: str, answer_name: str) -> TestCase:
         return TestCase(text, answer)

@@ -16,7 +16,7 @@ from harness.judging.faults import solutions_fault
 from harness.judging.probes import UnprobedChecker
 from harness.judging.runners import Runner
 from harness.judging.test_cases import TestCase
-from harness.judging.tools import Tool, ToolError
+from harness.judging.tools import Tool, ToolError, TooSlowError
 from harness.judging.verdicts import Checker, TestResult
 
 _DEADLOCKS = {
@@ -57,6 +57,15 @@ class DialogueRunner:
         memory = max(each.run.memory_bytes for each in results)
         run = replace(results[-1].run, cpu_seconds=seconds, memory_bytes=memory)
         return replace(results[-1], case=case, run=run, transcript=transcript)
+
+    def answer_of(self, reference: Tool, text: bytes) -> bytes:
+        """What the interactor writes for its checker when it talks to the reference."""
+        alone = DialogueRunner(replace(self.validator, style="testlib"))
+        result = alone.run(reference.program, TestCase(text, b""), reference.limits, False)
+        if result.failed:
+            kind = TooSlowError if result.run.stop == "cpu" else ToolError
+            raise kind(f"{reference} fails with {self.validator.tool}. {result.message}", text)
+        return result.run.files["output"]
 
     def judged(self, case: TestCase, run: Run) -> TestResult:
         raise UnusableError(

@@ -18,6 +18,7 @@ from harness.inputs import parts
 from harness.inputs.parts import Batch, Generated, InvalidInputError, whole
 from harness.inputs.patience import Patience
 from harness.inputs.programs import ProgramValidator
+from harness.judging.dialogues import DialogueRunner
 from harness.judging.judge import Judge
 from harness.judging.runners import BatchRunner, Runner
 from harness.judging.test_cases import TestCase, TestGroup
@@ -83,6 +84,11 @@ class Problem:
     def is_dialogue(self) -> bool:
         """Whether it is interactive or multi-pass, so that no program gives an answer alone."""
         return not isinstance(self.runner, BatchRunner)
+
+    @property
+    def needs_no_answers(self) -> bool:
+        """Whether an interactor decides alone, with no checker after it."""
+        return isinstance(self.runner, DialogueRunner) and not self.runner.checker
 
     def judge(self, source: Source, options: BuildOptions) -> Judge:
         """Raises CompileError."""

@@ -23,7 +23,8 @@ def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float =
         return replace(outcome, checked=result.compared)
     is_empty = case.has_answer and not case.answer.strip()
     notes = ("The reference printed nothing on this input.",) * is_empty
-    return Outcome(Verdict.AC, case.count, notes=notes, compared=result.is_judged)
+    compared = case.has_answer or problem.needs_no_answers
+    return Outcome(Verdict.AC, case.count, notes=notes, compared=compared)
 
 
 def case_to_shrink(problem: Problem, judge: Judge, name: str, data: bytes) -> TestCase:

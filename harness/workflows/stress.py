@@ -170,7 +170,7 @@ class Search:
         return False
 
     def _note_answer(self, case: TestCase, found: Findings) -> None:
-        found.compared |= case.has_answer or self.problem.is_dialogue
+        found.compared |= case.has_answer or self.problem.needs_no_answers
         found.has_answers |= bool(case.answer.strip()) or self.problem.is_dialogue
 
     def _run(self, batch: Batch, found: Findings) -> None:

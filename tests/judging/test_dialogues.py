@@ -169,3 +169,17 @@ def test_an_interactors_points_are_no_acceptance(said, status):
     interactor = f"import sys\nprint('{said}', file=sys.stderr)\nsys.exit({status})"
     write_all(".", {"interactor.py": interactor, "1.in": "5\n", "sol.py": "pass"})
     assert candycorn("test", "sol.py", "--json").rows["sol.py"]["verdict"] == "WA"
+
+
+def test_a_checker_after_an_interactor_gets_its_answer_from_the_reference():
+    interactor = "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\n"
+    interactor += "open(sys.argv[2], 'w').write(input())"
+    checker = "import sys\nexit(len({open(name).read() for name in sys.argv[2:4]}) - 1)"
+    files = {"interactor.py": interactor, "checker.py": checker, "brute.py": "print(input())"}
+    write_all(
+        ".", files | {"input.spec": "n\nwhere\n  1 <= n <= 5", "sol.py": "print(int(input()) % 3)"}
+    )
+    example = found("sol.py", "-p", ".")["counterexample"]
+    assert (example["input"], example["expected"]) == ("3\n", "3")
+    os.remove("brute.py")
+    assert "no answers" in candycorn("stress", "sol.py", "-p", ".", "--seconds", 1).out.lower()

@@ -16,7 +16,8 @@ from harness.execution.compile.sources import own_source
 from harness.execution.run.launching import temporary_folder
 from harness.execution.run.programs import BuildOptions
 from harness.files import MIB
-from harness.inputs.programs import NoReference
+from harness.inputs.parts import Reference
+from harness.inputs.programs import NoReference, ProgramReference
 from harness.judging.checkers import Style
 from harness.judging.comparison import Comparison
 from harness.judging.dialogues import DialogueRunner
@@ -105,6 +106,8 @@ def load_problem(options: ProblemOptions, needs: Needs) -> Problem:
             needs = replace(needs, optional=(*needs.optional, "validator"))
         problem, tests_folder = _loaded(root, options, needs)
         problem = _overridden(problem, options, needs.build_options)
+        if options.comparison and root and is_package(root):
+            problem = problem.with_notes("Your options replace the package's own check of outputs.")
         if spec:
             from harness.problems.loaders.spec import with_spec
 
@@ -170,6 +173,8 @@ def _refuse_conflicts(options: ProblemOptions) -> None:
         )
     if options.reference and options.no_reference:
         raise UnusableError("--reference and --no-reference contradict each other")
+    if options.interactor and (options.comparison or options.input_file or options.output_file):
+        raise UnusableError("--interactor takes the place of files and of the built-in comparison")
     for name in filter(None, [options.input_file, options.output_file]):
         if "/" in name or not name.strip("."):
             raise UnusableError(f"{name} must be a file's name alone, such as input.txt")
@@ -218,14 +223,25 @@ def _overridden(problem: Problem, options: ProblemOptions, build_options: BuildO
             tools[part] = Tool(part, source, own_options)
     problem = replace(problem, runner=_runner(problem.runner, options, tools.get("checker")))
     problem = with_tools(problem, tools, tuple(arguments))
-    if options.no_reference or problem.is_dialogue:
-        problem = replace(problem, reference=NoReference())
+    problem = replace(
+        problem, reference=NoReference() if options.no_reference else _reference(problem)
+    )
     limits = replace(
         problem.limits,
         cpu_seconds=options.time_limit or problem.limits.cpu_seconds,
         memory_bytes=(options.memory_limit or 0) * MIB or problem.limits.memory_bytes,
     )
     return replace(problem, limits=limits)
+
+
+def _reference(problem: Problem) -> Reference | None:
+    """An interactive problem uses one only to give a checker its answers."""
+    runner, reference = problem.runner, problem.reference
+    if not isinstance(runner, DialogueRunner):
+        return reference
+    if runner.checker and isinstance(reference, ProgramReference):
+        return replace(reference, dialogue=runner)
+    return NoReference()
 
 
 def _runner(runner: Runner, options: ProblemOptions, tool: Tool | None) -> Runner:

@@ -23,7 +23,7 @@ from harness.judging.comparison import Comparison
 from harness.judging.dialogues import DialogueRunner
 from harness.judging.runners import BatchRunner, Runner
 from harness.judging.test_cases import GroupScoring, TestCase, TestGroup
-from harness.judging.tools import Tool, ToolError
+from harness.judging.tools import Tool
 from harness.problems.admission import Admission, language_code
 from harness.problems.loaders.needs import Needs
 from harness.problems.loaders.package_files import package_options, with_found
@@ -182,18 +182,10 @@ class _Polygon:
         if not isinstance(reference := problem.reference, ProgramReference):
             raise UnusableError(f"{case.name} has no answer, and no main solution runs here")
 
-        def solve() -> bytes:
-            if not isinstance(runner := problem.runner, DialogueRunner):
-                return reference.answer(case.input)
-            tool = reference.tool
-            result = replace(runner, checker=None).run(tool.program, case, tool.limits, False)
-            if result.failed:
-                raise ToolError(f"the main solution fails {case.name}. {result.message}")
-            return result.run.files["output"]
-
-        return _cached(
-            (reference.tool.source, problem.runner, hashlib.sha256(case.input).digest()), solve
-        )
+        if isinstance(problem.runner, DialogueRunner):
+            reference = replace(reference, dialogue=problem.runner)
+        recipe = reference.tool.source, problem.runner, hashlib.sha256(case.input).digest()
+        return _cached(recipe, lambda: reference.answer(case.input))
 
     def _tool(self, role: str, place: str) -> Tool | None:
         if (element := self._xml.find(place)) is None:
