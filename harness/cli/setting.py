@@ -110,5 +110,8 @@ def export(folder: Path, version: str, **given: Any) -> None:
     note(f"Wrote a {version} package to {folder}.")
     if problem.tests and len({group.weight for group in problem.tests.groups}) > 1:
         note("The package is pass-fail: it keeps the groups, but not their weights.")
+    if not problem.limits.same_time_for_all:
+        seconds = problem.limits.cpu_seconds
+        note(f"A package gives every language {seconds:g} s, with no more for Python or Java.")
     if not re.fullmatch("[a-z0-9]+", folder.resolve().name):
         note("Judges want a package's folder named in lowercase letters and digits only.")

@@ -46,11 +46,15 @@ class ProgramChecker:
         right = check if output == case.answer else self._checked(case, case.answer)
         if not right.accepted:
             raise ToolError(f"{self.tool} gives points, but none for the answer.", case.input)
+        message = check.message or f"The checker gives only {check.score:g}."
+        if not right.score and case.points and "partially correct (" in message:
+            return CheckResult(False, None, message, share=min(check.score / 100, 1))
         full = right.score or case.points or math.inf
         full = max(full, 1) if self.style == "cms" else full
+        if check.score > full and not right.score:
+            raise ToolError(f"{self.tool} gives {check.score:g} of {full:g} points.", case.input)
         if check.score >= full:
             return ACCEPTED
-        message = check.message or f"The checker gives only {check.score:g}."
         return CheckResult(False, None, message, share=check.score / full)
 
     def prepared(self, folder: Path, case: TestCase, output: bytes = b"") -> list[str]:
@@ -81,6 +85,8 @@ class ProgramChecker:
         told = _text(left_in(folder, "feedback/teammessage.txt"))
         shown = "\n".join(filter(None, [message, told])) or (None if points else rejects)
         score, share = (self._number(folder, name, case) if points else None for name in _SCORES)
+        if None not in (score, share):
+            raise ToolError(f"{self.tool} wrote both {' and '.join(_SCORES)}.", case.input)
         return CheckResult(points > 0, score, shown, None, share, told or rejects)
 
     def _checked(self, case: TestCase, output: bytes) -> CheckResult:

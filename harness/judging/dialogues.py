@@ -52,6 +52,9 @@ class DialogueRunner:
                 (folder / _NEXT_PASS).unlink(missing_ok=True)
                 results.append(one_pass(program, replace(case, input=given), limits, alone, folder))
                 given = left_in(folder, _NEXT_PASS) if self.max_passes > 1 else None
+        if given is not None and results[-1].check:
+            both = "rejects the output and asks for another pass"
+            raise ToolError(f"{self.validator.tool} {both}.", case.input)
         transcript = "---\n".join(each.transcript or "" for each in results)
         seconds = max(each.run.cpu_seconds for each in results)
         memory = max(each.run.memory_bytes for each in results)

@@ -15,6 +15,7 @@ _WORST_FIRST = ("JE", "RTE", "MLE", "TLE", "OLE", "WA", "AC")
 _TOTALS: dict[str, Callable[[list[float]], float]] = {"sum": math.fsum, "avg": fmean}
 _TOTALS |= {"min": min, "max": max}
 _ROUNDING = 1e-6
+REJECTED_BY_GRADER = "It passes every test, but the package's grader rejects it."
 
 
 class Earned(NamedTuple):
@@ -96,6 +97,11 @@ def points_of(tests: TestGroup, earned: Mapping[str, Earned]) -> dict[str, float
     return {name: round(score.points, 6) for name, score in scores.items() if is_accepted}
 
 
+def overall_verdict(tests: TestGroup, earned: Mapping[str, Earned]) -> Verdict:
+    """A package's own grader may reject a submission that passes every test."""
+    return Verdict(group_scores(tests, earned)[""].verdict) if tests.scoring else Verdict.AC
+
+
 def max_points(group: TestGroup) -> float | None:
     """None if there is no maximum."""
     if not (rule := group.scoring):
@@ -117,6 +123,14 @@ def _case_score(rule: GroupScoring, case: TestCase, earned: Earned) -> Score:
     points = full if earned.verdict is Verdict.AC else rule.reject_score
     if earned.share is not None and not 0 <= earned.share <= 1:
         raise JudgeError(f"{case.name}: the score multiplier {earned.share:g} is not from 0 to 1")
+    is_scored = earned.score is not None or earned.share not in (None, 1)
+    if (
+        rule.aggregation == "pass-fail"
+        and is_scored
+        and earned.verdict is Verdict.AC
+        and rule.range[1]
+    ):
+        raise JudgeError(f"{case.name}: the output validator gives a score in a pass-fail group")
     if rule.aggregation != "pass-fail" and earned.share is not None:
         points = earned.share * full
     elif rule.aggregation != "pass-fail" and earned.score is not None:

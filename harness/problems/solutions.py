@@ -74,6 +74,8 @@ class Rule:
                 )
         elif not _readings(seen.overall).intersection(self.overall):
             yield from self._on_verdicts(seen.verdicts)
+            if self.permitted == ("AC",) and self.tests == ("*",) and seen.overall != "AC":
+                yield f"the package's grader gives {seen.overall}"
         said = (message for name, message in seen.messages.items() if self.is_about(name))
         if self.message and not any(self.message in each for each in said):
             yield f"the checker never says {self.message!r}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from harness.execution.compile.sources import Source
-from harness.judging.scoring import max_points
+from harness.judging.scoring import REJECTED_BY_GRADER, max_points
 from harness.judging.test_cases import TestGroup
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
@@ -129,7 +129,9 @@ def graded(student: Student, result: SubmissionResult, tests: TestGroup, scoring
         )
         if rule.minimises and result.points:
             score = (100 - score) * most / ((most - max(rule.range[0], 0)) or most)
-    return Grade(student, result, groups, round(score, 2), None, points, most)
+    if result.message == REJECTED_BY_GRADER and scoring is Scoring.BY_GROUP:
+        groups, score = tuple(replace(each, score=0) for each in groups), 0
+    return Grade(student, result, groups, round(max(score, 0), 2), None, points, most)
 
 
 def _group_results(

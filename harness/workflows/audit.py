@@ -108,7 +108,7 @@ def _finding(grader: Grader, judge: Judge, solution: KnownSolution) -> Finding:
         )
     return Finding(
         solution.name,
-        seen.verdicts[failed] if failed else Verdict.AC,
+        seen.verdicts[failed] if failed else Verdict(seen.overall),
         failed,
         objection,
         family,

@@ -17,7 +17,7 @@ from harness.execution.run.running import Run
 from harness.execution.workers.pool import ahead
 from harness.inputs.parts import whole
 from harness.judging.judge import Judge
-from harness.judging.scoring import Earned, points_of
+from harness.judging.scoring import REJECTED_BY_GRADER, Earned, overall_verdict, points_of
 from harness.judging.test_cases import TestCase, TestGroup, is_sample
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
@@ -133,7 +133,9 @@ class Grader:
         result = SubmissionResult(language, Verdict.AC, None, note, tuple(tests))
         result = replace(result, points=points_of(self.tests, earned))
         if not failure:
-            return result
+            verdict = overall_verdict(self.tests, earned)
+            message = None if verdict is Verdict.AC else REJECTED_BY_GRADER
+            return replace(result, verdict=verdict, message=message)
         result = replace(result, failed_sample=sample and sample.clipped())
         example = failed_outcome(self.problem, failure).counterexample
         with suppress(CompileError, JudgeError):  # The grade stands without a fuller explanation.

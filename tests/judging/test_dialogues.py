@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -183,3 +184,11 @@ def test_a_checker_after_an_interactor_gets_its_answer_from_the_reference():
     assert (example["input"], example["expected"]) == ("3\n", "3")
     os.remove("brute.py")
     assert "no answers" in candycorn("stress", "sol.py", "-p", ".", "--seconds", 1).out.lower()
+
+
+def test_a_rejection_with_a_next_pass_is_a_judge_error():
+    both = "import sys\nopen(sys.argv[3] + 'nextpass.in', 'w').write('1')\nsys.exit(43)"
+    tool = Tool("output validator", source("v.py", both), BuildOptions())
+    runner = DialogueRunner(ProgramChecker(tool, "icpc"), is_interactive=False, max_passes=2)
+    with pytest.raises(ToolError, match="asks for another pass"):
+        replace(judge(""), runner=runner).once(SECRET)

@@ -137,8 +137,11 @@ class _Polygon:
             by_group.setdefault(element.get("group", "tests"), []).append(case)
         if not by_group:
             raise UnusableError("problem.xml lists no tests")
-        is_scored = any(case.points for cases in by_group.values() for case in cases)
         stated = {each.get("name"): each for each in self._testset.findall("groups/group")}
+        is_scored = any(float(each.get("points", 0)) for each in (*elements, *stated.values()))
+        for each in self._testset.findall("groups/group/dependencies/dependency"):
+            if (name := each.get("group")) not in by_group:
+                raise UnusableError(f"problem.xml: a group depends on {name}, which has no tests")
         groups = tuple(
             TestGroup(
                 name, tuple(cases), scoring=_scoring(stated.get(name), cases) if is_scored else None
@@ -190,6 +193,8 @@ class _Polygon:
     def _tool(self, role: str, place: str) -> Tool | None:
         if (element := self._xml.find(place)) is None:
             return None
+        if element.find("source") is None:
+            raise UnusableError(f"problem.xml names no source for the {role}")
         if not (source := self._source(element)):
             raise UnusableError(f"problem.xml: the {role} is in a language that is not installed")
         return Tool(role, source, self._options)
@@ -223,7 +228,9 @@ def _scoring(group: Element | None, cases: list[TestCase]) -> GroupScoring:
     if group is None:
         return GroupScoring(range=(0, total))
     requires = tuple(each.get("group", "") for each in group.findall("dependencies/dependency"))
-    if group.get("points-policy") != "complete-group":
+    if (policy := group.get("points-policy", "each-test")) not in ("each-test", "complete-group"):
+        raise UnusableError(f"problem.xml: candycorn does not support the points-policy {policy}")
+    if policy == "each-test":
         return GroupScoring(range=(0, total), requires=requires)
     return GroupScoring(
         "pass-fail", range=(0, float(group.get("points", total))), requires=requires

@@ -1,3 +1,7 @@
+import re
+
+import pytest
+
 from tests.support.command import candycorn, write, write_all
 
 XML = """<?xml version="1.0" encoding="utf-8"?>
@@ -74,3 +78,38 @@ def test_a_path_that_leaves_the_package_is_refused():
     write_all("p", PACKAGE | {"problem.xml": XML.replace("files/check.py", "../outside.py")})
     result = candycorn("audit", "-p", "p")
     assert (result.status, "leads out of the package" in result.err) == (2, True)
+
+
+def graded(files, wrong_on):
+    write("sol.py", WRONG_ON % wrong_on)
+    return candycorn("grade", "sol.py", "-p", write_all("p", PACKAGE | files), "--json")
+
+
+@pytest.mark.parametrize(
+    ("said", "verdict", "points"),
+    [("partially correct (40)", "WA", 85), ("points 5", "WA", 80), ("points 40", "JE", None)],
+)
+def test_a_checker_may_give_a_part_of_a_tests_points(said, verdict, points):
+    checker = "import sys\nif len({int(open(f).read()) for f in sys.argv[2:]}) > 1:\n"
+    checker += f"    sys.stderr.write('{said}')\n    exit(7)"
+    row = graded({"files/check.py": checker}, 70).rows["sol.py"]
+    assert (row["verdict"], row["points"]) == (verdict, points)
+
+
+def test_points_may_be_on_the_groups_alone():
+    xml = re.sub(r'(group="\d") points="\d+"', r"\1", XML)
+    xml = xml.replace('points-policy="each-test"', 'points="60" points-policy="complete-group"')
+    assert graded({"problem.xml": xml}, 70).rows["sol.py"]["points"] == 40
+
+
+@pytest.mark.parametrize(("old", "new"), [("each-test", "best"), ('y group="1', 'y group="best')])
+def test_an_unknown_policy_or_group_is_refused_by_name(old, new):
+    result = graded({"problem.xml": XML.replace(old, new)}, 0)
+    assert (result.status, "best" in result.err) == (2, True)
+
+
+def test_an_export_puts_solutions_in_the_folders_of_their_verdicts():
+    write_all("p", PACKAGE | {"problem.xml": re.sub(r' points="\d+"', "", XML)})
+    candycorn("export", "out", "-p", "p")
+    result = candycorn("audit", "-p", "out", "--json")
+    assert (result.status, list(result.rows)) == (0, ["accepted/main", "wrong_answer/wa.py"])

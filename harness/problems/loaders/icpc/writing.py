@@ -3,7 +3,7 @@
 import codecs
 import shlex
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from harness.judging.runners import BatchRunner
 from harness.judging.tools import Tool
 from harness.problems.loaders.icpc.reading import OutputValidators
 from harness.problems.problem import Problem
+from harness.problems.solutions import FOLDER_RULES, KnownSolution
 
 Files = Iterator[tuple[str, bytes]]
 _PYTHON_3 = b"#!/usr/bin/env python3\n"
@@ -35,6 +36,8 @@ def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> F
         raise UnusableError("the problem is a package already; copy it instead")
     if tests.scoring:
         raise UnusableError("a problem with points cannot be exported")
+    if problem.admission.included:
+        raise UnusableError("a problem whose files are built with each solution cannot be exported")
     if problem.uses_files:
         raise UnusableError("an ICPC package cannot ask for --input-file or --output-file")
     identity = uuid.uuid5(uuid.NAMESPACE_OID, f"candycorn {statement.title} {tests.digest()}")
@@ -72,12 +75,20 @@ def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> F
         yield from _tool_files(folder, checker.tool.source, checker.style)
     if statement.answer_validator and not legacy:  # BAPCtools asks for it.
         yield from _files("answer_validators", statement.answer_validator)
-    solutions = {each.name: each.source for each in problem.solutions}
+    solutions = dict(_in_icpc_folders(problem.solutions))
     if problem.reference and not any(each.is_accepted for each in problem.solutions):
         solutions |= {f"accepted/{source.entry}": source for source in problem.reference.sources}
     for name, source in solutions.items():
         folder = name.partition("/")[0] if len(source.files) == 1 else name.rsplit(".", 1)[0]
         yield from _files(f"submissions/{folder}", source)
+
+
+def _in_icpc_folders(solutions: Iterable[KnownSolution]) -> Iterator[tuple[str, Source]]:
+    """Polygon has other names for verdicts. A solution that may or may not pass has no folder."""
+    for each in solutions:
+        folders = [folder for folder, rule in FOLDER_RULES.items() if rule in each.rules]
+        if folders or all("AC" not in rule.required for rule in each.rules):
+            yield f"{[*folders, 'rejected'][0]}/{each.name.partition('/')[2]}", each.source
 
 
 def _tool_files(folder: str, source: Source, style: str) -> Files:

@@ -29,6 +29,7 @@ if input() != open(sys.argv[2]).read().strip(): sys.exit(43)
 open(sys.argv[3] + "%s", "w").write("%s")
 sys.exit(42)
 """
+HALVES = {"output_validator/v.py": WRITES % ("score_multiplier.txt", "0.5")}
 COUNTS = "import sys\nprint('AC', int(sys.argv[1]) * sys.stdin.read().count('AC'))"
 
 
@@ -82,7 +83,7 @@ def graded(files, wrong, package="p"):
             100,
         ),
         (GROUPS | {"data/secret/test_group.yaml": "require_pass: [sample]"}, [0], 0, 100),
-        (GROUPS | {"output_validator/v.py": WRITES % ("score_multiplier.txt", "0.5")}, [], 65, 100),
+        ({"problem.yaml": MODERN} | HALVES, [], 50, 100),
         ({"problem.yaml": MODERN}, [1], 75, 100),
         (
             GROUPS
@@ -100,9 +101,41 @@ def test_points_follow_the_specification(files, wrong, points, most):
     assert row["score"] == round(100 * points / most, 2)
 
 
+def test_a_graders_rejection_counts_though_every_test_passes():
+    files = {"problem.yaml": LEGACY, "data/testdata.yaml": "grading: custom"}
+    files |= {"graders/no.py": "print('WA 0')", "submissions/accepted/a.py": "print(input())"}
+    row = graded(files, [])
+    assert (row["verdict"], row["score"]) == ("WA", 0)
+    for command in ("audit",), ("test", "sol.py"):
+        result = candycorn(*command, "-p", "p", "--time-limit", 2)
+        assert (result.status, "package's grader" in result.out + result.err) == (1, True)
+    candycorn("grade", "sol.py", "-p", "p", "--time-limit", 2, "--report", "out")
+    assert b"grader rejects it" in contents("out/students")["sol-py.html"]
+
+
+def test_points_may_be_negative_and_a_score_may_not():
+    rules = "grader_flags: always_accept\non_reject: continue\nreject_score: -5"
+    row = graded({"problem.yaml": LEGACY, "data/testdata.yaml": rules}, [1, 2])
+    assert (row["points"], row["score"]) == (-7, 0)
+
+
+def test_a_score_in_a_pass_fail_group_is_a_judge_error():
+    assert graded(GROUPS | HALVES, [])["verdict"] == "JE"
+
+
+def test_a_submission_may_be_a_run_script():
+    write_all("p", TESTS | GROUPS | {"submissions/accepted/sh/run": "#!/bin/sh\ncat\n"})
+    assert candycorn("audit", "-p", "p", "--time-limit", 2, "--json").rows["accepted/sh"][
+        "as_expected"
+    ]
+
+
 def test_a_score_out_of_range_is_a_judge_error():
-    row = graded(GROUPS | {"output_validator/v.py": WRITES % ("score.txt", "99")}, [])
-    assert (row["verdict"], row["score"], "outside 0 to 70" in row["message"]) == ("JE", None, True)
+    row = graded(
+        {"problem.yaml": MODERN, "output_validator/v.py": WRITES % ("score.txt", "99")}, []
+    )
+    assert (row["verdict"], row["score"]) == ("JE", None)
+    assert "outside 0 to 100" in row["message"]
 
 
 def test_groups_share_tests_through_links_but_no_link_leaves_the_package():
