@@ -60,6 +60,9 @@ PROGRAMS = {
     "a file left behind": c(
         'if (fopen("f", "r")) puts("again"); fclose(fopen("f", "w"));' + ECHO % ""
     ),
+    "a local array that is not initialised": c(
+        'volatile int a[100000]; int n; scanf("%d", &n); printf("%d\\n", n + a[0]++)'
+    ),
     "a crash": c(ECHO % "*(volatile int *)0 = 0"),
     "an abort": c(ECHO % "abort()"),
     "a hang": c(ECHO % "for (;;)"),
@@ -78,6 +81,19 @@ PROGRAMS = {
         "sol.py",
         "import atexit, threading\nn = []\natexit.register(lambda: print(*n))\n"
         "threading.Timer(0.01, lambda: n.append(open(0).read().split()[0])).start()",
+    ),
+    "Python, a pool of threads": (
+        "sol.py",
+        "from concurrent.futures import ThreadPoolExecutor as Pool\n"
+        "pool = Pool(2)\nprint(pool.submit(input).result())",
+    ),
+    "Python, output from __del__": (
+        "sol.py",
+        "import os\nclass Out:\n  def __del__(self): print(self.n)\nout = Out()\nout.n = input()",
+    ),
+    "Python, a second file on its output": (
+        "sol.py",
+        "out = open(1, 'w')\nout.write(n := input())\nif n == '13': print(0)",
     ),
     "Python, an exception": ("sol.py", PYTHON % "1 / 0"),
     "Python, a hang": ("sol.py", PYTHON % "all(iter(lambda: 1, 0))"),

@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CONTROL = 3, ERRORS = 4, EMPTY_LISTING = 48 };
+enum { CONTROL = 3, ERRORS = 4, EMPTY_LISTING = 48, MIB = 1 << 20 };
 enum { MAX_REGIONS = 256, SMALL_REGION = 1 << 18, WIPED_STACK = 1 << 15, MUCH_KIB = 1 << 14 };
 
 struct Order { long long cpu_us, wall_us; char arguments[1 << 16]; };
@@ -28,14 +28,15 @@ static int (*start_main)(void *, int, char **, void *, void *, void *, void *);
 /* Writable memory. The first `kept` bytes of a region are in `copy`; the rest was never touched. */
 static struct Region { char *start, *copy; size_t size, kept; } regions[MAX_REGIONS];
 static long heap_end;
+static size_t page_size, deep_stack;
 
 /* So that a large static array is not copied. */
 static size_t bytes_to_keep(const struct Region *region) {
-    size_t page = getpagesize(), pages = region->size / page;
+    size_t pages = region->size / page_size;
     unsigned char resident[pages];
     if (region->size > SMALL_REGION && mincore(region->start, region->size, resident) == 0)
         while (pages > 0 && !(resident[pages - 1] & 1)) pages--;
-    return pages * page;
+    return pages * page_size;
 }
 
 /* It finds none without /proc. It does not use the heap, which a run expects to be fresh. */
@@ -78,9 +79,19 @@ static void restore_snapshot(void) {
     }
 }
 
+/* The part that every run touches is zeroed, which saves page faults. The rest is given back. */
 __attribute__((noinline)) static void wipe_stack(void) {
     char below[WIPED_STACK];
+    size_t end = ((size_t)below & -page_size) - page_size;
+    madvise((char *)end - deep_stack, deep_stack, MADV_DONTNEED);
     explicit_bzero(below, sizeof below);
+}
+
+/* The kernel maps nothing else within the stack's limit. The server itself uses under a MiB. */
+static size_t unused_stack_bytes(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) || limit.rlim_cur < 2 * MIB) return 0;
+    return ((limit.rlim_cur < 1024 * MIB ? limit.rlim_cur : 1024 * MIB) - MIB) & -page_size;
 }
 
 static void set_timer(int kind, long long us) {
@@ -131,6 +142,7 @@ int __libc_start_main(void *main, int argc, char **argv, void *init, void *fini,
     unsetenv("LD_PRELOAD");
     dup2(ERRORS, 2);
     close(ERRORS);
+    page_size = getpagesize(), deep_stack = unused_stack_bytes();
     take_snapshot();
     while (status == 0) {
         if (fork() == 0) _exit(work(folder));

@@ -15,6 +15,7 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
+    from typing import TextIO
 
 CONTROL, ERRORS = 3, 4
 _WORD = 8
@@ -55,17 +56,20 @@ def run_as_main(code: CodeType) -> int:
         sys.__excepthook__(type(error), error.with_traceback(frames), frames)
         status = 1
     if threading := sys.modules.get("threading"):
-        for thread in threading.enumerate():
-            if thread is not threading.current_thread() and not thread.daemon:
-                thread.join()
+        threading._shutdown()
     atexit._run_exitfuncs()
+    flush(sys.stdout, sys.stderr, *streams)
     vars(module).clear()  # Closes, and so flushes, the files that it left open.
-    for stream in sys.stdout, sys.stderr, *streams:
+    flush(sys.stdout, sys.stderr, *streams)
+    return status
+
+
+def flush(*streams: TextIO) -> None:
+    for stream in streams:
         try:
             stream.flush()
         except (AttributeError, OSError, ValueError):
             continue
-    return status
 
 
 def serve(path: str) -> None:
