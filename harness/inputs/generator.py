@@ -1,5 +1,6 @@
 """A user's generator: a program that prints an input for a seed."""
 
+import re
 from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ from harness.shrinking.state import Recipe
 _FIRST_MAX_DRAWS = (2, 3, 4, 5, 6, 7, 9, 14, 22)
 _LATER_MAX_DRAWS = (0, 5, 0, 10, 0, 20, 0, 50)
 _TRIES_PER_GROUP = 150
+_INPUT_NAME = re.compile(r"(?i)in(?:put)?\d*(?:\.txt)?|.+\.inp?")
 
 
 @dataclass(frozen=True)
@@ -120,8 +122,10 @@ class ProgramGenerator:
             return self.generate(recipe)
 
     def _text(self, run: Run, recipe: Recipe) -> bytes:
-        """What it printed, or else the file that it wrote."""
+        """A file that is named as an input, or else what it printed, or else any other file."""
         written = [name for name, data in run.files.items() if data.strip() and name[0] != "."]
+        if len(named := list(filter(_INPUT_NAME.fullmatch, written))) == 1:
+            return run.files[named[0]]
         inputs = [name for name in written if "in" in name.lower()] or written
         if run.stdout.strip() or len(inputs) == 1:
             return run.stdout if run.stdout.strip() else run.files[inputs[0]]

@@ -114,3 +114,8 @@ def test_a_testlib_generator_is_shrunk_and_its_tests_are_not_run_together(is_one
         assert result.json["counterexample"]["input"] == "9 1\n"
     else:
         assert "where one input is needed" in result.json["message"]
+
+
+def test_a_generator_that_writes_its_input_to_a_file_may_print_a_remark():
+    write("gen.py", "open('in.txt', 'w').write('1 2')\nprint('done')")
+    assert candycorn("gen", "-p", ".").out.split() == ["1", "2"]
