@@ -74,6 +74,11 @@ class Bounds:
         return [name for name in spec.variables if name in found]
 
     @cached_property
+    def caps(self) -> set[str]:
+        """The names that limit a size from above, as n does in m <= n*(n-1)/2."""
+        return {each for name in self.sizes for each in names_in(*self.limits(name, HIGH))}
+
+    @cached_property
     def outer_counts(self) -> set[str]:
         """Those that count blocks which have sizes of their own, such as test cases."""
         spec = self.spec
@@ -156,8 +161,9 @@ class Bounds:
             if isinstance(total, Call) and total.function == "sum":
                 count = self.spec.scopes[self.spec.scope_of(*total.arguments)].count
                 term = total.arguments[0]
-                shares = [(term, call("/", most, call("max", 1, count)))]
-                shares += [(count, call("/", most, max(1, self.interval(term)[LOW])))]
+                least = self.interval(term)[LOW]
+                shares = [(term, call("/", most, call("max", 1, count)))] * (least >= 0)
+                shares += [(count, call("/", most, least))] if least >= 1 else []
                 for expr, limit in shares:
                     limits += (_Limit(*e, rule, True) for e in self._solved(expr, HIGH, limit))
         return limits

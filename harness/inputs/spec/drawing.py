@@ -12,9 +12,10 @@ from harness.inputs.spec.bounds import HIGH, LOW, Bounds
 from harness.inputs.spec.model import Call, Item, Line, Repeat, Rule, names_in
 from harness.inputs.spec.rules import COMPARISONS, GRAPHS, breaks, broken_rows
 from harness.inputs.spec.values import Values, no_values
+from harness.inputs.spec.writing import ends_early
 
 MAX_VALUES, _MAX_CHARACTERS = 4_000_000, 20_000_000
-_REDRAWS = 40
+_REDRAWS, _MANY_ROWS = 40, 200
 
 
 class RejectedError(Exception):
@@ -64,6 +65,8 @@ class _Drawing:
                 raise self._rejection(found.rule)
         for scope in range(len(self.spec.scopes)):
             self._size(scope)
+        if ends_early(self.values, self.spec.layout):
+            raise RejectedError("the line that ends a repeat, which no row may equal")
         return self.values
 
     def _rejection(self, rule: Rule) -> RejectedError:
@@ -155,6 +158,10 @@ class _Drawing:
             is_full = plan.is_largest or rng.random() < 0.4 * (not plan.test_cases)
             choose = max if is_full else rng.randint
             return lambda low, high: choose(low, min(high, low + room))
+        if plan.is_largest and name in self.bounds.caps:
+            return max
+        if self._needs_variety(name):  # At the end of its range, it may leave the others no choice.
+            return lambda low, high: rng.randint(low + (cut := (high - low) // 100), high - cut)
         style = self._style if rng.random() < 0.6 else rng.choice(plan.styles)
         if self.bounds.limits(name, HIGH) and rng.random() < 0.5:  # It is a position or a label.
             style = "uniform"
@@ -162,6 +169,12 @@ class _Drawing:
         if (unit := 10 ** (self.spec.variables[name].decimals or 0)) > 1 and rng.random() < 0.5:
             return lambda low, high: min(max(pick(low // unit, high // unit) * unit, low), high)
         return pick
+
+    def _needs_variety(self, name: str) -> bool:
+        """Whether it is part of many distinct tuples, for which few values would not do."""
+        is_many = max(self.values.sizes[self.spec.scope_of(name)], default=0) > _MANY_ROWS
+        rules = self.bounds.rules_on[name]
+        return is_many and any(rule.test == "distinct" and rule.arguments[1:] for rule in rules)
 
     def _numbers(
         self,
@@ -190,7 +203,8 @@ class _Drawing:
         if tests.keys() & {"sorted", "increasing"}:
             return sorted(numbers)
         is_uniform = len(set(lows)) == len(set(highs)) == 1
-        return styles.arranged(numbers, rng, keeps_items=bool(tests)) if is_uniform else numbers
+        keeps_items = bool(tests) or self._needs_variety(name)
+        return styles.arranged(numbers, rng, keeps_items=keeps_items) if is_uniform else numbers
 
     def _meet_total(
         self, rule: Rule, name: str, groups: list[Any], lows: list[int], highs: list[int]
@@ -218,14 +232,16 @@ class _Drawing:
         """Draw again each value that breaks a rule such as u != v, ever more widely."""
         spec, due = self.spec, self.bounds.rules_ending_in[name]
         rules = [rule for rule in due if spec.scope_of(*rule.arguments) == spec.scope_of(name)]
+        before, needs_variety = math.inf, self._needs_variety(name)
         for attempt in range(_REDRAWS):
             try:
                 wrong = {row for rule in rules for row in self._wrong_rows(rule, name)}
             except ArithmeticError:
                 return
-            if not wrong:
+            if not wrong or (needs_variety and len(wrong) > max(_MANY_ROWS, 0.8 * before)):
                 return
-            pick = styles.picker("small", self.rng, self._width + int(1.5**attempt), ())
+            before, style = len(wrong), "uniform" if needs_variety else "small"
+            pick = styles.picker(style, self.rng, self._width + int(1.5**attempt), ())
             if name in self.bounds.sizes or name in self.plan.pinned:
                 pick = styles.near(self._picker(name), attempt + 1, self.rng)
             for row in sorted(wrong):
@@ -245,7 +261,21 @@ class _Drawing:
         """Whether both ends of its edges are yet to be drawn, and the rest of it is known."""
         ends = set(rule.arguments[-2:])
         needed = set(names_in(*rule.arguments)) - ends
-        return rule.test in GRAPHS and len(ends - self._done) == 2 and needed <= self._done
+        if len(ends - self._done) != 2 or not needed <= self._done:
+            return False
+        return rule.test in GRAPHS or (self._is_ordered_pair(rule) and self.rng.random() < 0.8)
+
+    def _is_ordered_pair(self, rule: Rule) -> bool:
+        """Whether it is distinct(u, v) with 1 <= u < v <= n, as a simple graph is often stated."""
+        if rule.test != "distinct" or len(rule.arguments) != 2:
+            return False
+        u, v = map(str, rule.arguments)
+        is_plain = self.spec.step(u, v) == 1 and not self.spec.variables[u].characters
+        tests = [each.test for each in self.spec.rules if {u, v} <= {*names_in(*each.arguments)}]
+        gaps = {
+            abs(a - b) for a, b in zip(self.bounds.ranges[u], self.bounds.ranges[v], strict=True)
+        }
+        return is_plain and sorted(tests) == ["<", "distinct"] and gaps == {1}
 
     def _draw_graph(self, rule: Rule, groups: list[Any], lows: list[int], highs: list[int]) -> None:
         u, v = map(str, rule.arguments[-2:])

@@ -141,8 +141,10 @@ class SpecGenerator:
 
     def _largest(self, rng: Random) -> Iterator[Values]:
         """With the fewest test cases, and with the most. Halved until they are valid."""
-        outer = self.validator.bounds.outer_counts
-        for pinned in dict.fromkeys(outer, LOW), {}:
+        bounds = self.validator.bounds
+        outer, cases = bounds.outer_counts, {case_count(bounds) or ""}
+        for names in outer, *[cases] * (cases < outer), set():  # A grid's height is outer too.
+            pinned = dict.fromkeys(names, LOW)
             plans = (Plan(MAX_VALUES >> n, STYLES, True, pinned) for n in range(16))
             yield from islice(filter(None, (self._attempt(plan, rng) for plan in plans)), 1)
 

@@ -201,6 +201,12 @@ class _Parser:
 
 
 def _rules(spec: Spec, rule: Rule, sides: Any, tests: list[str]) -> Iterator[Rule]:
+    for place, (first, *rest) in enumerate(sides[1:-1], 1):
+        # With a number beside it, a comma parts two rules, as in 1 <= n <= 9, 1 <= m <= 9.
+        if rest and not (any(names_in(first)) and any(names_in(rest[0]))):
+            yield from _rules(spec, rule, [*sides[:place], [first]], tests[:place])
+            yield from _rules(spec, rule, [rest, *sides[place + 1 :]], tests[place:])
+            return
     for each in () if tests else sides[0]:
         yield _sequence_rule(spec, rule, each)
     for test, pair in zip(tests, pairwise(sides), strict=True):

@@ -17,7 +17,7 @@ from harness.inputs.spec.reading import InputError, read_input
 from harness.inputs.spec.rules import holds
 from harness.inputs.spec.validator import SpecValidator
 from harness.inputs.spec.values import Values
-from harness.inputs.spec.writing import as_text
+from harness.inputs.spec.writing import as_text, ends_early
 from harness.shrinking.loop import one_by_one, shrink
 from harness.shrinking.state import ShrinkState
 from harness.shrinking.text_passes import BY_EDITING
@@ -57,7 +57,7 @@ def parts_of(validator: SpecValidator, text: bytes) -> Iterator[bytes]:
                     start = rng.randint(0, total - kept)
                     for gone in filter(None, [range(start + kept, total), range(start)]):
                         values = with_cut(bounds, values, Cut(name, row, gone)) or values
-        if values is not whole and holds(values):
+        if values is not whole and is_valid(values):
             yield as_text(values)
 
 
@@ -95,7 +95,7 @@ class _Search:
         if self.state.is_merely_slow and len(self.state.text) > _MOST_SLOW_BYTES:
             return None  # Each try would take the whole time limit, and gain little.
         with suppress(ArithmeticError):
-            if (values := candidate()) and holds(values) and self._keeps(values):
+            if (values := candidate()) and is_valid(values) and self._keeps(values):
                 return values
         return None
 
@@ -103,6 +103,10 @@ class _Search:
         if is_better := self.state.improves(as_text(values)):
             self.best = values
         return is_better
+
+
+def is_valid(values: Values) -> bool:
+    return holds(values) and not ends_early(values, values.spec.layout)
 
 
 def _size(text: bytes, values: Values) -> tuple[int, int]:

@@ -22,6 +22,16 @@ def rows_as_text(values: Values, block: "Block", scope: int) -> Iterator[str]:
     return islice(map("".join, zip(*parts, strict=False)), sum(values.sizes[scope]))
 
 
+def ends_early(values: Values, block: "Block") -> bool:
+    """Whether a row of a `repeat until` starts with the very line that ends it."""
+    for part in (each for each in block if isinstance(each, Repeat)):
+        rows = rows_as_text(values, part.body, part.scope) if part.until else ()
+        first_lines = (tuple(row.lstrip().partition("\n")[0].split()) for row in rows)
+        if any(line == part.until for line in first_lines) or ends_early(values, part.body):
+            return True
+    return False
+
+
 def _part(values: Values, part: Line | Either | Repeat, scope: int) -> Iterator[str]:
     if isinstance(part, Repeat):
         rows = rows_as_text(values, part.body, part.scope)

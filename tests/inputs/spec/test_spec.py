@@ -12,7 +12,7 @@ from harness.inputs.spec import passes
 from harness.inputs.spec.coverage import unreached
 from harness.inputs.spec.generator import SpecGenerator
 from harness.inputs.spec.learning import learnt_spec
-from harness.inputs.spec.rules import holds
+from harness.inputs.spec.shrinking import is_valid
 from harness.inputs.spec.validator import SpecValidator
 from harness.inputs.spec.writing import as_text
 from harness.judging.test_cases import TestCase
@@ -33,6 +33,14 @@ SPECS = {
     "string": STRING,
     "grid": GRID,
     "until": spec('repeat until "0 0":\n  n m\n  a[n*m]', "1 ≤ n, m ≤ 1e2", "abs(a) <= 200_000"),
+    "until a line that a row could be": spec(
+        'repeat until "0 0":\n  n m\n  a[n]', "0 <= n <= 9, 0 <= m <= 5", "1 <= a <= 5"
+    ),
+    "a total of 0": spec("n\na[n]", "1 <= n <= 99", "abs(a) <= 9", "sum(a) = 0"),
+    "ordered pairs": spec(
+        "n m\nrepeat m:\n  u v",
+        *("2 <= n <= 60", "0 <= m <= n*(n-1)/2", "1 <= u < v <= n", "distinct(u, v)"),
+    ),
     "to the end": spec(
         "repeat until end:\n  k x[k]", "0 <= k <= 9", "1 <= x <= 50", "increasing(x)"
     ),
@@ -74,7 +82,7 @@ def test_generated_and_shrunk_inputs_are_valid(name, seed, number):
     values = validator.parsed(min(texts[-2:], key=len), "generated")[0]
     for step in passes.PASSES:
         for candidate in islice(step(validator.bounds, values), 3 if len(texts) == 4 else 25):
-            if (smaller := candidate()) and holds(smaller):
+            if (smaller := candidate()) and is_valid(smaller):
                 assert validator.parsed(as_text(smaller), "shrunk", strict=True)[0] == smaller
 
 
@@ -236,3 +244,25 @@ def test_audit_lists_the_bounds_that_tests_miss_and_export_writes_a_validator():
     command = [sys.executable, "-I", "-S", "out/input_validators/validator/spec.py"]
     texts = contents("out")["data/secret/1.in"], b"2\n5\n", b"1\n5 \n"
     assert [subprocess.run(command, input=text).returncode for text in texts] == [42, 43, 43]
+
+
+def largest(text):
+    suite = SpecGenerator(SpecValidator("s", text)).suite(1, lambda made: TestCase(made.text, b""))
+    return [case.input for case in suite.cases() if case.name.startswith("largest/")]
+
+
+def test_the_largest_tests_have_all_the_distinct_pairs_that_are_allowed():
+    rules = "1 <= n <= 9000", "abs(x) + abs(y) <= 1000", "distinct(x, y)"
+    assert {int(each.split()[0]) for each in largest(spec("n\nrepeat n:\n  x y", *rules))} == {9000}
+    assert any(each.startswith(b"60 1770\n") for each in largest(SPECS["ordered pairs"]))
+
+
+def test_one_of_the_largest_tests_gives_a_whole_total_to_one_grid():
+    layout = "t\nrepeat t:\n  n m\n  repeat n:\n    row"
+    rules = "1 <= t, n, m <= 100", "sum(n*m) <= 2000", 'chars(row, "#.")', "len(row) = m"
+    assert any(each.startswith(b"1\n100 20\n") for each in largest(spec(layout, *rules)))
+
+
+def test_a_comma_beside_a_number_parts_two_rules():
+    validator = SpecValidator("s", spec("n k m", "1 <= k <= n, 1 <= n <= 3, 1 <= m <= 5"))
+    assert validator.bounds.ranges == {"n": [1, 3], "k": [1, 3], "m": [1, 5]}
