@@ -19,7 +19,7 @@ from harness.shrinking.state import Recipe
 _FIRST_MAX_DRAWS = (2, 3, 4, 5, 6, 7, 9, 14, 22)
 _LATER_MAX_DRAWS = (0, 5, 0, 10, 0, 20, 0, 50)
 _TRIES_PER_GROUP = 150
-_INPUT_NAME = re.compile(r"(?i)in(?:put)?\d*(?:\.txt)?|.+\.inp?")
+_REMARK = re.compile(rb"(?i)[^\n]{0,80}\b(?:done|generated|wrote|written|saved)\b[^\n]{0,80}")
 
 
 @dataclass(frozen=True)
@@ -122,13 +122,14 @@ class ProgramGenerator:
             return self.generate(recipe)
 
     def _text(self, run: Run, recipe: Recipe) -> bytes:
-        """A file that is named as an input, or else what it printed, or else any other file."""
+        """What it printed, or else the file that it wrote."""
         written = [name for name, data in run.files.items() if data.strip() and name[0] != "."]
-        if len(named := list(filter(_INPUT_NAME.fullmatch, written))) == 1:
-            return run.files[named[0]]
         inputs = [name for name in written if "in" in name.lower()] or written
-        if run.stdout.strip() or len(inputs) == 1:
-            return run.stdout if run.stdout.strip() else run.files[inputs[0]]
+        printed = run.stdout.strip()
+        if len(inputs) == 1 and (not printed or _REMARK.fullmatch(printed)):
+            return run.files[inputs[0]]
+        if printed:
+            return run.stdout
         what = (
             f"wrote {' and '.join(inputs[:2])}, where one input is needed"
             if inputs

@@ -12,7 +12,7 @@ from harness.judging.dialogues import DialogueRunner
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
 
-_SAYS_INVALID = re.compile(rb"(?i)\s*(?:invalid|not valid|wrong|bad|fail|failed)\b")
+_SAYS_INVALID = re.compile(rb"(?i)\s*(?:invalid|not valid|wrong|bad|fail|failed)(?: input)?\W*")
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class ProgramValidator:
             raise InvalidInputError(f"{name}: each line must end in LF, with no byte-order mark")
         for tool, arguments in zip_longest(self.tools, self.arguments):
             run = tool.run(text, arguments or ())
-            objects = _SAYS_INVALID.match(run.stdout) and not text.startswith(run.stdout.strip())
+            objects = _SAYS_INVALID.fullmatch(run.stdout) and run.stdout.strip() not in text
             if run.status not in self.valid_statuses or (objects and not run.status):
                 said = (run.stderr or run.stdout)[-1000:].decode(errors="replace").strip()
                 raise InvalidInputError(f"{name}: {tool} rejects it. {said}".strip())

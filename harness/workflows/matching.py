@@ -47,7 +47,7 @@ def matched(
         loose = {name: programs for name, programs in named.items() if _is_loose(name, programs)}
         labels = {s: name for name in loose for s in loose[name] if isinstance(s, Source)}
         open_problems = [name for name in graders if name in loose or name not in named]
-        if open_problems and (others or doubtful or (labels and len(named) < len(graders))):
+        if len(named) < len(graders) and (others or doubtful or labels):
             tasks.append(_Task(number, labels | dict.fromkeys(others, ""), doubtful, open_problems))
     with workers(graders) as pool:
         for task, future in pool.results(_passed_samples, tasks):
@@ -119,7 +119,7 @@ def _assigned(task: _Task, passed: dict[Source, set[str]]) -> dict[str, Programs
     """By the samples, then by the names, and then the last program to the last problem."""
     _, labels, doubtful, problems = task
     found: dict[str, Programs] = {}
-    left = {source: passed[source] & {labels[source]} or passed[source] for source in labels}
+    left = {source: passed[source] for source in labels}
 
     def settle(choices: dict[Source, str]) -> bool:
         for name in set(choices.values()):
@@ -128,6 +128,7 @@ def _assigned(task: _Task, passed: dict[Source, set[str]]) -> dict[str, Programs
             del left[source]
         return bool(choices)
 
+    settle({source: labels[source] for source in left if labels[source] in passed[source]})
     while settle({s: min(fit) for s in left if len(fit := left[s] - found.keys()) == 1}):
         pass
     settle({source: labels[source] for source in left if labels[source] not in ("", *found)})

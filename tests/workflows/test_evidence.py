@@ -56,6 +56,10 @@ def test_full_range_inputs_come_from_the_start():
     assert (report["verdict"], report["checked"] <= 8) == ("WA", True)
 
 
+def test_a_validator_may_print_a_report():
+    assert stressed("--validator", write("val.py", "print('Invalid values: 0')")).status == 0
+
+
 def test_a_checker_that_cannot_reject_gives_no_verdict():
     write("check.py", "print('looks fine')")
     report = stressed("--checker", "check.py", sol="print(0)").json

@@ -69,6 +69,10 @@ def test_tests_and_shared_modules_are_not_taken_for_solutions_and_hide_none():
         "unnamed module": {"q1.py": f"{guarded} print(sum(two()))"}
         | {"q2.py": "import math, q1\nprint(math.prod(q1.two()))"},
         "named as tests": {"test1.py": SUM, "test2.py": PRODUCT},
+        "a draft": {"sum/main.py": SUM, "product/main.py": PRODUCT, "draft.py": "print(7)"},
+        "a draft and no name": {"sum/main.py": SUM, "2.py": PRODUCT, "draft.py": "print(7)"},
+        "no input": {"sum.py": "if __name__ == '__main__': print(7)", "menu.py": "import sum\nf()"}
+        | {"product.py": PRODUCT},
         "a test": {"q1.py": SUM, "sum_test.py": "print(1)", "product.py": PRODUCT},
         "a helper": {"q.py": f"import sum_lib\n{SUM}", "sum_lib.py": "def f(): pass"}
         | {"product.py": PRODUCT},

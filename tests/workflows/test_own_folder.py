@@ -45,6 +45,7 @@ def test_a_generator_whose_draws_cannot_be_supplied_is_built_as_it_is():
     [
         ("sol.c", ADDS % ("", REOPENS, PRINTS)),
         ("sol.py", f"import sys\nsys.stdin = open('in.txt')\n{SUM}"),
+        ("sol.py", f"import os, sys\nsys.stdout = open(os.environ['OUT'], 'w')\n{SUM}"),
         ("sol.py", f"import sys; sys.stdin=open('in'); sys.stdout=open('out', 'w')\n{SUM}"),
         ("sol.py", f"import sys\nsys.stdin, sys.stdout = open('in'), open('out', mode='w')\n{SUM}"),
     ],
@@ -116,6 +117,7 @@ def test_a_testlib_generator_is_shrunk_and_its_tests_are_not_run_together(is_one
         assert "where one input is needed" in result.json["message"]
 
 
-def test_a_generator_that_writes_its_input_to_a_file_may_print_a_remark():
-    write("gen.py", "open('in.txt', 'w').write('1 2')\nprint('done')")
+@pytest.mark.parametrize(("written", "printed"), [("1 2", "Done."), ("7", "1 2")])
+def test_a_generators_file_is_the_input_only_if_it_prints_no_more_than_a_remark(written, printed):
+    write("gen.py", f"open('in.txt', 'w').write('{written}')\nprint('{printed}')")
     assert candycorn("gen", "-p", ".").out.split() == ["1", "2"]

@@ -17,11 +17,10 @@ _JAVA_MAIN = (b"\x00\x04main", b"([Ljava/lang/String;)V")
 _FALSE_BACKSLASH = re.compile(rb"(?m)^((?>[^\n]*?//)[^\n]*[\x81-\xfe]\\)(?=[ \t\r]*\n)")
 _SYSTEM_HEADER = re.compile(rb"(?m)^[ \t]*#[ \t]*include[ \t]*<[^>\n]+>")
 _PYTHON_CODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=]")
-_PYTHON_REOPENS = re.compile(
-    rb"(?m)^[^#\n]{0,99}?\bsys\.std(?:in|out) *= *open\((?! *[01]\b|sys\.)[^#\n]*"
-)
-_PYTHON_OPEN = re.compile(rb"(\bsys\.std(?:in|out) *=|\) *,) *open\((?! *[01]\b|sys\.)")
-_STANDARD_STREAM = b'(lambda file, mode="r", *_, **__: sys.stdin if "r" in mode else sys.stdout)('
+_STREAM = rb"\b(sys\.std(?:in|out))"
+_REOPENS_ONE = re.compile(_STREAM + rb" *= *open\((?! *[01]\b|sys\.)")
+_REOPENS_TWO = re.compile(_STREAM + b" *, *" + _STREAM + rb" *= *(open\(.{0,200}?\)) *, *open\(")
+_PYTHON_REOPENS = re.compile(rb"(?m)^[^#\n]{0,99}?" + _REOPENS_ONE.pattern)
 _SHIMS = Path(__file__).with_name("shims")
 
 
@@ -45,7 +44,7 @@ def repaired(source: Source, *, legacy: bool, keeps_streams: bool = False) -> So
                 name = stem + (extension.lower() if extension.lower().endswith("js") else ".js")
             case "python":
                 data = data if _PYTHON_CODING.match(data) else _utf8(data)
-                data = _PYTHON_REOPENS.sub(_with_standard_streams, data) if keeps_streams else data
+                data = _with_standard_streams(data) if keeps_streams else data
             case "rust":
                 data = _utf8(data)
         while name in files:
@@ -97,9 +96,10 @@ def _shims(source: Source, entry: str, keeps_streams: bool) -> dict[str, bytes]:
     return {}
 
 
-def _with_standard_streams(line: re.Match[bytes]) -> bytes:
-    """A line may assign to both, in two statements or as a tuple."""
-    return _PYTHON_OPEN.sub(rb"\1 " + _STANDARD_STREAM, line[0])
+def _with_standard_streams(python: bytes) -> bytes:
+    """Behind `or`, neither the call to open nor its arguments are evaluated."""
+    python = _REOPENS_TWO.sub(rb"\1, \2 = \1 or \3, \2 or open(", python)
+    return _REOPENS_ONE.sub(rb"\1 = \1 or open(", python)
 
 
 def _utf8(data: bytes) -> bytes:

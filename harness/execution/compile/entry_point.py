@@ -184,7 +184,8 @@ class _Project:
         """Whether it is no solution: a part of another program, or a test that reads no input."""
         if _TEST_NAME.search(name) and not self._may_read(name):
             return True
-        return not self.can_start(name) and posixpath.splitext(name)[0] in self._used_stems
+        runs_alone = self.can_start(name) or b"__main__" in self.files[name]
+        return not runs_alone and posixpath.splitext(name)[0] in self._used_stems
 
     def may_be_a_helper(self, name: str) -> bool:
         return name in self._used or bool(_TEST_NAME.search(name))

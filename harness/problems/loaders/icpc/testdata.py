@@ -64,11 +64,12 @@ class _Reader:
         """In lexicographical order, as the specification says."""
         found: list[TestCase | TestGroup] = []
         paths = {path.name.lower(): path for path in children(folder)}
+        is_scored = "scoring" in self._package.kinds
         for path in children(folder):
             if path.is_dir() and path.suffix != ".files":
                 if (group := self.group(path)).children:
                     found.append(group)
-                elif "scoring" in self._package.kinds and self.settings_of(group.name).values:
+                elif is_scored and self.settings_of(group.name).values.keys() & points.KEYS:
                     raise UnusableError(f"{path} is a scored group, but has no tests")
             elif path.suffix.lower() == ".in":
                 names = (f"{path.stem}.{ending}".lower() for ending in ("ans", "out"))
