@@ -29,7 +29,7 @@ def through_more_seeds(generator: ProgramGenerator, state: ShrinkState) -> Itera
         has_draws = state.recipe and generator.generate(state.recipe, record=True).order
         if state.recipe and has_draws and generator.is_repeatable(state.recipe.seed):
             return
-        yield "the smallest failure of many generated"
+        yield f"the smallest failure of {'this and ' * (not state.recipe)}many generated"
         for made in chain.from_iterable(generator.chunk(1, n) for n in range(_MORE_CHUNKS)):
             search = _DrawSearch(generator, state, made.recipe)
             if state.improves(made.text) and search.can_replay():

@@ -12,7 +12,9 @@ from harness.judging.dialogues import DialogueRunner
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
 
-_SAYS_INVALID = re.compile(rb"(?i)\s*(?:invalid|not valid|wrong|bad|fail|failed)(?: input)?\W*")
+_SAYS_INVALID = re.compile(
+    rb"(?i)\s*(?:invalid|not valid|wrong|bad|fail|failed|error|no|false)(?: input)?\W*"
+)
 
 
 @dataclass(frozen=True)

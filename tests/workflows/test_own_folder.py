@@ -121,3 +121,32 @@ def test_a_testlib_generator_is_shrunk_and_its_tests_are_not_run_together(is_one
 def test_a_generators_file_is_the_input_only_if_it_prints_no_more_than_a_remark(written, printed):
     write("gen.py", f"open('in.txt', 'w').write('{written}')\nprint('{printed}')")
     assert candycorn("gen", "-p", ".").out.split() == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "try:\n  sys.stdin = open('in.txt'); print('debug')\nexcept FileNotFoundError: pass",
+        "sys.stdin = open('/dev/stdin', 'rb')\ninput = lambda: sys.stdin.read().decode()",
+        "sys.stdout = open(os.devnull, 'w')\nprint('muted')\nsys.stdout = sys.__stdout__",
+        "import getpass\nif getpass.getuser() == 'me': print('debug')",
+    ],
+)
+def test_python_that_is_right_on_a_judge_is_right_here(start):
+    write_all(".", SAMPLE | {"sol.py": f"import os, sys\n{start}\n{SUM}"})
+    result = candycorn("test", "sol.py")
+    assert (result.status, "freopen" in result.err) == (0, False)
+
+
+@pytest.mark.needs("rustc")
+def test_a_rust_module_may_be_a_folder():
+    files = {"sol.rs": "mod u;\nfn main() { u::f() }", "u/mod.rs": 'pub fn f() { println!("1") }'}
+    write_all(".", files | {"1.in": "1", "1.ans": "1"})
+    assert candycorn("test", "sol.rs").status == 0
+
+
+@pytest.mark.needs("go")
+def test_go_may_import_a_package_that_has_assembly():
+    text = 'package main\nimport ("crypto/sha1"; "fmt")\nfunc main() { fmt.Println(sha1.Size) }'
+    write_all(".", {"sol.go": text, "1.in": "1", "1.ans": "20"})
+    assert candycorn("test", "sol.go").status == 0

@@ -18,7 +18,9 @@ _FALSE_BACKSLASH = re.compile(rb"(?m)^((?>[^\n]*?//)[^\n]*[\x81-\xfe]\\)(?=[ \t\
 _SYSTEM_HEADER = re.compile(rb"(?m)^[ \t]*#[ \t]*include[ \t]*<[^>\n]+>")
 _PYTHON_CODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=]")
 _STREAM = rb"\b(sys\.std(?:in|out))"
-_REOPENS_ONE = re.compile(_STREAM + rb" *= *open\((?! *[01]\b|sys\.)")
+_REOPENS_ONE = re.compile(_STREAM + rb" *= *open\((?! *(?:[01]\b|sys\.|os\.devnull|./dev/))")
+# It is written for a judge, where the file is missing and the call fails.
+_TRIES_TO_REOPEN = re.compile(rb"try:\s*sys\.stdin *= *open\(")
 _REOPENS_TWO = re.compile(_STREAM + b" *, *" + _STREAM + rb" *= *(open\(.{0,200}?\)) *, *open\(")
 _PYTHON_REOPENS = re.compile(rb"(?m)^[^#\n]{0,99}?" + _REOPENS_ONE.pattern)
 _SHIMS = Path(__file__).with_name("shims")
@@ -65,8 +67,8 @@ def reopens_streams(source: Source, built: Path) -> bool:
         return False
     if source.language.dialect == "c":
         return any(b"\0freopen\0" in path.read_bytes() for path in built.glob("program"))
-    is_python = source.language.dialect == "python"
-    return is_python and any(_PYTHON_REOPENS.search(data) for _, data in source.files)
+    texts = [data for _, data in source.files if source.language.dialect == "python"]
+    return any(_PYTHON_REOPENS.search(each) and not _TRIES_TO_REOPEN.search(each) for each in texts)
 
 
 def java_main_class(source: Source, classes: Path) -> str:
@@ -98,6 +100,8 @@ def _shims(source: Source, entry: str, keeps_streams: bool) -> dict[str, bytes]:
 
 def _with_standard_streams(python: bytes) -> bytes:
     """Behind `or`, neither the call to open nor its arguments are evaluated."""
+    if _TRIES_TO_REOPEN.search(python):
+        return python
     python = _REOPENS_TWO.sub(rb"\1, \2 = \1 or \3, \2 or open(", python)
     return _REOPENS_ONE.sub(rb"\1 = \1 or open(", python)
 

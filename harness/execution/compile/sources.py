@@ -90,7 +90,8 @@ def imported(language: Language, name: str, data: bytes) -> Iterator[str]:
         wanted += _python_modules(text, folder)
     for each in wanted:
         path = posixpath.normpath(posixpath.join(folder, each))
-        yield from (path + extension for extension in ("", *language.extensions))
+        endings = "", *language.extensions, *["/mod.rs"] * (language.dialect == "rust")
+        yield from (path + ending for ending in endings)
 
 
 def _python_modules(text: str, folder: str) -> Iterator[str]:

@@ -57,6 +57,7 @@ class Toolchain:
 
     def environment(self, values: dict[str, str]) -> dict[str, str]:
         base = {"PATH": f"{self.home}/bin:/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
+        base["USER"] = "judge"  # Templates ask for it, to tell whether they run at home.
         return base | {name: filled(value, values) for name, value in self.language.env.items()}
 
     def _patterns(self, *templates: str) -> list[str]:
