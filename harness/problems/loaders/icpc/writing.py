@@ -86,9 +86,10 @@ def package_files(problem: Problem, options: BuildOptions, *, legacy: bool) -> F
 def _in_icpc_folders(solutions: Iterable[KnownSolution]) -> Iterator[tuple[str, Source]]:
     """Polygon has other names for verdicts. A solution that may or may not pass has no folder."""
     for each in solutions:
-        folders = [folder for folder, rule in FOLDER_RULES.items() if rule in each.rules]
+        own, _, name = each.name.partition("/")
+        folders = [key for key, rule in FOLDER_RULES.items() if key == own or rule in each.rules]
         if folders or all("AC" not in rule.required for rule in each.rules):
-            yield f"{[*folders, 'rejected'][0]}/{each.name.partition('/')[2]}", each.source
+            yield f"{[*folders, 'rejected'][0]}/{name}", each.source
 
 
 def _tool_files(folder: str, source: Source, style: str) -> Files:

@@ -58,6 +58,9 @@ def test_a_package_is_read_back_with_the_same_verdicts(version):
     rows = candycorn("grade", package / "submissions", "--problem", package, "--json").rows
     verdicts = {Path(name).stem: row["verdict"] for name, row in rows.items()}
     assert verdicts == {name: folder_verdict(name) for name in SOLUTIONS}
+    assert {name.partition("/")[0] for name in rows} == {
+        path.parent.name for path in SOLUTIONS.values()
+    }
     assert candycorn("audit", "--problem", package).status == 0
 
 
