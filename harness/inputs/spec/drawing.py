@@ -54,6 +54,7 @@ class _Drawing:
         self.bounds, self.spec, self.plan, self.rng = bounds, bounds.spec, plan, rng
         self.values, self._seen, self._done = no_values(self.spec), list[int](), set[str]()
         self._style, self._width = rng.choice(plan.styles), rng.randint(1, 1 + min(plan.size, 9))
+        self._varied: set[str] = set()
 
     def finished(self) -> Values:
         for name, variable in self.spec.variables.items():
@@ -93,6 +94,8 @@ class _Drawing:
         if variable.characters and self.plan.is_largest and sum(highs) > _MAX_CHARACTERS:
             raise RejectedError(f"the limit of {_MAX_CHARACTERS:,} characters")
         values.columns[name] = column
+        if self._needs_variety(name):
+            self._varied.add(name)
         if graph := next((rule for rule in rules if self._is_graph(rule)), None):
             return self._draw_graph(graph, groups, lows, highs)
         pick, typed = self._picker(name), self._typed(name)
@@ -160,7 +163,7 @@ class _Drawing:
             return lambda low, high: choose(low, min(high, low + room))
         if plan.is_largest and name in self.bounds.caps:
             return max
-        if self._needs_variety(name):  # At the end of its range, it may leave the others no choice.
+        if name in self._varied:  # At the end of its range, it may leave the others no choice.
             return lambda low, high: rng.randint(low + (cut := (high - low) // 100), high - cut)
         style = self._style if rng.random() < 0.6 else rng.choice(plan.styles)
         if self.bounds.limits(name, HIGH) and rng.random() < 0.5:  # It is a position or a label.
@@ -203,7 +206,7 @@ class _Drawing:
         if tests.keys() & {"sorted", "increasing"}:
             return sorted(numbers)
         is_uniform = len(set(lows)) == len(set(highs)) == 1
-        keeps_items = bool(tests) or self._needs_variety(name)
+        keeps_items = bool(tests) or name in self._varied
         return styles.arranged(numbers, rng, keeps_items=keeps_items) if is_uniform else numbers
 
     def _meet_total(
@@ -232,7 +235,7 @@ class _Drawing:
         """Draw again each value that breaks a rule such as u != v, ever more widely."""
         spec, due = self.spec, self.bounds.rules_ending_in[name]
         rules = [rule for rule in due if spec.scope_of(*rule.arguments) == spec.scope_of(name)]
-        before, needs_variety = math.inf, self._needs_variety(name)
+        before, needs_variety = math.inf, name in self._varied
         for attempt in range(_REDRAWS):
             try:
                 wrong = {row for rule in rules for row in self._wrong_rows(rule, name)}
