@@ -67,7 +67,10 @@ def cph_cases(path: Path) -> list[TestCase]:
 
 def _is_compiled(path: Path) -> bool:
     """A compiler's a.out is not the answer to a.in."""
-    return path.name == "a.out" and b"\0" in read_file(path, MAX_INPUT_BYTES)[:16]
+    if path.name != "a.out" or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"\0" in file.read(16)
 
 
 def _answer_names(name: str, by_name: dict[str, Path]) -> Iterator[str]:

@@ -51,7 +51,8 @@ def last_attempts(whens: set[str]) -> set[str]:
     times = {when: _time(when) for when in whens}
     if None in times.values():
         return whens if len(whens) == 1 else set()
-    return {when for when in whens if times[when] == max(filter(None, times.values()))}
+    latest = max(filter(None, times.values()))
+    return {when for when in whens if times[when] == latest}
 
 
 def is_same_name(in_download: str, in_sheet: str) -> bool:

@@ -133,7 +133,7 @@ class Grader:
         result = SubmissionResult(language, Verdict.AC, None, note, tuple(tests))
         result = replace(result, points=points_of(self.tests, earned))
         if not failure:
-            verdict = overall_verdict(self.tests, earned)
+            verdict = Verdict.AC if result.points else overall_verdict(self.tests, earned)
             message = None if verdict is Verdict.AC else REJECTED_BY_GRADER
             return replace(result, verdict=verdict, message=message)
         result = replace(result, failed_sample=sample and sample.clipped())

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from harness.archives import Member
 from harness.errors import UnusableError
 from harness.execution.compile.files import (
+    CANNOT_BE_OPENED,
     SEALED,
     SubmittedFiles,
     is_header,
@@ -300,7 +301,7 @@ def _why_no_source(members: Sequence[Member]) -> str:
     if not names:
         return "Nothing was handed in."
     if sealed := [name for name in names if name.lower().endswith(SEALED)]:
-        return f"{_listed(sealed)} cannot be opened: hand in a zip, and not a .rar or .7z file."
+        return f"{_listed(sealed)} {CANNOT_BE_OPENED}"
     if entry := _ENTRIES.get(names[0].removeprefix("online")) if len(names) == 1 else None:
         return f"{entry} It is {names[0]}."
     misnamed = any(name.lower().endswith(".txt") and language_of(name[:-4]) for name in names)

@@ -14,6 +14,7 @@ from harness.files import MIB
 MAX_FILES = 5000
 MAX_NESTING = 2
 SEALED = (".rar", ".7z")
+CANNOT_BE_OPENED = "cannot be opened: hand in a zip, and not a .rar or .7z file."
 _MAX_NAME_BYTES, _MAX_PATH_BYTES = 240, 1000
 _BUILD_FOLDERS = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|site-packages|venv|target")
 
@@ -53,7 +54,7 @@ def is_header(name: str) -> bool:
 
 def _not_read(members: Sequence[Member], files: dict[str, bytes]) -> str | None:
     if sealed := next((each for each in members if each.name.lower().endswith(SEALED)), None):
-        return f"{sealed.name} cannot be opened: hand in a zip, and not a .rar or .7z file."
+        return f"{sealed.name} {CANNOT_BE_OPENED}"
     if any(each.is_garbled and _is_zipped(each.name) and each.name in files for each in members):
         return "Some names in its zip are not in UTF-8; --encoding gives their code page."
     return None
