@@ -30,6 +30,7 @@ from harness.reports.text import printable
 from harness.workflows import diff as comparing
 from harness.workflows import stress as searching
 from harness.workflows.outcomes import Outcome
+from harness.workflows.search import Findings
 
 _SHRINK_SECONDS = 20
 _JUDGING: tuple[Part, ...] = ("validator", "checker")
@@ -82,7 +83,7 @@ def stress(
         judge, began = replace(judge, runner=problem.runner), time.monotonic()
         with progress("Searching", seconds) as update:
 
-            def report(found: searching.Findings) -> None:
+            def report(found: Findings) -> None:
                 checked = counted(found.checked, problem.unit)
                 update(time.monotonic() - began, "shrinking" if found.failure else checked)
 

@@ -12,7 +12,6 @@ from harness.cli.console import note, show
 from harness.cli.run_options import RunOptions, exit_status
 from harness.errors import JudgeError
 from harness.execution.compile.compiling import CompileError
-from harness.judging.scoring import REJECTED_BY_GRADER
 from harness.judging.verdicts import Verdict
 from harness.problems.loaders.needs import Needs
 from harness.reports.data import gradebook_json
@@ -49,8 +48,8 @@ def test(solution: Path, folder: Path | None, as_json: bool, **given: Any) -> in
         sys.stdout.writelines(gradebook_json(book))
     else:
         show(trial_lines(trials) if trials else grade_details(grade))
-    if result.message == REJECTED_BY_GRADER:
-        note(result.message)
+    if result.is_rejected_by_grader:
+        note(str(result.message))
     for advice in {problem.runner.advice(each.result) for each in trials} - {None}:
         note(str(advice))
     return exit_status([result.verdict or Verdict.AC])

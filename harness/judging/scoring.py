@@ -15,7 +15,6 @@ _WORST_FIRST = ("JE", "RTE", "MLE", "TLE", "OLE", "WA", "AC")
 _TOTALS: dict[str, Callable[[list[float]], float]] = {"sum": math.fsum, "avg": fmean}
 _TOTALS |= {"min": min, "max": max}
 _ROUNDING = 1e-6
-REJECTED_BY_GRADER = "It passes every test, but the package's grader rejects it."
 
 
 class Earned(NamedTuple):
@@ -88,18 +87,6 @@ def group_scores(tests: TestGroup, earned: Mapping[str, Earned]) -> dict[str, Sc
 
     whole = scored(tests)
     return scores | {"": whole if whole.verdict == "AC" else Score(whole.verdict, 0)}
-
-
-def points_of(tests: TestGroup, earned: Mapping[str, Earned]) -> dict[str, float]:
-    """As `group_scores`. Nothing for a problem without points, or a whole that is rejected."""
-    scores = group_scores(tests, earned) if tests.scoring else {}
-    is_accepted = scores and scores[""].verdict == "AC"
-    return {name: round(score.points, 6) for name, score in scores.items() if is_accepted}
-
-
-def overall_verdict(tests: TestGroup, earned: Mapping[str, Earned]) -> Verdict:
-    """A package's own grader may reject a submission that passes every test."""
-    return Verdict(group_scores(tests, earned)[""].verdict) if tests.scoring else Verdict.AC
 
 
 def max_points(group: TestGroup) -> float | None:

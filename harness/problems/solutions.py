@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from harness.archives import file_member, folder_members
 from harness.errors import UnusableError
-from harness.execution.compile.entry_point import NothingToRunError, choose_program
+from harness.execution.compile.entry_point import choose_program
+from harness.execution.compile.project import NothingToRunError
 from harness.execution.compile.sources import Source
 from harness.judging.test_cases import Score
 from harness.judging.verdicts import Verdict

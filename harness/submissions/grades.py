@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from harness.execution.compile.sources import Source
-from harness.judging.scoring import REJECTED_BY_GRADER, max_points
+from harness.judging.scoring import Earned, group_scores, max_points
 from harness.judging.test_cases import TestGroup
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
@@ -56,6 +56,22 @@ class SubmissionResult:
     """On the package's scale: for each group, and for the whole under the empty name."""
     failed_sample: Counterexample | None = None
     """The first, as it is, for students from whom the other tests are hidden."""
+
+    @property
+    def is_rejected_by_grader(self) -> bool:
+        """Whether it passes every test, and yet the package's own grader rejects it."""
+        verdicts = {test.verdict for test in self.tests}
+        return verdicts == {Verdict.AC} and self.verdict not in (None, Verdict.AC)
+
+    def with_points(self, tests: TestGroup, earned: Mapping[str, Earned]) -> "SubmissionResult":
+        """A problem without points gives none, and neither does a whole that is rejected."""
+        if not tests.scoring:
+            return self
+        scores = group_scores(tests, earned)
+        if (whole := Verdict(scores[""].verdict)) is Verdict.AC:
+            return replace(self, points={name: round(s.points, 6) for name, s in scores.items()})
+        message = "It passes every test, but the package's grader rejects it."
+        return replace(self, verdict=whole, message=message) if self.verdict is Verdict.AC else self
 
 
 @dataclass(frozen=True)
@@ -129,7 +145,7 @@ def graded(student: Student, result: SubmissionResult, tests: TestGroup, scoring
         )
         if rule.minimises and result.points:
             score = (100 - score) * most / ((most - max(rule.range[0], 0)) or most)
-    if result.message == REJECTED_BY_GRADER and scoring is Scoring.BY_GROUP:
+    if result.is_rejected_by_grader and scoring is Scoring.BY_GROUP:
         groups, score = tuple(replace(each, score=0) for each in groups), 0
     return Grade(student, result, groups, round(max(score, 0), 2), None, points, most)
 

@@ -8,14 +8,10 @@ from pathlib import Path
 
 from harness.archives import Member, archive_members, file_member, folder_members, is_archive
 from harness.errors import UnusableError
-from harness.execution.compile.entry_point import (
-    NothingToRunError,
-    candidate_programs,
-    has_a_program,
-    is_one_program,
-)
+from harness.execution.compile.entry_point import candidate_programs, has_a_program, is_one_program
 from harness.execution.compile.files import is_source
 from harness.execution.compile.languages import Language
+from harness.execution.compile.project import NothingToRunError
 from harness.execution.compile.sources import Source
 from harness.problems.solutions import FOLDER_RULES
 from harness.submissions import canvas, course_systems

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from harness.execution.compile.entry_point import NothingToRunError
 from harness.execution.compile.flags import headers_digest
 from harness.execution.compile.languages import Language
+from harness.execution.compile.project import NothingToRunError
 from harness.execution.compile.sources import Source
 from harness.execution.workers.pool import Pool, Workers
 from harness.judging.verdicts import Verdict

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from harness.errors import JudgeError, UnusableError
 from harness.execution.compile.building import build
 from harness.execution.compile.compiling import CompileError
-from harness.execution.compile.entry_point import NothingToRunError, likeliest
+from harness.execution.compile.entry_point import likeliest
 from harness.execution.compile.languages import Language
+from harness.execution.compile.project import NothingToRunError
 from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.run.programs import BuildOptions
@@ -17,7 +18,7 @@ from harness.execution.run.running import Run
 from harness.execution.workers.pool import ahead
 from harness.inputs.parts import whole
 from harness.judging.judge import Judge
-from harness.judging.scoring import REJECTED_BY_GRADER, Earned, overall_verdict, points_of
+from harness.judging.scoring import Earned
 from harness.judging.test_cases import TestCase, TestGroup, is_sample
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
@@ -130,22 +131,18 @@ class Grader:
             if is_alike and not (failure and len(failure.case.input) <= len(each.case.input)):
                 failure = each  # The smallest of those that fail as the first does.
         language, note = judge.program.source.language.name, judge.program.note
-        result = SubmissionResult(language, Verdict.AC, None, note, tuple(tests))
-        result = replace(result, points=points_of(self.tests, earned))
+        verdict, message = (failure.verdict, failure.message) if failure else (Verdict.AC, None)
+        result = SubmissionResult(language, verdict, message, note, tuple(tests))
+        result = result.with_points(self.tests, earned)
         if not failure:
-            verdict = Verdict.AC if result.points else overall_verdict(self.tests, earned)
-            message = None if verdict is Verdict.AC else REJECTED_BY_GRADER
-            return replace(result, verdict=verdict, message=message)
+            return result
         result = replace(result, failed_sample=sample and sample.clipped())
         example = failed_outcome(self.problem, failure).counterexample
         with suppress(CompileError, JudgeError):  # The grade stands without a fuller explanation.
             if self._fails_by_freopen(judge, failure):
                 result = replace(result, build_note=" ".join(filter(None, [note, _FREOPEN])))
             example = self._counterexample(judge, failure)
-        example = example and example.clipped()
-        return replace(
-            result, verdict=failure.verdict, message=failure.message, counterexample=example
-        )
+        return replace(result, counterexample=example and example.clipped())
 
     def _fails_by_freopen(self, judge: Judge, failure: TestResult) -> bool:
         """Whether it behaves in another way once its standard streams are left alone."""

@@ -10,9 +10,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from harness.execution.compile.compiling import CompileError
-from harness.execution.compile.entry_point import Labelled, NothingToRunError, labelled_programs
+from harness.execution.compile.project import NothingToRunError
 from harness.execution.compile.sources import Source
 from harness.execution.workers.pool import Workers
+from harness.submissions.labels import Labelled, labelled_programs
 from harness.submissions.roster import Submission
 from harness.workflows.grader import Grader
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from harness.judging.judge import Judge
-from harness.judging.scoring import REJECTED_BY_GRADER, Earned, overall_verdict, points_of
+from harness.judging.scoring import Earned
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.problem import Problem
@@ -34,20 +34,9 @@ def as_submission(problem: Problem, judge: Judge, trials: list[Trial]) -> Submis
     source, note = judge.program.source, judge.program.note
     failure, example = next((each for each in trials if each.result.failed), (None, None))
     verdict, message = (failure.verdict, failure.message) if failure else (Verdict.AC, None)
-    earned = {result.case.name: Earned.of(result) for result, _ in trials}
-    if not failure and (verdict := overall_verdict(problem.tests, earned)) is not Verdict.AC:
-        message = REJECTED_BY_GRADER
+    language = source.language.name
     if not any(result.is_judged for result, _ in trials):
-        return SubmissionResult(
-            source.language.name, None, "No answers were compared.", note, tests
-        )
-    return SubmissionResult(
-        source.language.name,
-        verdict,
-        message,
-        note,
-        tests,
-        example and example.clipped(),
-        source.entry,
-        points_of(problem.tests, earned),
-    )
+        return SubmissionResult(language, None, "No answers were compared.", note, tests)
+    example = example and example.clipped()
+    whole = SubmissionResult(language, verdict, message, note, tests, example, source.entry)
+    return whole.with_points(problem.tests, {r.case.name: Earned.of(r) for r, _ in trials})

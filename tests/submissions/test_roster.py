@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from harness.errors import UnusableError
-from harness.execution.compile.entry_point import NothingToRunError, likeliest
+from harness.execution.compile.entry_point import likeliest
+from harness.execution.compile.project import NothingToRunError
 from harness.submissions.grades import Student
 from harness.submissions.roster import gather
 from tests.support.classes import write_zip

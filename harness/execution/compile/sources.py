@@ -35,6 +35,8 @@ class Source:
     """Where its files lie among all that was handed in."""
     remark: str | None = None
     """What its author should know about how these files were picked."""
+    may_fork: bool = False
+    """Whether it must start other programs, as a package's `run` script does."""
 
     def __repr__(self) -> str:
         """Part of the key of a saved result."""
@@ -134,7 +136,8 @@ def scripted_source(files: dict[str, bytes]) -> Source:
     )
     # Confinement denies chmod, and all that is built is made executable anyway.
     files = files | {".bin/chmod": b"#!/bin/sh\n"}
-    return Source(language, "build" if "build" in files else "run", tuple(files.items()))
+    entry = "build" if "build" in files else "run"
+    return Source(language, entry, tuple(files.items()), may_fork=True)
 
 
 def own_source(path: Path, language: Language | None = None) -> Source:

@@ -127,7 +127,7 @@ class Program:
     def _confinement(self) -> Confinement:
         if not self.options.confined:
             return UNCONFINED
-        may_fork = self.options.may_fork or self.source.language.name == "scripts"
+        may_fork = self.options.may_fork or self.source.may_fork
         reads = self.toolchain.run_reads() + (["/bin", "/usr/bin"] if may_fork else [])
         if self.options.sanitized:
             reads.append("/proc/self")

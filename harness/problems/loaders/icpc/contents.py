@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from harness.errors import UnusableError
-from harness.execution.compile.entry_point import NothingToRunError
 from harness.execution.compile.files import is_source
+from harness.execution.compile.project import NothingToRunError
 from harness.judging.tools import Tool
 from harness.problems.admission import Admission, Files
 from harness.problems.loaders.icpc.package import Package

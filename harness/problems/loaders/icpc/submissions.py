@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import UnusableError
-from harness.execution.compile.entry_point import NothingToRunError
 from harness.execution.compile.files import is_source
+from harness.execution.compile.project import NothingToRunError
 from harness.execution.compile.sources import Source
 from harness.problems.loaders.icpc.package import Package
 from harness.problems.loaders.icpc.settings import Settings, parsed_number
