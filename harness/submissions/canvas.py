@@ -25,7 +25,8 @@ _PERSON, _GROUP = (
     re.compile(rf"(?s)(?P<name>.+?_\d+){_REST}"),
 )
 _LIKELY_GROUP = re.compile(r"_\d{1,2}_\d{3,}_(?!20\d\d_)(?:\d{3,}_|(?:text|link)\.html\Z)")
-_COPY = re.compile(r"-\d+(?=\.\w+$)")
+# From the eighth copy on, the number is a UUID.
+_COPY = re.compile(r"-(?:\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
 
 
 def fits(name: str) -> bool:

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from harness.archives import Member
+from harness.errors import UnusableError
 from harness.execution.compile.entry_point import read_project, why_no_source
 from harness.execution.compile.languages import Language
 from harness.execution.compile.project import NothingToRunError, Project, unclear
 from harness.execution.compile.sources import Source
+from harness.files import MIB
 
 _MAX_UNLABELLED = 30
 _NO_PROGRAM = re.compile(
     r"(?i)(?:^|/)(?:makefile|readme|license)$|(?<!\.py)(?<!\.c)(?<!\.cpp)(?<!\.java)\.txt$"
     r"|\.(?:pdf|md|docx?|odt|png|jpe?g|in|out|ans|csv|json|ya?ml|xml|toml|o|exe|class|iml)$"
 )
+_CODE_THAT_READS = re.compile(rb"\b(?:input\(|scanf\(|cin *>>|sys\.stdin|System\.in\b)")
 
 
 class Labelled(NamedTuple):
@@ -56,8 +60,15 @@ def labelled_programs(
     for member in unread:
         if meant := label_of(member.parts[-1]):
             found.setdefault(meant, why_no_source([member]))
-    strange = [
-        each for each in unread if not (_NO_PROGRAM.search(each.name) or label_of(each.name))
-    ]
+    strange = [each for each in unread if not label_of(each.name) and _may_be_a_program(each)]
     doubt = submitted.remark or (why_no_source(strange) if strange else None)
     return Labelled(found, list(sources.values()), doubtful, doubt)
+
+
+def _may_be_a_program(member: Member) -> bool:
+    """Code is sometimes saved as q2.txt."""
+    if member.name.lower().endswith(".txt") and member.read and member.size < MIB:
+        with suppress(UnusableError):
+            if _CODE_THAT_READS.search(member.read()):
+                return True
+    return not _NO_PROGRAM.search(member.name)

@@ -17,6 +17,7 @@ from harness.problems.solutions import FOLDER_RULES
 from harness.submissions import canvas, course_systems
 from harness.submissions.course_systems import Owner, owner_of
 from harness.submissions.grades import Student
+from harness.submissions.sections import without_sections
 
 _NOT_A_STUDENT = re.compile(r"(readme|license)(\.(md|txt))?", re.IGNORECASE)
 
@@ -67,7 +68,8 @@ def gather(
         else:
             is_wrapped = is_zip or any(course_systems.is_download(m.parts[0]) for m in members)
             members = list(course_systems.without_slug(_name(path), members))
-            bundles[name] = _unwrapped(members) if is_wrapped else members
+            members = _unwrapped(members) if is_wrapped else members
+            bundles[name] = without_sections(members, enrolled)
     unbundled = _unbundled(bundles, enrolled, several=len(paths) > 1)
     return [*_class_of(loose, enrolled, by_user=True), *unbundled]
 
@@ -143,6 +145,10 @@ def _class_of(
 
 def _last_attempt(student: Student, owned: list[tuple[Owner, Member]]) -> Submission:
     whens, system = {owner.when for owner, _ in owned}, owned[0][0].system or None
+    if system == "canvas" and (late := [member for o, member in owned if o.student.late]):
+        # An attempt is late as a whole, so files that are on time come from an earlier download.
+        remark = "The late attempt was graded." if len(late) < len(owned) else None
+        return Submission(student, tuple(canvas.unnumbered(late)), None, system, remark)
     if not (last := course_systems.last_attempts(whens)):
         unread = f"It is not clear which attempt is the last: {'; '.join(sorted(whens))}. Keep one."
         return Submission(student, (), system=system, programs=unread)

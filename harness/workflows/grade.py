@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from harness.execution.compile.entry_point import passed_over
 from harness.execution.compile.flags import headers_digest
 from harness.execution.compile.languages import Language
 from harness.execution.compile.project import NothingToRunError
@@ -95,11 +96,10 @@ def _on_one_problem(
             submissions[number],
         )
         grade = graded(own.student, result, grader.tests, scoring)
-        remark = " ".join(filter(None, [own.remark, remarks.get(number)])) or None
-        sources = (
-            (each for each in own.candidates() if each.path == result.file) if result.file else ()
-        )
-        source = next(iter(sources), None)
+        candidates = own.candidates() if result.file else []
+        source = next((each for each in candidates if each.path == result.file), None)
+        choice = passed_over(source, candidates) if source else None
+        remark = " ".join(filter(None, [own.remark, remarks.get(number), choice])) or None
         return replace(
             grade, remark=remark, source=source, score=0 if own.is_missing else grade.score
         )

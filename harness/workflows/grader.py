@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from harness.errors import JudgeError, UnusableError
 from harness.execution.compile.building import build
 from harness.execution.compile.compiling import CompileError
-from harness.execution.compile.entry_point import likeliest
+from harness.execution.compile.entry_point import likeliest, without_unused_files
 from harness.execution.compile.languages import Language
-from harness.execution.compile.project import NothingToRunError
+from harness.execution.compile.project import NothingToRunError, listed_names
 from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.run.programs import BuildOptions
@@ -57,11 +57,25 @@ class Grader:
     def judge(self, source: Source) -> Judge:
         return self.problem.judge(source, self.options)
 
+    def student_judge(self, source: Source) -> Judge:
+        """A draft that the program never uses does not keep it from being built."""
+        try:
+            return self.judge(source)
+        except CompileError:
+            used = without_unused_files(source)
+            if unused := sorted(dict(source.files).keys() - dict(used.files).keys()):
+                with suppress(CompileError):
+                    judge = self.judge(used)
+                    remark = f"It builds only without its unused files: {listed_names(unused)}."
+                    note = " ".join(filter(None, [judge.program.note, remark]))
+                    return replace(judge, program=replace(judge.program, note=note))
+            raise
+
     def grade(self, candidates: Sequence[Source]) -> SubmissionResult:
         source = candidates[0]
         try:
             source = self._entry_point(candidates) if candidates[1:] else source
-            result = self._graded(self.judge(source))
+            result = self._graded(self.student_judge(source))
         except NothingToRunError as reason:
             return SubmissionResult(None, None, str(reason))
         except CompileError as error:
@@ -111,7 +125,7 @@ class Grader:
         def rating(source: Source) -> int:
             """2 if it passes them, 1 if it tries, and 0 if it ends well and prints nothing."""
             try:
-                results = list(map(self.judge(source).decide, self.tests.samples()))
+                results = list(map(self.student_judge(source).decide, self.tests.samples()))
             except CompileError:
                 return 1
             tries = any(each.run.stdout.strip() or each.run.status for each in results)

@@ -1,7 +1,7 @@
 """Several problems in one assignment: which of a student's files is for which."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -48,6 +48,7 @@ def matched(
         loose = {name: programs for name, programs in named.items() if _is_loose(name, programs)}
         labels = {s: name for name in loose for s in loose[name] if isinstance(s, Source)}
         open_problems = [name for name in graders if name in loose or name not in named]
+        doubtful = [*doubtful, *_misplaced(named, loose)]
         if len(named) < len(graders) and (others or doubtful or labels):
             tasks.append(_Task(number, labels | dict.fromkeys(others, ""), doubtful, open_problems))
     with workers(graders) as pool:
@@ -86,6 +87,14 @@ def _is_loose(problem: str, programs: Programs) -> bool:
     return bool(stems) and _key(problem) not in map(_key, stems)
 
 
+def _misplaced(named: Mapping[str, Programs], loose: Container[str]) -> Iterator[Source]:
+    """The other programs in the folder of one that is named for its problem, as in sum/q2.py."""
+    for problem, programs in named.items():
+        for each in programs if problem not in loose else ():
+            if isinstance(each, Source) and not _named([problem], PurePosixPath(each.entry).name):
+                yield each
+
+
 def _key(name: str) -> str:
     return "".join(_WORD.findall(name)).casefold()
 
@@ -108,7 +117,7 @@ def _passed_samples(graders: Graders, task: _Task) -> dict[Source, set[str]]:
 
     def passes(source: Source, grader: Grader) -> bool:
         with suppress(CompileError):
-            judge = grader.judge(source)
+            judge = grader.student_judge(source)
             return not any(judge.decide(case).failed for case in grader.tests.samples())
         return False
 

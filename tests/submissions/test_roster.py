@@ -159,6 +159,33 @@ def test_a_readme_beside_the_class_folder_changes_nothing():
     assert list(roster(write_zip("a.zip", files))) == [Student("ann"), Student("bob")]
 
 
+@pytest.mark.parametrize("pack", [write_zip, write_all])
+@pytest.mark.parametrize("form", ["{}_{}_assignsubmission_file/a.c", "{0}_{1}_9{1}_a.c"])
+def test_a_download_for_each_section_gives_a_row_for_each_student(pack, form):
+    sections = {"A": {"ann": "101", "bo": "102"}, "B": {"cy": "103"}}
+    Path("class").mkdir()
+    for section, students in sections.items():
+        files = {form.format(*each): MAIN for each in students.items()}
+        pack(f"class/{section}" + ".zip" * (pack is write_zip), files)
+    assert list(roster("class")) == [Student(*e) for s in sections.values() for e in s.items()]
+
+
+def test_one_student_among_others_cannot_pose_as_several():
+    posing = {f"cy/{who}_assignsubmission_file/a.c": MAIN for who in ("ann_1", "bo_2")}
+    write_all("class", {"ann/a.c": MAIN, "bo/a.c": MAIN} | posing)
+    assert list(roster("class")) == [Student("ann"), Student("bo"), Student("cy")]
+
+
+def test_canvas_takes_a_late_attempt_over_an_earlier_one_and_drops_a_uuid():
+    uuid = "0a1b2c3d-0000-4000-8000-123456789012"
+    files = {"doe_7_1_old.c": MAIN, "doe_LATE_7_5_new.c": MAIN + " ", "roe_8_2_a.py": "import b"}
+    write_all("class", files | {f"roe_8_3_b-{uuid}.py": "x = 1"})
+    assert roster("class") == {
+        Student("doe", "7", late=True): ["new.c"],
+        Student("roe", "8"): ["a.py", "b.py"],
+    }
+
+
 def test_students_whose_names_look_hidden_are_kept():
     files = {".NET Ned/a.c": MAIN, "bob~/a.c": MAIN, "cy/a.c": MAIN, "cy/.old/a.c": MAIN + " "}
     clutter = {".git/hooks/a.py": "", ".gitignore": "", ".cache/x": "", "cy/a.c~": ""}

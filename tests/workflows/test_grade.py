@@ -110,6 +110,28 @@ def test_the_program_that_reads_the_input_is_graded_and_named(files, file, verdi
     assert (row["file"], row["verdict"]) == (file, verdict)
 
 
+def test_a_program_that_the_samples_passed_over_is_named():
+    write_all("t", {"1.in": "1", "1.ans": "2"})
+    write_all("class/ann", {"old.py": DOUBLE % 3, "new.py": DOUBLE % 2})
+    write_all("class/bo", {"a.py": DOUBLE % 2, "show.py": "import a\nprint(input())"})
+    candycorn("grade", "class", "-p", "t", "--report", "out")
+    sheet = Path("out/grades.csv").read_text()
+    assert "The samples chose new.py as the program, and not old.py." in sheet
+    assert sheet.count("The samples chose") == 1
+
+
+def test_a_draft_that_the_program_never_uses_need_not_compile():
+    main = '#include <stdio.h>\n#include "f.h"\nint main() { int n; scanf("%d", &n); show(n); }'
+    show = '#include <stdio.h>\nvoid show(int n) { printf("%d", 2 * n); }'
+    files = {"main.c": main, "f.h": "void show(int);", "f.c": show, "notes.c": "to do"}
+    write_all("t", {"1.in": "1", "1.ans": "2"})
+    write_all("class/ann", files)
+    write_all("class/bo", files | {"f.c": show + " oops"})
+    rows = candycorn("grade", "class", "-p", "t", "--json").rows
+    assert (rows["ann"]["score"], rows["bo"]["verdict"]) == (100, "CE")
+    assert rows["ann"]["message"] == "It builds only without its unused files: notes.c."
+
+
 def test_the_table_follows_the_counterexample():
     programs = SOLUTIONS["swapped_hands"], SOLUTIONS["flat_grid"]
     out = candycorn("grade", *programs, *UNHURRIED_SHRINKING).out

@@ -29,6 +29,7 @@ def test_files_are_matched_by_name_and_then_by_the_samples():
         "partial": {"sum.py": "import common\n" + SUM, "common.py": "x = 1"},
         "by chance": {"Sum Lee/1.py": GAP, "Sum Lee/2.py": SUM, "Sum Lee/3.py": PRODUCT},
         "cannot run": {"sum.py": SUM, "product.py.txt": PRODUCT, "notes.pdf": "%PDF"},
+        "as text": {"sum.py": SUM, "max_gap.py": GAP, "q2.txt": PRODUCT, "README.txt": "Hello."},
         "unclear": {"sum.py": SUM, "x.py": "print(input())"},
     }
     for name, files in students.items():
@@ -48,10 +49,11 @@ def test_files_are_matched_by_name_and_then_by_the_samples():
         "partial": [0, 0, 100, 33.33],
         "by chance": [100, 100, 100, 100],
         "cannot run": [0, None, 100, None],
+        "as text": [100, None, 100, None],
         "unclear": [None, None, 100, None],
     }
     assert "Nothing was handed in" in result.rows["partial"]["problems"]["product"]["message"]
-    assert "for you to look at: cannot run; unclear." in result.err
+    assert "for you to look at: as text; cannot run; unclear." in result.err
     [headings, *_] = csv.reader(Path("out/grades.csv").read_text("utf-8-sig").splitlines())
     assert headings[5:9] == ["score", "max-gap", "product", "sum"]
     assert len(list(Path("out/students").iterdir())) == len(students)
@@ -69,6 +71,7 @@ def test_tests_and_shared_modules_are_not_taken_for_solutions_and_hide_none():
         "unnamed module": {"q1.py": f"{guarded} print(sum(two()))"}
         | {"q2.py": "import math, q1\nprint(math.prod(q1.two()))"},
         "named as tests": {"test1.py": SUM, "test2.py": PRODUCT},
+        "one folder": {"sum/sum.py": SUM, "sum/q2.py": PRODUCT},
         "a draft": {"sum/main.py": SUM, "product/main.py": PRODUCT, "draft.py": "print(7)"},
         "a draft and no name": {"sum/main.py": SUM, "2.py": PRODUCT, "draft.py": "print(7)"},
         "no input": {"sum.py": "if __name__ == '__main__': print(7)", "menu.py": "import sum\nf()"}

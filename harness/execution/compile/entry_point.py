@@ -1,6 +1,7 @@
 """Finding the entry point among the files that one person handed in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from harness.archives import Member
 from harness.errors import UnusableError
@@ -60,14 +61,27 @@ def likeliest(candidates: Sequence[Source]) -> Source:
         place = _USUAL_NAMES.index(stem) if stem in _USUAL_NAMES else len(_USUAL_NAMES)
         return stem != "main" and not READS_INPUT.search(source.text), place
 
-    def uses(user: Source, used: Source) -> bool:
-        return any(data == used.text for _, data in user.files)
-
     best, *others = sorted(candidates, key=rank)
     for other in others:
-        if rank(other) == rank(best) or not (uses(best, other) or uses(other, best)):
+        if rank(other) == rank(best) or not _are_one_program(best, other):
             raise unclear([source.path for source in candidates])
     return best
+
+
+def passed_over(chosen: Source, candidates: Sequence[Source]) -> str | None:
+    """A remark on the other programs, if the samples had to choose."""
+    others = [each.path for each in candidates if not _are_one_program(chosen, each)]
+    remark = f"The samples chose {chosen.path} as the program, and not {listed_names(others)}."
+    return remark if others else None
+
+
+def _are_one_program(first: Source, second: Source) -> bool:
+    return first.text in dict(second.files).values() or second.text in dict(first.files).values()
+
+
+def without_unused_files(source: Source) -> Source:
+    needed = Project(dict(source.files), source.language).needed_by([source.entry])
+    return replace(source, files=tuple(each for each in source.files if each[0] in needed))
 
 
 def has_a_program(members: Sequence[Member]) -> bool:

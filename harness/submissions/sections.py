@@ -1,0 +1,44 @@
+"""Downloads that a teacher keeps one level down, in a folder or a zip for each section."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from harness.archives import Member, archive_members
+from harness.errors import UnusableError
+from harness.submissions import canvas
+from harness.submissions.course_systems import owner_of
+
+
+def without_sections(members: list[Member], enrolled: Mapping[str, str]) -> list[Member]:
+    """With each download's files in its place. Otherwise a section would be one student.
+
+    Half of the folders and zips must be downloads, so that one student cannot pose as several.
+    """
+    by_top: dict[str, list[Member]] = {}
+    for member in members:
+        top = member.parts[0]
+        if (member.parts[1:] or member.is_archive) and not (owner_of(top) or canvas.fits(top)):
+            by_top.setdefault(top, []).append(member)
+    downloads, most = {}, 0
+    for top, own in by_top.items():
+        if students := _students_in(inside := _inside(own), enrolled):
+            downloads[top], most = inside, max(most, students)
+    if most < 2 or 2 * len(downloads) < len(by_top):
+        return members
+    rest = [member for member in members if member.parts[0] not in downloads]
+    return rest + [member for inside in downloads.values() for member in inside]
+
+
+def _inside(members: list[Member]) -> list[Member]:
+    first = members[0]
+    if first.parts[1:]:
+        return [member.below() for member in members if any(member.parts[1:])]
+    assert first.read
+    with suppress(UnusableError):  # One student's broken zip. Its row will say so.
+        return archive_members(first.read(), first.name, encoding=first.encoding)
+    return []
+
+
+def _students_in(members: list[Member], enrolled: Mapping[str, str]) -> int:
+    named = filter(None, (owner_of(member.parts[0]) for member in members))
+    return len({owner.student for owner in (*named, *canvas.owners(members, enrolled).values())})
