@@ -13,6 +13,7 @@ from harness.cli.console import note, progress, show
 from harness.cli.run_options import RunOptions, noted, workers
 from harness.cli.saving import Saving
 from harness.files import demand_empty, write_new_folder
+from harness.judging.test_cases import is_sample
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.problems.loaders.needs import Needs
@@ -108,7 +109,10 @@ def export(folder: Path, version: str, **given: Any) -> None:
     files = package_files(problem, run_options.build_options, legacy=version == "legacy")
     write_new_folder(folder, files)
     note(f"Wrote a {version} package to {folder}.")
-    if problem.tests and len({group.weight for group in problem.tests.groups}) > 1:
+    assert problem.tests
+    if not is_sample((shown := problem.tests.samples()[0]).name):
+        note(f"The test {shown.name} is the sample, since none is named as one.")
+    if len({group.weight for group in problem.tests.groups}) > 1:
         note("The package is pass-fail: it keeps the groups, but not their weights.")
     if not problem.limits.same_time_for_all:
         seconds = problem.limits.cpu_seconds

@@ -14,6 +14,7 @@ from harness.errors import JudgeError
 from harness.execution.compile.compiling import CompileError
 from harness.judging.verdicts import Verdict
 from harness.problems.loaders.needs import Needs
+from harness.problems.test_files import is_saved_counterexample
 from harness.reports.data import gradebook_json
 from harness.reports.tables import grade_details, trial_lines
 from harness.submissions.grades import Gradebook, Scoring, Student, SubmissionResult, graded
@@ -50,6 +51,9 @@ def test(solution: Path, folder: Path | None, as_json: bool, **given: Any) -> in
         show(trial_lines(trials) if trials else grade_details(grade))
     if result.is_rejected_by_grader:
         note(str(result.message))
+    wrong = [each.result.case.name for each in trials if each.result.verdict is Verdict.WA]
+    if wrong and all(map(is_saved_counterexample, wrong)):
+        note(f"If you have fixed the reference since {wrong[0]} was saved, delete that test.")
     for advice in {problem.runner.advice(each.result) for each in trials} - {None}:
         note(str(advice))
     return exit_status([result.verdict or Verdict.AC])

@@ -35,11 +35,15 @@ class ProgramChecker:
     tool: Tool
     style: Style
     arguments: tuple[str, ...] = ()
+    is_order_known: bool = True
+    """Whether it is known to judge the file that it is given as the output, and not the answer."""
 
     def __call__(self, case: TestCase, output: bytes) -> CheckResult:
         """Where there is no answer, the output stands in for it."""
         case = case if case.has_answer else replace(case, answer=output)
         check = self._checked(case, output)
+        if check.accepted and not self.is_order_known and output.split() != case.answer.split():
+            self._demand_symmetry(case, output)
         if self.style == "icpc" or not check.score:
             return check
         # Checkers score out of 1, of 100 or of anything, so the right answer sets the scale.
@@ -88,6 +92,23 @@ class ProgramChecker:
         if None not in (score, share):
             raise ToolError(f"{self.tool} wrote both {' and '.join(_SCORES)}.", case.input)
         return CheckResult(points > 0, score, shown, None, share, told or rejects)
+
+    def _demand_symmetry(self, case: TestCase, output: bytes) -> None:
+        """Of two right outputs, each is accepted beside the other."""
+        spelling = {word.lower(): word for word in case.answer.split()}
+        answer = re.sub(rb"\S+", lambda word: spelling.get(word[0].lower(), word[0]), output)
+        try:
+            if self._checked(replace(case, answer=answer), case.answer).accepted:
+                return
+        except ToolError:
+            return
+        order = "input output answer" if self.style == "testlib" else "input answer output"
+        raise ToolError(
+            f"{self.tool} accepts this output, but rejects it if the two files change places. It "
+            f"is called with `{order}`: make it read them so. If it does, the reference may be "
+            f"wrong; --checker-style {self.style} turns this check off.",
+            case.input,
+        )
 
     def _checked(self, case: TestCase, output: bytes) -> CheckResult:
         stdin, file = (output, b"") if self.style == "icpc" else (b"", output)

@@ -54,6 +54,13 @@ class Comparison:
             (each.absolute_tolerance for each in lenient if each(case, output).accepted), None
         )
 
+    def forgives_case(self, case: TestCase, output: bytes) -> bool:
+        """For an output that it accepts. Most judges take YES and NO in any case."""
+        if self.case_sensitive or output == case.answer:
+            return False
+        pairs = zip(case.answer.split(), output.split(), strict=False)
+        return any(a != b and a.lower() == b.lower() not in (b"yes", b"no") for a, b in pairs)
+
     def icpc_arguments(self) -> list[str]:
         words = [name for name, value in vars(self).items() if value is True]
         for name, value in vars(self).items():

@@ -75,7 +75,7 @@ class DialogueRunner:
             "saved output cannot be judged: the problem is interactive or multi-pass"
         )
 
-    def advice(self, failure: TestResult) -> None:
+    def advice(self, result: TestResult) -> None:
         return None
 
     def probed(self, cases: Iterable[TestCase]) -> tuple[Runner, str | None]:

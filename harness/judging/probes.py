@@ -40,8 +40,11 @@ class UnprobedChecker:
         for case in (rest := islice(cases, _MOST_CASES)):
             checkers = checkers or _accepting(self, case)
             for checker in checkers:
-                if False in (_accepts(checker, case, each) for each in _wrong_outputs(case.answer)):
-                    return checker, _doubt(checker, chain([case], rest))
+                for wrong in _wrong_outputs(case.answer):
+                    if _accepts(checker, case, wrong) is False:
+                        is_known = bool(self.style) or _knows_the_order(checker, case, wrong)
+                        doubt = _doubt(checker, chain([case], rest))
+                        return replace(checker, is_order_known=is_known), doubt
             # One that rejects by crashing, as with `assert`, gives JE and so never a false AC.
             if case.has_answer and all(
                 _accepts(checkers[-1], case, each) is None for each in _altered(case.answer)
@@ -51,6 +54,13 @@ class UnprobedChecker:
             f"{self.tool} accepts every wrong output that was tried.\nOn a wrong output it must "
             "exit with 1 (testlib) or 43 (ICPC), or print a lower score (CMS)."
         )
+
+
+def _knows_the_order(checker: ProgramChecker, case: TestCase, wrong: bytes) -> bool:
+    """One that mixes up the output and the answer cannot accept the answer beside a wrong one."""
+    if checker.style == "icpc" or checker.tool.source.mentions(b"testlib.h"):
+        return True
+    return bool(_accepts(checker, replace(case, answer=wrong), case.answer))
 
 
 def _doubt(checker: ProgramChecker, cases: Iterable[TestCase]) -> str | None:

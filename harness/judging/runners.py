@@ -13,6 +13,8 @@ from harness.judging.probes import UnprobedChecker
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import Checker, TestResult, Verdict
 
+_CASE = "An output differs from the answer in case alone. If that matters, give --case-sensitive."
+
 
 class Runner(Protocol):
     def run(self, program: Program, case: TestCase, limits: Limits, alone: bool) -> TestResult: ...
@@ -20,7 +22,7 @@ class Runner(Protocol):
     def judged(self, case: TestCase, run: Run) -> TestResult:
         """The verdict on the output of a run that ended well."""
 
-    def advice(self, failure: TestResult) -> str | None:
+    def advice(self, result: TestResult) -> str | None:
         """An option that the problem may call for."""
 
     def probed(self, cases: Iterable[TestCase]) -> "tuple[Runner, str | None]":
@@ -58,10 +60,12 @@ class BatchRunner:
         assert not isinstance(self.checker, UnprobedChecker)
         return TestResult.checked(case, run, self.checker(case, run.stdout))
 
-    def advice(self, failure: TestResult) -> str | None:
-        if failure.verdict is not Verdict.WA or not isinstance(self.checker, Comparison):
+    def advice(self, result: TestResult) -> str | None:
+        if not (result.check and isinstance(self.checker, Comparison)):
             return None
-        tolerance = self.checker.tolerance_that_fits(failure.case, failure.run.stdout)
+        if not result.failed:
+            return _CASE if self.checker.forgives_case(result.case, result.run.stdout) else None
+        tolerance = self.checker.tolerance_that_fits(result.case, result.run.stdout)
         option = f"--tolerance {tolerance or 0:.0e}".replace("-0", "-")
         return (
             f"Only late decimals differ. If that is allowed, give {option}." if tolerance else None

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.archives import MAX_FILES
-from harness.errors import UnusableError
+from harness.errors import JudgeError, UnusableError
 from harness.files import MAX_INPUT_BYTES, MIB, read_file, read_text_file, read_toml
-from harness.inputs.parts import whole
+from harness.inputs.parts import Reference, whole
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.problem import Problem
 from harness.problems.test_names import TestFiles, cph_cases, paired
@@ -18,6 +18,7 @@ DEFAULT_SEED = 3083
 MAX_SUITE_BYTES = 2048 * MIB
 _WEIGHTS_FILE = "weights.toml"
 _LOOSE_GROUP = "tests"
+_REFERENCE_SECONDS = 1
 
 
 def read_tests(folder: Path, problem: Problem) -> Problem:
@@ -35,7 +36,11 @@ def read_tests(folder: Path, problem: Problem) -> Problem:
         if answer and problem.reference:
             text = read_text_file(given)
             case = problem.reference.stored(text, read_text_file(answer), str(given), str(answer))
-        elif name.startswith("counterexamples/") and not answer:
+            if is_saved_counterexample(name) and _is_outdated(case, problem.reference):
+                problem = problem.with_notes(
+                    f"Warning: {answer} is not what the reference now prints. Delete a wrong test."
+                )
+        elif is_saved_counterexample(name) and not answer:
             problem = problem.with_notes(f"Passed over {given}, which has no answer.")
             continue
         elif problem.reference:
@@ -50,6 +55,19 @@ def read_tests(folder: Path, problem: Problem) -> Problem:
     weights = _weights(path, list(grouped)) if path else dict.fromkeys(grouped, 1.0)
     groups = tuple(TestGroup(name, tuple(grouped[name]), weights[name]) for name in weights)
     return replace(problem, tests=TestGroup("", groups))
+
+
+def is_saved_counterexample(name: str) -> bool:
+    return name.startswith("counterexamples/")
+
+
+def _is_outdated(case: TestCase, reference: Reference) -> bool:
+    """Its answer may have come from a reference that has been fixed since."""
+    try:
+        now = whole(reference.answered(case.input, _REFERENCE_SECONDS))
+    except JudgeError:
+        return False
+    return now.has_answer and now.answer.split() != case.answer.split()
 
 
 def stored_case(given: Path, answer: Path | None) -> TestCase:

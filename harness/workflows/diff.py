@@ -22,7 +22,8 @@ def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float =
         outcome = shrink_failure(problem, judge, result, shrink_seconds, screens=True)
         return replace(outcome, checked=result.compared)
     is_empty = case.has_answer and not case.answer.strip()
-    notes = ("The reference printed nothing on this input.",) * is_empty
+    note = "The reference printed nothing on this input." * is_empty
+    notes = tuple(filter(None, [note, problem.runner.advice(result)]))
     compared = case.has_answer or problem.needs_no_answers
     return Outcome(Verdict.AC, case.count, notes=notes, compared=compared)
 

@@ -114,12 +114,14 @@ class Search:
             batch = self.patience.answered(made)
             result = self.judge.once(whole(batch)) if batch else None
             if result and not result.failed and not self.judge.is_near_the_limit(result):
-                self._note_answer(result.case, found)
+                self._note_answer(result, found)
                 found.checked += result.case.count
                 return True
         return False
 
-    def _note_answer(self, case: TestCase, found: Findings) -> None:
+    def _note_answer(self, result: TestResult, found: Findings) -> None:
+        case = result.case
+        found.note = found.note or self.problem.runner.advice(result)
         found.compared |= case.has_answer or self.problem.needs_no_answers
         found.has_answers |= bool(case.answer.strip()) or self.problem.is_dialogue
 
@@ -131,7 +133,7 @@ class Search:
             count = min(int(pace.count), most) if suspect else int(pace.count)
             case = batch.take(position, count, pace.size)
             result = self.judge.once(case) if case.count > most else self.judge.decide(case)
-            self._note_answer(case, found)
+            self._note_answer(result, found)
             if not result.failed:
                 pace.passed(result)
                 # A failure may need two neighbours, so the inputs of a suspect chunk overlap.

@@ -130,7 +130,7 @@ def _doubts(search: Search, tally: Tally) -> Iterator[str]:
         advice = "Widen" if is_seeded else "Seed it from its argument, not from the clock, or widen"
         yield (
             f"The generator repeats itself: it made only {distinct} in "
-            f"{found.repeats + len(found.inputs):,} runs. {advice} its ranges."
+            f"{found.repeats + len(found.inputs):,} runs. {advice} its ranges, if it can."
         )
     elif found.inputs and tally.distinct < _FEW_INPUTS:
         yield (

@@ -55,6 +55,28 @@ def test_less_than_full_marks_is_a_wrong_answer_in_every_style(text, style):
     assert not check(NUMBER, b"6\n").accepted
 
 
+@pytest.mark.parametrize(
+    ("places", "ending"), [((2, 3), "exit(not right)"), ((3, 2), "print(int(right))")]
+)
+def test_a_checker_that_takes_the_output_for_the_answer_accepts_nothing_wrong(places, ending):
+    text = (
+        "import sys\ngot, answer = (open(sys.argv[n]).read().split() for n in (%d, %d))\n"
+        "right = sorted(got) == sorted(answer) and got[0] != '1'\n"
+    )
+    case = TestCase(b"3\n", b"2 1 3\n")
+    proper, swapped = (checker(text % each + ending, case=case) for each in (places, places[::-1]))
+    assert proper(case, b"3 1 2").accepted and swapped(case, b"3 1 2").accepted
+    assert not proper(case, b"1 2 3").accepted
+    with pytest.raises(JudgeError, match="if the two files change places"):
+        swapped(case, b"1 2 3")
+
+
+def test_a_checker_may_forgive_the_case_of_the_output_alone():
+    text = AS_TESTLIB + "exit(got.upper() != open(sys.argv[3]).read())"
+    case = TestCase(b"3\n", b"YES\n")
+    assert checker(text, case=case)(case, b"yes\n").accepted
+
+
 def test_the_style_can_be_named():
     text = AS_TESTLIB + "print(int(right)); exit(0)"
     assert not checker(text, "cms")(CASE, b"no").accepted

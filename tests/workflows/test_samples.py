@@ -75,6 +75,26 @@ def test_a_difference_in_late_decimals_suggests_a_tolerance():
     assert candycorn("test", "sol.py", "--tolerance", "1e-6").status == 0
 
 
+@pytest.mark.parametrize(("answer", "is_noted"), [("ApPLe", True), ("YES", False)])
+def test_a_difference_in_case_alone_is_noted(answer, is_noted):
+    programs = {"sol.py": f"print('{answer.lower()}')", "brute.py": f"print('{answer}')"}
+    write_all(".", programs | {"1.in": "x", "1.ans": answer, "gen.py": "print('x')"})
+    for command in "test sol.py", "diff sol.py 1.in -p .", "stress sol.py -p . --seconds 0":
+        result = candycorn(*command.split())
+        assert (result.status, "--case-sensitive" in result.err) == (0, is_noted)
+
+
+def test_an_answer_that_was_saved_from_a_wrong_reference_is_named():
+    files = {"1.in": "1 2", "1.ans": "3", "gen.py": "print(2, 2)", "brute.py": "print(3)"}
+    write_all(".", files | {"sol.py": SUM})
+    assert found("sol.py", "-p", ".")["verdict"] == "WA"
+    write("brute.py", SUM)
+    assert "If you have fixed the reference since" in candycorn("test", "sol.py").err
+    said = candycorn("export", "package", "-p", ".").err
+    assert "is not what the reference now prints" in said
+    assert "The test 1 is the sample" in said
+
+
 def test_white_space_counts_only_when_asked():
     write_all(".", {"1.in": "x", "1.ans": "1 2\n", "sol.py": "print(1, 2, '')"})
     assert candycorn("test", "sol.py").status == 0

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from harness.inputs.spec import styles
 from harness.inputs.spec.bounds import HIGH, LOW, Bounds
@@ -34,6 +34,10 @@ class Plan:
     """Names that are to be at their LOW or HIGH limit."""
     test_cases: int = 0
     """If not 0, it is to be packed with up to so many."""
+    extreme: Literal["varied", "deep", None] = None
+    """With no value repeated on purpose, or with each graph and tree as long as it can be."""
+    place: int | None = None
+    """For a spec that has one value: how far that is from the one nearest to zero."""
 
 
 def drawn(bounds: Bounds, plan: Plan, rng: Random) -> Values:
@@ -134,7 +138,7 @@ class _Drawing:
     def _typed(self, name: str) -> Callable[[int], Any]:
         variable = self.spec.variables[name]
         if variable.characters:
-            return styles.string_maker(variable.characters, self.rng)
+            return styles.string_maker(variable.characters, self.rng, self.plan.extreme == "varied")
         if not (decimals := variable.decimals):
             return int
         return lambda units: Decimal(f"{units}e-{decimals}")
@@ -143,6 +147,8 @@ class _Drawing:
         rng, plan = self.rng, self.plan
         if name in plan.pinned:
             return lambda *limits: limits[plan.pinned[name]]
+        if (place := plan.place) is not None:
+            return lambda low, high: min(styles.nearest_zero(low, high) + place, high)
         if plan.test_cases and name == case_count(self.bounds):
             is_total = self.bounds.limits(name, HIGH, shared=True)  # Then leave each case room.
             return lambda low, high: max(
@@ -165,6 +171,9 @@ class _Drawing:
             return max
         if name in self._varied:  # At the end of its range, it may leave the others no choice.
             return lambda low, high: rng.randint(low + (cut := (high - low) // 100), high - cut)
+        if plan.extreme:  # The highest parent is the vertex before, which makes a path.
+            is_high = plan.extreme == "deep" and not self._is_an_end(name)
+            return styles.picker("high" if is_high else "uniform", rng, 1, ())
         style = self._style if rng.random() < 0.6 else rng.choice(plan.styles)
         if self.bounds.limits(name, HIGH) and rng.random() < 0.5:  # It is a position or a label.
             style = "uniform"
@@ -172,6 +181,12 @@ class _Drawing:
         if (unit := 10 ** (self.spec.variables[name].decimals or 0)) > 1 and rng.random() < 0.5:
             return lambda low, high: min(max(pick(low // unit, high // unit) * unit, low), high)
         return pick
+
+    def _is_an_end(self, name: str) -> bool:
+        """Whether it is one of two in a row that bound each other, as l and r do."""
+        scope, rules = self.spec.scope_of(name), self.bounds.rules_on[name]
+        others = {each for rule in rules for each in names_in(*rule.arguments)} - {name}
+        return any(self.spec.scope_of(each) == scope for each in others)
 
     def _needs_variety(self, name: str) -> bool:
         """Whether it is part of many distinct tuples, for which few values would not do."""
@@ -206,7 +221,7 @@ class _Drawing:
         if tests.keys() & {"sorted", "increasing"}:
             return sorted(numbers)
         is_uniform = len(set(lows)) == len(set(highs)) == 1
-        keeps_items = bool(tests) or name in self._varied
+        keeps_items = bool(tests or self.plan.extreme) or name in self._varied
         return styles.arranged(numbers, rng, keeps_items=keeps_items) if is_uniform else numbers
 
     def _meet_total(
@@ -299,7 +314,9 @@ class _Drawing:
         columns[u], columns[v] = [None] * len(lows), [None] * len(lows)
         for rows in filter(None, groups):
             low, high = lows[rows[0]], highs[rows[0]]
-            if (edges := styles.graph_edges(high - low + 1, len(rows), demands, self.rng)) is None:
+            size = high - low + 1, len(rows)
+            edges = styles.long_graph(*size) if self.plan.extreme == "deep" else None
+            if (edges := edges or styles.graph_edges(*size, demands, self.rng)) is None:
                 raise self._rejection(rule)
             for row, ends in zip(rows, edges, strict=True):
                 for name, end in zip(order or (u, v), sorted(ends) if order else ends, strict=True):

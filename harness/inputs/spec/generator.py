@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import count, islice
+from itertools import chain, count, islice
 from random import Random
 
 from harness.errors import UnusableError
@@ -24,7 +24,7 @@ from harness.inputs.spec.drawing import (
     case_count,
     drawn,
 )
-from harness.inputs.spec.model import names_in
+from harness.inputs.spec.model import ROOT, names_in
 from harness.inputs.spec.styles import SMALL_STYLES, STYLES
 from harness.inputs.spec.validator import SpecValidator
 from harness.inputs.spec.values import Values
@@ -59,14 +59,16 @@ class SpecGenerator:
     def chunk(self, seed: int, number: int, small: bool = False) -> Iterator[Generated]:
         rng = Random(f"{seed} {number}")
         if number in _LARGEST_CHUNKS:
-            return (self._generated(each, seed, is_largest=True) for each in self._largest(rng))
+            largest = self._extremes(rng) if number == min(_LARGEST_CHUNKS) else self._largest(rng)
+            return (self._generated(each, seed, is_largest=True) for each in largest)
         sizes = _FIRST_SIZES if number < len(_FIRST_SIZES) or small else _LATER_SIZES
         is_modest = number == 1 or (small and number % 4)
         plan = Plan(sizes[number % len(sizes)], SMALL_STYLES if is_modest else STYLES)
         can_pack = case_count(self.validator.bounds) and not (self.validator.program or small)
         if can_pack and number >= _FIRST_PACKED_CHUNK and number % 3 and plan.size < 50:
             return self._packed(replace(plan, test_cases=_PACKED_ROWS // plan.size), seed, rng)
-        return islice(self._inputs(plan, seed, rng), len(chunk_indices(number)))
+        inputs = islice(self._inputs(plan, seed, rng), len(chunk_indices(number)))
+        return chain(inputs, (self._generated(each, seed) for each in self._in_turn(number, rng)))
 
     def notes(self) -> list[str]:
         return []
@@ -89,7 +91,7 @@ class SpecGenerator:
             "tiny": some([1, 2, 2, 3, 3] * 3, SMALL_STYLES * 2 + STYLES),
             "edge-values": [],
             "random": some([5, 6, 8, 8, 12, 12, 20, 30, 50, 100, 300, 1000]),
-            "largest": [each for _ in range(3) for each in self._largest(rng)],
+            "largest": [*self._extremes(rng), *self._largest(rng), *self._largest(rng)],
         }
         others = [each for group in groups.values() for each in group]
         for bound in unreached(self.validator.spec, others):
@@ -139,14 +141,33 @@ class SpecGenerator:
         self._tally[""] += 1
         return values
 
+    def _in_turn(self, number: int, rng: Random) -> Iterator[Values]:
+        """An input that is one integer takes each value in turn, as random ones would miss some."""
+        (name, first), *others = self.validator.spec.variables.items()
+        if not (others or first.scope != ROOT or first.characters or first.decimals):
+            low, high = self.validator.bounds.ranges[name]
+            skipped = sum(len(chunk_indices(each)) for each in _LARGEST_CHUNKS if each < number)
+            places = (index - skipped for index in chunk_indices(number))
+            plans = (Plan(1, place=place) for place in places if place <= high - low)
+            yield from filter(None, (self._attempt(plan, rng) for plan in plans))
+
+    def _extremes(self, rng: Random) -> Iterator[Values]:
+        """The two kinds of largest input that break the most, which chance seldom gives."""
+        fewest = dict.fromkeys(self.validator.bounds.outer_counts, LOW)
+        for extreme in "varied", "deep":
+            yield from self._as_large_as_valid(Plan(0, STYLES, True, fewest, extreme=extreme), rng)
+
     def _largest(self, rng: Random) -> Iterator[Values]:
-        """With the fewest test cases, and with the most. Halved until they are valid."""
+        """With the fewest test cases, and with the most."""
         bounds = self.validator.bounds
         outer, cases = bounds.outer_counts, {case_count(bounds) or ""}
         for names in outer, *[cases] * (cases < outer), set():  # A grid's height is outer too.
-            pinned = dict.fromkeys(names, LOW)
-            plans = (Plan(MAX_VALUES >> n, STYLES, True, pinned) for n in range(16))
-            yield from islice(filter(None, (self._attempt(plan, rng) for plan in plans)), 1)
+            plan = Plan(0, STYLES, True, dict.fromkeys(names, LOW))
+            yield from self._as_large_as_valid(plan, rng)
+
+    def _as_large_as_valid(self, plan: Plan, rng: Random) -> Iterator[Values]:
+        plans = (replace(plan, size=MAX_VALUES >> n) for n in range(16))
+        return islice(filter(None, (self._attempt(each, rng) for each in plans)), 1)
 
     def _reaching(self, bound: Bound, rng: Random) -> Iterator[Values]:
         """Inputs that reach a bound, as small as it allows."""

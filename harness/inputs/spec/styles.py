@@ -89,7 +89,9 @@ def arranged(items: list[Any], rng: Random, keeps_items: bool = False) -> list[A
             return items
 
 
-def string_maker(characters: str, rng: Random) -> Callable[[int], str]:
+def string_maker(characters: str, rng: Random, is_uniform: bool) -> Callable[[int], str]:
+    if is_uniform:
+        return lambda length: "".join(rng.choices(characters, k=length))
     size = min(len(characters), rng.choice((1, 2, 2, 2, 3, 3, len(characters), len(characters))))
     ends = list(dict.fromkeys(characters[-1] + characters))
     alphabet = rng.choice([characters[:size]] * 2 + [rng.sample(characters, size), ends[:size]])
@@ -111,6 +113,12 @@ def tree_edges(vertices: int, rng: Random) -> list[Edge]:
     ]
     parent = rng.choice(shapes)
     return [(parent(child), child) for child in range(1, vertices)]
+
+
+def long_graph(vertices: int, edges: int) -> list[Edge] | None:
+    """A path through the vertices in order, and then the shortest chords. None if too few."""
+    pairs = ((u, u + gap) for gap in range(1, vertices) for u in range(vertices - gap))
+    return found if len(found := list(islice(pairs, edges))) == edges else None
 
 
 def graph_edges(

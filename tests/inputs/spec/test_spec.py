@@ -3,6 +3,7 @@ import sys
 from itertools import islice
 from random import Random
 
+import networkx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -261,6 +262,29 @@ def test_one_of_the_largest_tests_gives_a_whole_total_to_one_grid():
     layout = "t\nrepeat t:\n  n m\n  repeat n:\n    row"
     rules = "1 <= t, n, m <= 100", "sum(n*m) <= 2000", 'chars(row, "#.")', "len(row) = m"
     assert any(each.startswith(b"1\n100 20\n") for each in largest(spec(layout, *rules)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_first_largest_inputs_have_many_values_and_a_long_path(seed):
+    def first_largest(layout, *rules):
+        generator = SpecGenerator(SpecValidator("s", spec(layout, *rules)))
+        chunks = (list(generator.chunk(seed, number)) for number in range(99))
+        return [made.text.split() for made in next(each for each in chunks if each[0].is_largest)]
+
+    varied, _ = first_largest("n\na[n]", "1 <= n <= 2000", "1 <= a <= 10^9")
+    assert len(set(varied)) > 1990
+    _, parents = first_largest("n\np[n-1]", "2 <= n <= 500", "1 <= p <= index(p)")
+    assert list(map(int, parents)) == [500, *range(1, 500)]
+    rules = "2 <= n <= 500", "n-1 <= m <= 990", "1 <= u, v <= n", "1 <= w <= 99"
+    _, (_, _, *edges) = first_largest("n m\nrepeat m:\n  u v w", *rules, "connected(n, u, v)")
+    assert networkx.diameter(networkx.Graph(zip(edges[::3], edges[1::3], strict=True))) >= 249
+    assert set(edges[2::3]) == {b"99"}
+
+
+def test_an_input_of_one_integer_takes_every_value():
+    generator = SpecGenerator(SpecValidator("s", spec("n", "1 <= n <= 1000")))
+    inputs = {int(made.text) for number in range(55) for made in generator.chunk(1, number)}
+    assert inputs == set(range(1, 1001))
 
 
 def test_a_comma_beside_a_number_parts_two_rules():
