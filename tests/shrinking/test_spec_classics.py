@@ -62,6 +62,23 @@ def test_100000_numbers_are_shrunk_with_no_generator(is_brute_slow):
     assert len(report["counterexample"]["input"].split()) == BEST_SUM.least
 
 
+def test_a_large_graph_that_cannot_be_cut_gives_way_to_a_small_path():
+    rules = "2 <= n <= 10^5", "n-1 <= m <= 2*10^5", "1 <= u, v <= n", "connected(n, u, v)"
+    write("input.spec", "\n  ".join(["n m\nrepeat m:\n  u v\nwhere", *rules]))
+    farthest = """n, m = map(int, input().split())
+near, distance, queue = [[] for _ in range(n + 1)], {1: 0}, [1]
+for u, v in (map(int, input().split()) for _ in range(m)):
+    near[u].append(v), near[v].append(u)
+for u in queue:
+    queue += (new := {v: distance[u] + 1 for v in near[u] if v not in distance})
+    distance |= new
+print(max(distance.values()) %s)"""
+    write_all(".", {"brute.py": farthest % "", "sol.py": farthest % "% 9 + (n == 20000)"})
+    write("big.in", "20000 19999\n" + "".join(f"1 {n + 1}\n" for n in range(1, 20000)))
+    report = candycorn("shrink", "sol.py", "big.in", "-p", ".", "--json", *UNHURRIED_SHRINKING).json
+    assert report["counterexample"]["input"].startswith("10 9\n")
+
+
 def test_a_generator_that_fixes_n_gives_a_guess_and_a_spec_makes_it_certain():
     generator = "from random import *\nprint(40)\nprint(*(randint(-99, 99) for _ in range(40)))"
     write_all(".", BEST_SUM.files | {"gen.py": generator})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from random import Random
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from harness.inputs.spec import styles
 from harness.inputs.spec.bounds import HIGH, LOW, Bounds
@@ -16,6 +16,10 @@ from harness.inputs.spec.writing import ends_early
 
 MAX_VALUES, _MAX_CHARACTERS = 4_000_000, 20_000_000
 _REDRAWS, _MANY_ROWS = 40, 200
+
+Extreme = Literal["varied", "deep"]
+"""With no value repeated on purpose, or with each graph and tree as long as it can be."""
+EXTREMES: tuple[Extreme, ...] = get_args(Extreme)
 
 
 class RejectedError(Exception):
@@ -34,8 +38,7 @@ class Plan:
     """Names that are to be at their LOW or HIGH limit."""
     test_cases: int = 0
     """If not 0, it is to be packed with up to so many."""
-    extreme: Literal["varied", "deep", None] = None
-    """With no value repeated on purpose, or with each graph and tree as long as it can be."""
+    extreme: Extreme | None = None
     place: int | None = None
     """For a spec that has one value: how far that is from the one nearest to zero."""
 

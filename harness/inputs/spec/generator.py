@@ -18,6 +18,7 @@ from harness.inputs.parts import (
 from harness.inputs.spec.bounds import HIGH, LOW
 from harness.inputs.spec.coverage import Bound, unreached
 from harness.inputs.spec.drawing import (
+    EXTREMES,
     MAX_VALUES,
     Plan,
     RejectedError,
@@ -154,7 +155,7 @@ class SpecGenerator:
     def _extremes(self, rng: Random) -> Iterator[Values]:
         """The two kinds of largest input that break the most, which chance seldom gives."""
         fewest = dict.fromkeys(self.validator.bounds.outer_counts, LOW)
-        for extreme in "varied", "deep":
+        for extreme in EXTREMES:
             yield from self._as_large_as_valid(Plan(0, STYLES, True, fewest, extreme=extreme), rng)
 
     def _largest(self, rng: Random) -> Iterator[Values]:

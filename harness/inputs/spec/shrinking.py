@@ -10,7 +10,7 @@ from random import Random
 from harness.execution.run import clock
 from harness.inputs.spec import passes
 from harness.inputs.spec.bounds import LOW, Bounds
-from harness.inputs.spec.drawing import Plan, RejectedError, drawn
+from harness.inputs.spec.drawing import EXTREMES, Plan, RejectedError, drawn
 from harness.inputs.spec.edits import Cut, with_cut
 from harness.inputs.spec.learning import learnt_spec
 from harness.inputs.spec.reading import InputError, read_input
@@ -25,6 +25,7 @@ from harness.shrinking.text_passes import BY_EDITING
 _FRESH_DRAWS, _FRESH_RUNS, _MOST_FRESH_TOKENS = 1500, 250, 200
 _FRESH_SHARE = 0.1  # Of the time for shrinking. Most failures are the least already.
 _MOST_SLOW_BYTES = 5000
+_SCALED_SIZES, _MANY_TOKENS = (30, 300, 3000), 20_000
 _PART_SIZES, _PARTS_OF_EACH = (6, 50, 400, 3000), 5
 
 
@@ -69,12 +70,26 @@ class _Search:
 
     def shrink(self) -> None:
         """Cut it down, simplify its values, and then try fresh inputs to escape a dead end."""
+        any(map(self._keeps, self._scaled_down()))
         for each in passes.CUTS, passes.PASSES:
             steps = [partial(step, self.bounds) for step in each]
             shrink(self.best, steps, one_by_one(self._kept))
         runs = min(_FRESH_RUNS, 3 * len(self.state.text.split()) ** 2)
         if any(map(self._keeps, islice(self._smaller_inputs(), runs))):
             self.shrink()
+
+    def _scaled_down(self) -> Iterator[Values]:
+        """Far smaller inputs like the largest. A graph of 10^5 edges takes seconds to cut once."""
+        tokens, rng = len(self.state.text.split()), Random(0)
+        fewest = dict.fromkeys(self.bounds.outer_counts, LOW)
+        for size in _SCALED_SIZES if tokens > _MANY_TOKENS else ():
+            for extreme in EXTREMES:
+                plan = Plan(size, is_largest=True, pinned=fewest, extreme=extreme)
+                with suppress(RejectedError, ArithmeticError):
+                    values = drawn(self.bounds, plan, rng)
+                    if 10 * sum(map(len, values.columns.values())) > tokens:
+                        return
+                    yield values
 
     def _smaller_inputs(self) -> Iterator[Values]:
         tokens, rng, seen = len(self.state.text.split()), Random(0), set[bytes]()
