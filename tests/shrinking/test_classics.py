@@ -80,7 +80,8 @@ def test_with_a_validator_a_file_is_edited_and_its_count_fixed(array):
 
 def test_a_generator_that_ends_without_a_newline_does_not_stall_shrinking(array):
     write("gen.c", GENERATOR_IN_C.replace("n ? ' ' : '\\n'", "' '").replace("%d%c", "%2$c%1$d"))
-    write("gen.py", "print('3\\n2 -1 2', end='')")
+    numbers = "*(randint(-9, 9) for _ in range(n))"
+    write("gen.py", f"from random import *\nprint(n := randint(1, 9))\nprint({numbers}, end='')")
     for generator in "gen.py", "gen.c":
         arguments = "--generator", generator, "--validator", "valid.py", "--shrink-seconds", 60
         assert "out of time" not in found(*ARRAY, *arguments)["counterexample"]["method"]
