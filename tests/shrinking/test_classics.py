@@ -78,13 +78,13 @@ def test_with_a_validator_a_file_is_edited_and_its_count_fixed(array):
     assert example["method"].endswith("with the validator's consent")
 
 
-def test_a_generator_that_ends_without_a_newline_does_not_stall_shrinking(array):
-    write("gen.c", GENERATOR_IN_C.replace("n ? ' ' : '\\n'", "' '").replace("%d%c", "%2$c%1$d"))
-    numbers = "*(randint(-9, 9) for _ in range(n))"
-    write("gen.py", f"from random import *\nprint(n := randint(1, 9))\nprint({numbers}, end='')")
-    for generator in "gen.py", "gen.c":
-        arguments = "--generator", generator, "--validator", "valid.py", "--shrink-seconds", 60
-        assert "out of time" not in found(*ARRAY, *arguments)["counterexample"]["method"]
+def test_a_generator_that_ends_without_a_newline_does_not_stall_shrinking():
+    numbers = "*(random.randint(-9, 9) for _ in range(n))"
+    write("gen.py", f"import random\nprint(n := random.randint(1, 9))\nprint({numbers}, end='')")
+    adding = "input()\na = list(map(int, input().split()))\nprint(sum(a) + %s)"
+    write_all(".", {"brute.py": adding % 0, "sol.py": adding % "(len(a) > 1 and a[0] > a[1])"})
+    parts = "--generator", "gen.py", "--reference", "brute.py", "--seed", 1, "--shrink-seconds", 60
+    assert "out of time" not in found("sol.py", *parts)["counterexample"]["method"]
 
 
 def test_without_a_validator_a_file_is_left_as_it_is(array):
