@@ -25,6 +25,7 @@ from harness.workflows.grader import Grader
 from harness.workflows.mutation import Mutator
 
 _FORMATS = click.Choice(["2025-09", "legacy"])
+_TO_MAKE_TESTS = Needs(("generator", "reference"), ("validator", "checker"))
 _TO_EXPORT = Needs(("tests", "statement"), ("reference", "validator", "checker", "solutions"))
 _TO_AUDIT = Needs(("solutions", "tests"), ("checker",))
 _TO_MUTATE = Needs(("tests",), ("solutions", "checker", "reference", "validator", "generator"))
@@ -40,7 +41,7 @@ _new_folder = click.argument("folder", type=options.PATH, metavar="DIR")
 def suite(folder: Path, seed: int, **given: Any) -> None:
     """Write a test set into the new folder DIR: NAME.in and NAME.ans, a folder a group."""
     demand_empty(folder)
-    problem = RunOptions.of(given).problem(Needs(("generator", "reference"), ("validator",)))
+    problem = RunOptions.of(given).problem(_TO_MAKE_TESTS)
     tests = noted(problem.with_generated_tests(seed)).tests
     assert tests
     write_new_folder(folder, as_files(tests))

@@ -103,6 +103,15 @@ def test_stress_needs_no_reference_and_shows_the_transcript(interactor):
     assert "Accepted" in candycorn("stress", right, "-p", ".", "--seconds", 1).out
 
 
+def test_a_suite_for_an_interactor_needs_no_reference():
+    write_all(".", {"interactor.py": ICPC, "input.spec": "n\nwhere\n  1 <= n <= 100"})
+    assert candycorn("suite", "tests", "-p", ".").status == 0
+    write(*c(BEHAVIOURS["right"][1]))
+    options = "--interactor", "interactor.py", "--tests", "tests", "--json"
+    [row] = candycorn("grade", c("")[0], *options).rows.values()
+    assert (row["score"], len(row["tests"]) > 5) == (100, True)
+
+
 def test_an_interactor_that_accepts_anything_is_not_trusted():
     write_all(".", {"interactor.py": "print(1)", "1.in": "5\n", "sol.py": "pass"})
     result = candycorn("test", "sol.py")
