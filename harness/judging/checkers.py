@@ -41,9 +41,12 @@ class ProgramChecker:
     def __call__(self, case: TestCase, output: bytes) -> CheckResult:
         """Where there is no answer, the output stands in for it."""
         case = case if case.has_answer else replace(case, answer=output)
+        check = self._scaled(case, output)
+        is_in_doubt = check.accepted and not self.is_order_known
+        return replace(check, doubt=self._asymmetry(case, output)) if is_in_doubt else check
+
+    def _scaled(self, case: TestCase, output: bytes) -> CheckResult:
         check = self._checked(case, output)
-        if check.accepted and not self.is_order_known and output.split() != case.answer.split():
-            self._demand_symmetry(case, output)
         if self.style == "icpc" or not check.score:
             return check
         # Checkers score out of 1, of 100 or of anything, so the right answer sets the scale.
@@ -93,22 +96,19 @@ class ProgramChecker:
             raise ToolError(f"{self.tool} wrote both {' and '.join(_SCORES)}.", case.input)
         return CheckResult(points > 0, score, shown, None, share, told or rejects)
 
-    def _demand_symmetry(self, case: TestCase, output: bytes) -> None:
-        """Of two right outputs, each is accepted beside the other."""
-        spelling = {word.lower(): word for word in case.answer.split()}
-        answer = re.sub(rb"\S+", lambda word: spelling.get(word[0].lower(), word[0]), output)
-        try:
-            if self._checked(replace(case, answer=answer), case.answer).accepted:
-                return
-        except ToolError:
-            return
-        order = "input output answer" if self.style == "testlib" else "input answer output"
-        raise ToolError(
-            f"{self.tool} accepts this output, but rejects it if the two files change places. It "
-            f"is called with `{order}`: make it read them so. If it does, the reference may be "
-            f"wrong; --checker-style {self.style} turns this check off.",
-            case.input,
-        )
+    def _asymmetry(self, case: TestCase, output: bytes) -> str | None:
+        """It proves nothing: a right checker may also forgive in the output alone."""
+        if output.lower().split() == case.answer.lower().split():
+            return None
+        with suppress(ToolError):
+            if not self._checked(replace(case, answer=output), case.answer).accepted:
+                order = "output answer" if self.style == "testlib" else "answer output"
+                return (
+                    f"Warning: {self.tool} accepts an output, but not if that and the answer "
+                    f"change places. It is called with `input {order}`. If it reads them in "
+                    "another order, it accepts wrong outputs."
+                )
+        return None
 
     def _checked(self, case: TestCase, output: bytes) -> CheckResult:
         stdin, file = (output, b"") if self.style == "icpc" else (b"", output)

@@ -28,8 +28,12 @@ class UnprobedChecker:
         """A checker that can be trusted, in its own style, and a note on any doubt."""
         if not self.fallback:
             return self._trusted(cases)
-        try:  # A contestant's own stress loop never ends.
-            trusted, note = replace(self, tool=self.tool.hurried(1))._trusted(cases)
+        # A contestant's own stress loop never ends, so only a likely checker is given long.
+        source = self.tool.source
+        is_likely = source.mentions(b"argv") and not source.mentions(b"system", b"subprocess")
+        tool = self.tool.hurried(10 if is_likely else 1)
+        try:
+            trusted, note = replace(self, tool=tool)._trusted(cases)
             return replace(trusted, tool=self.tool), note
         except NotACheckerError as error:
             why = f"Passed over {self.tool.source.entry}, which does not behave as a checker"
@@ -40,7 +44,7 @@ class UnprobedChecker:
         for case in (rest := islice(cases, _MOST_CASES)):
             checkers = checkers or _accepting(self, case)
             for checker in checkers:
-                for wrong in _wrong_outputs(case.answer):
+                for wrong in _wrong_outputs(case.answer) + _guesses(case):
                     if _accepts(checker, case, wrong) is False:
                         is_known = bool(self.style) or _knows_the_order(checker, case, wrong)
                         doubt = _doubt(checker, chain([case], rest))
@@ -51,8 +55,9 @@ class UnprobedChecker:
             ):
                 return checkers[-1], None
         raise NotACheckerError(
-            f"{self.tool} accepts every wrong output that was tried.\nOn a wrong output it must "
-            "exit with 1 (testlib) or 43 (ICPC), or print a lower score (CMS)."
+            f"{self.tool} accepts every wrong output that was tried, or crashes on it.\n"
+            "On a wrong output it must exit with 1 (testlib) or 43 (ICPC), "
+            "or print a lower score (CMS)."
         )
 
 
@@ -101,8 +106,8 @@ def _accepts(checker: Checker, case: TestCase, output: bytes) -> bool | None:
     """None if it crashes."""
     try:
         return checker(case, output).accepted
-    except NotACheckerError:
-        raise
+    except NotACheckerError as error:  # It tells right from wrong, so it is not passed over.
+        raise ToolError(str(error)) from error
     except ToolError:
         return None
 
@@ -110,6 +115,11 @@ def _accepts(checker: Checker, case: TestCase, output: bytes) -> bool | None:
 def _wrong_outputs(answer: bytes) -> list[bytes]:
     half = b" ".join(answer.split()[: len(answer.split()) // 2])
     return list(dict.fromkeys([*_altered(answer), b"", b"wrong\n", b"-1\n", b"0\n" * 99, half]))
+
+
+def _guesses(case: TestCase) -> list[bytes]:
+    """With no answer to alter, these may have the form that the checker reads."""
+    return [] if case.has_answer else [b"0 0\n", b"0 0 0\n", b"1\n0\n", case.input]
 
 
 def _altered(answer: bytes) -> Iterator[bytes]:

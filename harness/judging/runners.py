@@ -23,7 +23,7 @@ class Runner(Protocol):
         """The verdict on the output of a run that ended well."""
 
     def advice(self, result: TestResult) -> str | None:
-        """An option that the problem may call for."""
+        """An option that the problem may call for, or a doubt about its checker."""
 
     def probed(self, cases: Iterable[TestCase]) -> "tuple[Runner, str | None]":
         """The runner, once the user's programs in it are shown to work, and a note on them."""
@@ -62,7 +62,7 @@ class BatchRunner:
 
     def advice(self, result: TestResult) -> str | None:
         if not (result.check and isinstance(self.checker, Comparison)):
-            return None
+            return result.check.doubt if result.check else None
         if not result.failed:
             return _CASE if self.checker.forgives_case(result.case, result.run.stdout) else None
         tolerance = self.checker.tolerance_that_fits(result.case, result.run.stdout)

@@ -2,14 +2,17 @@
 
 import math
 import stat
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from harness.archives import MAX_FILES
 from harness.errors import JudgeError, UnusableError
 from harness.files import MAX_INPUT_BYTES, MIB, read_file, read_text_file, read_toml
-from harness.inputs.parts import Reference, whole
+from harness.inputs.parts import whole
+from harness.judging.comparison import Comparison
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.problem import Problem
 from harness.problems.test_names import TestFiles, cph_cases, paired
@@ -17,7 +20,7 @@ from harness.problems.test_names import TestFiles, cph_cases, paired
 DEFAULT_SEED = 3083
 MAX_SUITE_BYTES = 2048 * MIB
 _WEIGHTS_FILE = "weights.toml"
-_LOOSE_GROUP = "tests"
+_LOOSE_GROUP, _SAVED_GROUP = "tests", "counterexamples"
 _REFERENCE_SECONDS = 1
 
 
@@ -36,10 +39,6 @@ def read_tests(folder: Path, problem: Problem) -> Problem:
         if answer and problem.reference:
             text = read_text_file(given)
             case = problem.reference.stored(text, read_text_file(answer), str(given), str(answer))
-            if is_saved_counterexample(name) and _is_outdated(case, problem.reference):
-                problem = problem.with_notes(
-                    f"Warning: {answer} is not what the reference now prints. Delete a wrong test."
-                )
         elif is_saved_counterexample(name) and not answer:
             problem = problem.with_notes(f"Passed over {given}, which has no answer.")
             continue
@@ -54,20 +53,24 @@ def read_tests(folder: Path, problem: Problem) -> Problem:
     path = next((each for each in folder.iterdir() if each.name.lower() == _WEIGHTS_FILE), None)
     weights = _weights(path, list(grouped)) if path else dict.fromkeys(grouped, 1.0)
     groups = tuple(TestGroup(name, tuple(grouped[name]), weights[name]) for name in weights)
+    problem = problem.with_notes(*_outdated(grouped.get(_SAVED_GROUP, ()), problem))
     return replace(problem, tests=TestGroup("", groups))
 
 
 def is_saved_counterexample(name: str) -> bool:
-    return name.startswith("counterexamples/")
+    return name.startswith(f"{_SAVED_GROUP}/")
 
 
-def _is_outdated(case: TestCase, reference: Reference) -> bool:
-    """Its answer may have come from a reference that has been fixed since."""
-    try:
-        now = whole(reference.answered(case.input, _REFERENCE_SECONDS))
-    except JudgeError:
-        return False
-    return now.has_answer and now.answer.split() != case.answer.split()
+def _outdated(cases: Iterable[TestCase], problem: Problem) -> Iterator[str]:
+    """A saved answer may have come from a reference that has been fixed since."""
+    checker, until = getattr(problem.runner, "checker", None), time.monotonic() + _REFERENCE_SECONDS
+    for case in cases:
+        if not (problem.reference and isinstance(checker, Comparison)) or time.monotonic() > until:
+            return
+        with suppress(JudgeError):
+            now = whole(problem.reference.answered(case.input, _REFERENCE_SECONDS))
+            if now.has_answer and not checker(case, now.answer).accepted:
+                yield f"Warning: the answer of {case.name} is not what the reference now prints."
 
 
 def stored_case(given: Path, answer: Path | None) -> TestCase:

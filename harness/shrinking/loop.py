@@ -20,6 +20,7 @@ def halvings(most: int) -> list[int]:
 def lower_values(number: int) -> list[int]:
     """A few values to try in place of a natural number, the boldest first."""
     values = [0, 1, 2, number >> 10, number // 10, number // 2, number - number // 8]
+    values += [(number // 2) ^ 1, number % 10]  # Many mistakes depend on whether it is odd.
     values += [number - 2, number - 1] if number < 100 else []
     return sorted({value for value in values if 0 <= value < number})
 

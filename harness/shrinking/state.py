@@ -16,7 +16,7 @@ from harness.judging.verdicts import TestResult, Verdict
 # In multiples of the time limit. A hang shows under a short limit. What is merely slow must be
 # shrunk under a long one, with a margin, so that the result fails every time.
 SHORT, _LONG = 0.2, 1.25
-_CONFIRM_WHEN_SMALLER_BY = 8
+_CONFIRM_WHEN_SMALLER_BY, _LARGE_BYTES = 8, 5000
 
 Draws = dict[str, list[int]]
 """A generator's random choices, in a track for each place in it that makes them."""
@@ -93,7 +93,9 @@ class ShrinkState:
         if result.verdict is not self.best.verdict:
             return False
         size, confirmed_size = len(result.case.input), len(self.confirmed.case.input)
-        if self._assumes_a_hang and size * _CONFIRM_WHEN_SMALLER_BY <= confirmed_size:
+        # If the last candidate is not confirmed, shrinking falls back to one of these.
+        is_unsure = self._assumes_a_hang or (is_screening() and confirmed_size > _LARGE_BYTES)
+        if is_unsure and size * _CONFIRM_WHEN_SMALLER_BY <= confirmed_size:
             return self._keep_if_confirmed(result.case)
         if result.verdict is not Verdict.TLE and not is_screening():
             self.confirmed = result

@@ -72,17 +72,18 @@ def _owner(name: str, enrolled: Mapping[str, str]) -> Owner:
             is_group = bool(_LIKELY_GROUP.match(name, found.end("name")))
         found = group if is_group else found
     student = Student(found["name"], found["id"], bool(found["late"]))
-    return Owner("canvas", student, found["file"])
+    number = name[: found.start("file") - 1].rpartition("_")[2]
+    return Owner("canvas", student, found["file"], number=int(number) if number.isdecimal() else 0)
 
 
 def _is_download(loose: list[Member], found: dict[str, Owner]) -> bool:
     """A teacher's own scheme, such as cs101_2026_1001_ann.py, can fit Canvas's pattern too."""
     by_owner: dict[tuple[str, str | None], list[Member]] = {}
-    numbers: Counter[str] = Counter()
+    numbers: Counter[int] = Counter()
     for member in (each for each in loose if each.name in found):
-        _, student, file, _ = found[member.name]
+        _, student, file, _, number = found[member.name]
         by_owner.setdefault((student.name, student.id), []).append(replace(member, parts=(file,)))
-        numbers[member.name.removesuffix(file)[:-1].rpartition("_")[2]] += 1
+        numbers[number] += 1
     # One name may fit by chance, but half will not. Canvas gives each file a number of its own.
     if not 0 < len(loose) <= 2 * len(found) or max(numbers.values()) > 1:
         return False

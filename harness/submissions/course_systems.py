@@ -34,6 +34,8 @@ class Owner(NamedTuple):
     """The file's own name, if it is part of the name."""
     when: str = ""
     """Where there may be several attempts, of which the last counts."""
+    number: int = 0
+    """Canvas gives a higher one to each later file."""
 
 
 def owner_of(name: str) -> Owner | None:

@@ -18,7 +18,9 @@ _NO_PROGRAM = re.compile(
     r"(?i)(?:^|/)(?:makefile|readme|license)$|(?<!\.py)(?<!\.c)(?<!\.cpp)(?<!\.java)\.txt$"
     r"|\.(?:pdf|md|docx?|odt|png|jpe?g|in|out|ans|csv|json|ya?ml|xml|toml|o|exe|class|iml)$"
 )
-_CODE_THAT_READS = re.compile(rb"\b(?:input\(|scanf\(|cin *>>|sys\.stdin|System\.in\b)")
+_LINE_OF_CODE = re.compile(
+    rb"(?m)^(?:#include *<|import (?:sys|java\.)|[\w, ]{1,99}=.{0,99}\binput\()"
+)
 
 
 class Labelled(NamedTuple):
@@ -69,6 +71,6 @@ def _may_be_a_program(member: Member) -> bool:
     """Code is sometimes saved as q2.txt."""
     if member.name.lower().endswith(".txt") and member.read and member.size < MIB:
         with suppress(UnusableError):
-            if _CODE_THAT_READS.search(member.read()):
+            if _LINE_OF_CODE.search(member.read()):
                 return True
     return not _NO_PROGRAM.search(member.name)

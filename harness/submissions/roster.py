@@ -145,10 +145,11 @@ def _class_of(
 
 def _last_attempt(student: Student, owned: list[tuple[Owner, Member]]) -> Submission:
     whens, system = {owner.when for owner, _ in owned}, owned[0][0].system or None
-    if system == "canvas" and (late := [member for o, member in owned if o.student.late]):
-        # An attempt is late as a whole, so files that are on time come from an earlier download.
-        remark = "The late attempt was graded." if len(late) < len(owned) else None
-        return Submission(student, tuple(canvas.unnumbered(late)), None, system, remark)
+    if len({owner.student.late for owner, _ in owned}) > 1:
+        # An attempt is late as a whole, so these files come from two downloads.
+        student = max((owner for owner, _ in owned), key=lambda owner: owner.number).student
+        kept = tuple(canvas.unnumbered([each for o, each in owned if o.student == student]))
+        return Submission(student, kept, None, system, "The last of 2 attempts was graded.")
     if not (last := course_systems.last_attempts(whens)):
         unread = f"It is not clear which attempt is the last: {'; '.join(sorted(whens))}. Keep one."
         return Submission(student, (), system=system, programs=unread)

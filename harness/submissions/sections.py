@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from harness.archives import Member, archive_members
 from harness.errors import UnusableError
+from harness.execution.compile.files import is_source
 from harness.submissions import canvas
 from harness.submissions.course_systems import owner_of
 
@@ -40,5 +41,9 @@ def _inside(members: list[Member]) -> list[Member]:
 
 
 def _students_in(members: list[Member], enrolled: Mapping[str, str]) -> int:
-    named = filter(None, (owner_of(member.parts[0]) for member in members))
-    return len({owner.student for owner in (*named, *canvas.owners(members, enrolled).values())})
+    if named := {owner.student for each in members if (owner := owner_of(each.parts[0]))}:
+        return len(named)
+    # A student's screenshots or inputs may fit Canvas's pattern, so every program must fit too.
+    programs = [each for each in members if is_source(each.name) or each.is_archive]
+    owners = canvas.owners(programs, enrolled)
+    return len({owner.student for owner in owners.values()}) * (len(owners) == len(programs))

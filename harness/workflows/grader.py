@@ -136,15 +136,17 @@ class Grader:
 
     def _graded(self, judge: Judge) -> SubmissionResult:
         tests, earned, failure, sample = [], {}, None, None
+        notes = [judge.program.note]
         for group, each in self.results(judge):
             tests.append(TestSummary.of(each, group.name))
+            notes += [each.check.doubt] if each.check and each.check.doubt not in notes else []
             earned[each.case.name] = Earned.of(each)
             if each.failed and not sample and is_sample(each.case.name):
                 sample = failed_outcome(self.problem, each).counterexample
             is_alike = each.verdict is failure.verdict if failure else each.failed
             if is_alike and not (failure and len(failure.case.input) <= len(each.case.input)):
                 failure = each  # The smallest of those that fail as the first does.
-        language, note = judge.program.source.language.name, judge.program.note
+        language, note = judge.program.source.language.name, " ".join(filter(None, notes)) or None
         verdict, message = (failure.verdict, failure.message) if failure else (Verdict.AC, None)
         result = SubmissionResult(language, verdict, message, note, tuple(tests))
         result = result.with_points(self.tests, earned)

@@ -73,6 +73,7 @@ class Search:
             else:
                 self._run(made, found)
             if found.failure or self.is_over():
+                found.is_complete &= not isinstance(made, Generated)
                 break
         return replace(found, out_of_time=self.is_over())
 

@@ -58,23 +58,17 @@ def test_less_than_full_marks_is_a_wrong_answer_in_every_style(text, style):
 @pytest.mark.parametrize(
     ("places", "ending"), [((2, 3), "exit(not right)"), ((3, 2), "print(int(right))")]
 )
-def test_a_checker_that_takes_the_output_for_the_answer_accepts_nothing_wrong(places, ending):
+def test_a_checker_that_takes_the_output_for_the_answer_is_doubted(places, ending):
     text = (
         "import sys\ngot, answer = (open(sys.argv[n]).read().split() for n in (%d, %d))\n"
         "right = sorted(got) == sorted(answer) and got[0] != '1'\n"
     )
     case = TestCase(b"3\n", b"2 1 3\n")
     proper, swapped = (checker(text % each + ending, case=case) for each in (places, places[::-1]))
-    assert proper(case, b"3 1 2").accepted and swapped(case, b"3 1 2").accepted
+    for right in proper(case, b"3 1 2"), swapped(case, b"3 1 2"):
+        assert (right.accepted, right.doubt) == (True, None)
     assert not proper(case, b"1 2 3").accepted
-    with pytest.raises(JudgeError, match="if the two files change places"):
-        swapped(case, b"1 2 3")
-
-
-def test_a_checker_may_forgive_the_case_of_the_output_alone():
-    text = AS_TESTLIB + "exit(got.upper() != open(sys.argv[3]).read())"
-    case = TestCase(b"3\n", b"YES\n")
-    assert checker(text, case=case)(case, b"yes\n").accepted
+    assert "change places" in swapped(case, b"1 2 3").doubt
 
 
 def test_the_style_can_be_named():

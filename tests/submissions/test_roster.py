@@ -170,18 +170,27 @@ def test_a_download_for_each_section_gives_a_row_for_each_student(pack, form):
     assert list(roster("class")) == [Student(*e) for s in sections.values() for e in s.items()]
 
 
+def test_files_that_fit_canvas_by_chance_do_not_make_a_student_a_section():
+    files = {"main.c": MAIN, "input_1_10_small.txt": "", "input_2_1000_large.txt": ""}
+    write_all("class/ann", files)
+    write_all("class/bo", files)
+    assert roster("class") == {Student("ann"): ["main.c"], Student("bo"): ["main.c"]}
+
+
 def test_one_student_among_others_cannot_pose_as_several():
     posing = {f"cy/{who}_assignsubmission_file/a.c": MAIN for who in ("ann_1", "bo_2")}
     write_all("class", {"ann/a.c": MAIN, "bo/a.c": MAIN} | posing)
     assert list(roster("class")) == [Student("ann"), Student("bo"), Student("cy")]
 
 
-def test_canvas_takes_a_late_attempt_over_an_earlier_one_and_drops_a_uuid():
+def test_canvas_takes_the_last_of_two_attempts_and_drops_a_uuid():
     uuid = "0a1b2c3d-0000-4000-8000-123456789012"
     files = {"doe_7_1_old.c": MAIN, "doe_LATE_7_5_new.c": MAIN + " ", "roe_8_2_a.py": "import b"}
+    files |= {"poe_LATE_9_4_old.c": MAIN, "poe_9_6_new.c": MAIN + " "}
     write_all("class", files | {f"roe_8_3_b-{uuid}.py": "x = 1"})
     assert roster("class") == {
         Student("doe", "7", late=True): ["new.c"],
+        Student("poe", "9"): ["new.c"],
         Student("roe", "8"): ["a.py", "b.py"],
     }
 

@@ -60,6 +60,35 @@ def test_a_validator_may_print_a_report():
     assert stressed("--validator", write("val.py", "print('Invalid values: 0')")).status == 0
 
 
+def test_a_checker_that_may_mix_up_its_files_keeps_its_verdict_and_gets_a_warning():
+    reads = "import sys\ngot, answer = (open(name).read().split() for name in sys.argv[2:4])\n"
+    write("check.py", reads + "exit(got[-1:] != answer)")
+    result = stressed("--checker", "check.py", sol="print('It is', input())")
+    assert (result.status, "change places" in result.err) == (0, True)
+    grading = "grade", "sol.py", "-p", write_all("t", {"1.in": "7", "1.ans": "7"}), "--json"
+    for options, is_doubted in ([], True), (["--checker-style", "testlib"], False):
+        row = candycorn(*grading, "--checker", "check.py", *options).rows["sol.py"]
+        assert (row["score"], "change places" in str(row["message"])) == (100, is_doubted)
+
+
+def test_a_checker_of_pairs_needs_no_answers_and_an_odd_number_is_shrunk():
+    reads = (
+        "import sys\nn, (a, b) = int(open(sys.argv[1]).read()), open(sys.argv[2]).read().split()"
+    )
+    write_all(".", {"checker.py": reads + "\nexit(int(a) + int(b) != n)", "big.in": "205421"})
+    write_all(".", {"input.spec": "n\nwhere\n  2 <= n <= 10^9"})
+    write("sol.py", "print(half := int(input()) // 2, half)")
+    report = candycorn("shrink", "sol.py", "big.in", "-p", ".", "--no-reference", "--json").json
+    assert report["counterexample"]["input"] == "3\n"
+
+
+def test_a_validator_that_rejects_most_of_what_a_spec_gives_is_noted():
+    write_all(".", {"input.spec": "n m\nwhere\n  1 <= n, m <= 10^9", "sol.py": "print(1)"})
+    write("validator.py", "exit(sum(map(int, input().split())) % 13 != 2)")
+    result = candycorn("stress", "sol.py", "-p", ".", "--no-reference", "--seconds", 0, "--seed", 1)
+    assert "of the inputs drawn were invalid" in result.err
+
+
 def test_a_checker_that_cannot_reject_gives_no_verdict():
     write("check.py", "print('looks fine')")
     report = stressed("--checker", "check.py", sol="print(0)").json

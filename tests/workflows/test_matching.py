@@ -26,7 +26,8 @@ def test_files_are_matched_by_name_and_then_by_the_samples():
         "unnamed": {"1.py": GAP, "2.py": SUM, "3.py": PRODUCT},
         "swapped": {"sum.py": PRODUCT, "product.py": SUM, "max_gap.py": GAP},
         "one wrong": {"x.py": SUM, "y.py": "print(input())", "product.py": PRODUCT},
-        "partial": {"sum.py": "import common\n" + SUM, "common.py": "x = 1"},
+        "partial": {"sum.py": "import common\n" + SUM, "common.py": "x = 1"}
+        | {"README.txt": "I read the numbers with input()."},
         "by chance": {"Sum Lee/1.py": GAP, "Sum Lee/2.py": SUM, "Sum Lee/3.py": PRODUCT},
         "cannot run": {"sum.py": SUM, "product.py.txt": PRODUCT, "notes.pdf": "%PDF"},
         "as text": {"sum.py": SUM, "max_gap.py": GAP, "q2.txt": PRODUCT, "README.txt": "Hello."},

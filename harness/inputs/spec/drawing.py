@@ -151,7 +151,9 @@ class _Drawing:
         if name in plan.pinned:
             return lambda *limits: limits[plan.pinned[name]]
         if (place := plan.place) is not None:
-            return lambda low, high: min(styles.nearest_zero(low, high) + place, high)
+            return lambda low, high: (
+                min(max(low, 0) + place, high) if high > 0 else max(high - place, low)
+            )
         if plan.test_cases and name == case_count(self.bounds):
             is_total = self.bounds.limits(name, HIGH, shared=True)  # Then leave each case room.
             return lambda low, high: max(

@@ -33,7 +33,7 @@ from harness.inputs.spec.writing import as_text
 from harness.judging.test_cases import TestGroup
 from harness.shrinking.state import Recipe
 
-_TRIES = 400
+_TRIES, _MANY_REJECTED = 400, 0.8
 _FIRST_PACKED_CHUNK, _PACKED_PER_CHUNK, _PACKED_ROWS = 7, 4, 4000
 _FIRST_SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 8)
 _LATER_SIZES = (12, 4, 6, 30, 3, 8, 5, 100, 7, 4, 16, 6, 10, 5, 1000, 8)
@@ -75,9 +75,12 @@ class SpecGenerator:
         return []
 
     def shortfall(self, completed: Set[int]) -> str | None:
+        notes, share = [], (self._tally.total() - self._tally[""]) / max(1, self._tally.total())
+        if self.validator.program and share > _MANY_REJECTED:
+            notes.append(f"{share:.0%} of the inputs drawn were invalid. Give a --generator.")
         if _LARGEST_CHUNKS.isdisjoint(completed):
-            return "There was no time to try the largest inputs. Give more --seconds."
-        return None
+            notes.append("There was no time to try all the largest inputs. Give more --seconds.")
+        return " ".join(notes) or None
 
     def is_repeatable(self, seed: int) -> bool:
         return True
@@ -153,10 +156,11 @@ class SpecGenerator:
             yield from filter(None, (self._attempt(plan, rng) for plan in plans))
 
     def _extremes(self, rng: Random) -> Iterator[Values]:
-        """The two kinds of largest input that break the most, which chance seldom gives."""
+        """The largest inputs that break the most. The last has the most test cases."""
         fewest = dict.fromkeys(self.validator.bounds.outer_counts, LOW)
-        for extreme in EXTREMES:
-            yield from self._as_large_as_valid(Plan(0, STYLES, True, fewest, extreme=extreme), rng)
+        plans = [Plan(0, STYLES, True, fewest, extreme=extreme) for extreme in EXTREMES]
+        for plan in plans + [Plan(0, STYLES, True)] * bool(fewest):
+            yield from self._as_large_as_valid(plan, rng)
 
     def _largest(self, rng: Random) -> Iterator[Values]:
         """With the fewest test cases, and with the most."""

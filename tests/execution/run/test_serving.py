@@ -14,7 +14,7 @@ from harness.judging.test_cases import TestCase
 from harness.problems.loaders.needs import Needs
 from harness.problems.maze.loader import load_maze
 from harness.problems.problem import Problem
-from tests.support.command import ROOT, candycorn, found, started, wait_until, write_all
+from tests.support.command import ROOT, candycorn, found, started, wait_until, write, write_all
 from tests.support.processes import processes_using
 from tests.support.programs import c, judge
 
@@ -157,6 +157,15 @@ def test_both_paths_print_the_same_for_each_example(path):
         served = results()
         assert server_for(program, limits)._has_replied
     assert served == results()
+
+
+def test_python_may_recurse_as_deeply_in_a_server():
+    text = "def f():\n  try: return f() + 1\n  except RecursionError: return 0\nprint(f())"
+    program, limits = build(own_source(write("deep.py", text)), BuildOptions()), Problem().limits
+    with screening():
+        *_, served = (int(program.run(b"", limits).stdout) for _ in range(4))
+        assert server_for(program, limits)._has_replied
+    assert served - int(program.run(b"", limits).stdout) in (0, 1)  # Python 3.12 counts no exec.
 
 
 def test_a_failure_that_only_a_server_shows_does_not_count():

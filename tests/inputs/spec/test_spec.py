@@ -273,6 +273,8 @@ def test_the_first_largest_inputs_have_many_values_and_a_long_path(seed):
 
     varied, _ = first_largest("n\na[n]", "1 <= n <= 2000", "1 <= a <= 10^9")
     assert len(set(varied)) > 1990
+    cases = first_largest("t\nrepeat t:\n  n\n  a[n]", "1 <= t, n, a <= 99", "sum(n) <= 999")
+    assert [each[0] for each in cases] == [b"1", b"1", b"99"]
     _, parents = first_largest("n\np[n-1]", "2 <= n <= 500", "1 <= p <= index(p)")
     assert list(map(int, parents)) == [500, *range(1, 500)]
     rules = "2 <= n <= 500", "n-1 <= m <= 990", "1 <= u, v <= n", "1 <= w <= 99"
@@ -281,10 +283,11 @@ def test_the_first_largest_inputs_have_many_values_and_a_long_path(seed):
     assert set(edges[2::3]) == {b"99"}
 
 
-def test_an_input_of_one_integer_takes_every_value():
-    generator = SpecGenerator(SpecValidator("s", spec("n", "1 <= n <= 1000")))
+@pytest.mark.parametrize("low", [1, -1000])
+def test_an_input_of_one_integer_takes_every_value(low):
+    generator = SpecGenerator(SpecValidator("s", spec("n", f"{low} <= n <= {low + 999}")))
     inputs = {int(made.text) for number in range(55) for made in generator.chunk(1, number)}
-    assert inputs == set(range(1, 1001))
+    assert inputs == set(range(low, low + 1000))
 
 
 def test_a_comma_beside_a_number_parts_two_rules():

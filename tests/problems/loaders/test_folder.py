@@ -125,6 +125,17 @@ def test_a_check_file_that_is_a_stress_loop_is_passed_over_and_listed(loop):
     assert (result.status, "Passed over check.py" in result.err) == (1, True)
 
 
+def test_a_checker_that_is_found_by_name_may_be_slow_and_may_not_only_print_its_verdict():
+    near = write("near.py", SUM.replace("sum(", "0.5 + sum(") % "")
+    slow = "import time\nwhile time.process_time() < 2.2: pass\n"
+    write("p/checker.py", slow + CHECKERS["testlib"])
+    assert candycorn("diff", near, "p/2.in", "-p", "p").status == 0
+    reads = "import sys\ngot, answer = (open(name).read() for name in sys.argv[2:4])\n"
+    write("p/checker.py", reads + "print('AC' if got == answer else 'WA')")
+    result = candycorn("diff", near, "p/2.in", "-p", "p")
+    assert (result.status, "says wrong but exits with 0" in result.err) == (3, True)
+
+
 def test_grade_takes_no_checker_by_its_name():
     write("p/checker.py", CHECKERS["testlib"])
     near = write("near.py", SUM.replace("sum(", "0.5 + sum(") % "")

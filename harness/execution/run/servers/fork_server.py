@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 CONTROL, ERRORS = 3, 4
 _WORD = 8
+_OWN_DEPTH = 4  # This module, serve, run_as_main and its exec. A program must recurse as deeply.
 
 
 def prepared(path: str) -> CodeType:
@@ -76,6 +77,7 @@ def serve(path: str) -> None:
     code = prepared(path)
     os.dup2(ERRORS, 2)
     os.close(ERRORS)
+    sys.setrecursionlimit(sys.getrecursionlimit() + _OWN_DEPTH)
     gc.collect()
     getattr(gc, "freeze", int)()  # PyPy has none.
     while order := os.read(CONTROL, 2**16):
