@@ -153,9 +153,13 @@ PLANTED = {
     "an update is lost": Planted(
         9,
         QUERIES,
-        "int n, q; string s; cin >> n >> q >> s; for (int kind, l, r; q--;) {"
-        "char c; cin >> kind >> l; if (kind == 1) cin >> c, @; else cin >> r,"
-        "cout << count(&s[l - 1], &s[r], 'z') << endl; }",
+        "int n, q; string s; cin >> n >> q >> s; vector<int> tree(n + 1);"
+        "auto add = [&](int i, int sign) { if (s[i - 1] == 'z') for (; i <= n; i += i & -i)"
+        "tree[i] += sign; }; auto upto = [&](int i) { int x = 0; for (; i; i &= i - 1)"
+        "x += tree[i]; return x; }; for (int i = 1; i <= n; i++) add(i, 1);"
+        "for (int kind, l, r; q--;) { char c; cin >> kind >> l;"
+        "if (kind == 1) cin >> c, add(l, -1), @, add(l, 1);"
+        "else cin >> r, cout << upto(r) - upto(l - 1) << endl; }",
         "s[l - 1] = c",
         "s[l - 1] = max(c, s[l - 1])",
     ),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, cycle, islice, takewhile
 from random import Random
 
 from harness.execution.run import clock
@@ -15,9 +15,11 @@ from harness.inputs.spec.edits import Cut, with_cut
 from harness.inputs.spec.learning import learnt_spec
 from harness.inputs.spec.reading import InputError, read_input
 from harness.inputs.spec.rules import holds
+from harness.inputs.spec.styles import STYLES
 from harness.inputs.spec.validator import SpecValidator
 from harness.inputs.spec.values import Values
 from harness.inputs.spec.writing import as_text, ends_early
+from harness.judging.verdicts import Verdict
 from harness.shrinking.loop import one_by_one, shrink
 from harness.shrinking.state import ShrinkState
 from harness.shrinking.text_passes import BY_EDITING
@@ -25,7 +27,7 @@ from harness.shrinking.text_passes import BY_EDITING
 _FRESH_DRAWS, _FRESH_RUNS, _MOST_FRESH_TOKENS = 1500, 250, 200
 _FRESH_SHARE = 0.1  # Of the time for shrinking. Most failures are the least already.
 _MOST_SLOW_BYTES = 5000
-_SCALED_SIZES, _MANY_TOKENS = (30, 300, 3000), 20_000
+_SMALL_SIZES, _SCALED_SIZES, _MANY_TOKENS = (4, 8, 16, 30), (30, 300, 3000), 20_000
 _PART_SIZES, _PARTS_OF_EACH = (6, 50, 400, 3000), 5
 
 
@@ -70,7 +72,7 @@ class _Search:
 
     def shrink(self) -> None:
         """Cut it down, simplify its values, and then try fresh inputs to escape a dead end."""
-        any(map(self._keeps, self._scaled_down()))
+        any(map(self._keeps, self._far_smaller_inputs()))
         for each in passes.CUTS, passes.PASSES:
             steps = [partial(step, self.bounds) for step in each]
             shrink(self.best, steps, one_by_one(self._kept))
@@ -78,18 +80,22 @@ class _Search:
         if any(map(self._keeps, islice(self._smaller_inputs(), runs))):
             self.shrink()
 
-    def _scaled_down(self) -> Iterator[Values]:
-        """Far smaller inputs like the largest. A graph of 10^5 edges takes seconds to cut once."""
-        tokens, rng = len(self.state.text.split()), Random(0)
+    def _far_smaller_inputs(self) -> Iterator[Values]:
+        """Small ones, and then some like the largest. A large graph takes seconds to cut once."""
+        if (tokens := len(self.state.text.split())) <= _MANY_TOKENS:
+            return
+        rng, until = Random(0), clock.now() + 2 * _FRESH_SHARE * self.state.seconds
+        draws = 0 if self.state.best.verdict is Verdict.TLE else _FRESH_DRAWS
+        small = takewhile(lambda _: clock.now() < until, islice(cycle(_SMALL_SIZES), draws))
         fewest = dict.fromkeys(self.bounds.outer_counts, LOW)
-        for size in _SCALED_SIZES if tokens > _MANY_TOKENS else ():
-            for extreme in EXTREMES:
-                plan = Plan(size, is_largest=True, pinned=fewest, extreme=extreme)
-                with suppress(RejectedError, ArithmeticError):
-                    values = drawn(self.bounds, plan, rng)
-                    if 10 * sum(map(len, values.columns.values())) > tokens:
-                        return
+        scaled = (Plan(n, STYLES, True, fewest, extreme=e) for n in _SCALED_SIZES for e in EXTREMES)
+        for plan in chain(map(Plan, small), scaled):
+            with suppress(RejectedError, ArithmeticError):
+                values = drawn(self.bounds, plan, rng)
+                if 10 * sum(map(len, values.columns.values())) <= tokens:
                     yield values
+                elif plan.extreme:
+                    return
 
     def _smaller_inputs(self) -> Iterator[Values]:
         tokens, rng, seen = len(self.state.text.split()), Random(0), set[bytes]()
