@@ -53,7 +53,9 @@ def test_the_suite_gives_each_the_verdict_of_its_folder():
         assert_true_hint(name, row["hint"])
 
 
-@pytest.mark.parametrize("name", WRONG)
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[pytest.mark.long] * (n in SLOW_TO_SHRINK)) for n in WRONG]
+)
 def test_stress_breaks_a_wrong_one(name):
     hurry = ["--shrink-seconds", 1] if name in SLOW_TO_SHRINK else []
     report = found(SOLUTIONS[name], "--seed", 1, *hurry)

@@ -12,6 +12,7 @@ from tests.support.mazes import SOLUTIONS
 
 
 @pytest.mark.needs("git")
+@pytest.mark.long
 def test_the_scripts_in_the_docs_grade_a_submission(wheel, tmp_path):
     setup, run = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/gradescope.md").read_text(), re.S)
     write("bin/apt-get", "#!/bin/sh\n").chmod(0o755)  # A test must not change the machine.

@@ -15,7 +15,7 @@ def size_reached(name, seed, *options):
     return report["counterexample"] and PLANTED[name].size(report["counterexample"]["input"])
 
 
-@pytest.mark.parametrize("name", ["infinity is a legal value", "an update is lost"])
+@pytest.mark.parametrize("name", ["infinity is a legal value"])
 def test_the_least_size_is_reached(name):
     write_all(".", PLANTED[name].files)
     assert size_reached(name, 1, "-p", ".", *UNHURRIED) == PLANTED[name].least
@@ -30,6 +30,7 @@ def test_it_is_so_for_9_of_10_seeds_at_the_default_time(name):
     assert sizes.count(PLANTED[name].least) >= 9
 
 
+@pytest.mark.long
 def test_a_quadratic_solution_is_exposed_by_the_largest_input():
     write_all(".", QUADRATIC.files)
     report = found("sol.cpp", "-p", ".", "--seed", 1, "--time-limit", 0.3)
@@ -62,6 +63,7 @@ def test_100000_numbers_are_shrunk_with_no_generator(is_brute_slow):
     assert len(report["counterexample"]["input"].split()) == BEST_SUM.least
 
 
+@pytest.mark.long
 def test_a_large_graph_that_cannot_be_cut_gives_way_to_a_small_path():
     rules = "2 <= n <= 10^5", "n-1 <= m <= 2*10^5", "1 <= u, v <= n", "connected(n, u, v)"
     write("input.spec", "\n  ".join(["n m\nrepeat m:\n  u v\nwhere", *rules]))

@@ -6,6 +6,7 @@ from tests.support.command import candycorn, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS, WRONG
 
 
+@pytest.mark.long
 def test_each_survivor_of_a_weak_set_is_broken_by_the_family_that_is_named():
     write("tests/sample.in", SAMPLE)
     result = candycorn("audit", "tests", "--json", "--time-limit", 0.3)

@@ -167,6 +167,7 @@ def test_a_build_is_made_once_even_when_asked_for_in_parallel():
     assert programs[0].stat().st_mtime_ns == made.st_mtime_ns
 
 
+@pytest.mark.long
 def test_the_header_of_everything_is_precompiled_once_it_is_often_used(tmp_path, monkeypatch):
     monkeypatch.setenv("CANDYCORN_CACHE", str(tmp_path))
     everything = "#include <bits/stdc++.h>\n"
@@ -188,6 +189,7 @@ def test_the_header_of_everything_is_precompiled_once_it_is_often_used(tmp_path,
     assert judged("sol.cpp", f"{everything}\n{main}").verdict is Verdict.AC
 
 
+@pytest.mark.long
 def test_a_header_that_cannot_be_precompiled_is_done_without(tmp_path):
     write("builds/header-wanted", "...")
     solution = write(

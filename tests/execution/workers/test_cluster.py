@@ -62,6 +62,7 @@ def test_two_workers_of_which_one_is_killed_give_the_grades_of_one_machine(dask)
 
 
 @pytest.mark.needs("openssl")
+@pytest.mark.long
 def test_the_tls_set_up_in_the_docs_works_and_workers_confine(dask, tmp_path):
     [script] = re.findall(r"```sh\n(openssl.*?)```", (ROOT / "docs/cluster.md").read_text(), re.S)
     subprocess.run(["sh", "-ec", script], check=True, capture_output=True)

@@ -89,7 +89,7 @@ def test_audit_checks_each_program_against_its_folder():
     assert "correct is none of accepted" in candycorn("audit", "-p", "p").err
 
 
-@pytest.mark.parametrize("version", ["2025-09", "legacy"])
+@pytest.mark.parametrize("version", ["2025-09", pytest.param("legacy", marks=pytest.mark.long)])
 @pytest.mark.parametrize("checking", ["--tolerance", *CHECKERS])
 def test_an_exported_package_gives_the_same_verdicts_and_serves_stress(checking, version):
     write("p/submissions/accepted/near.py", SUM.replace("sum(", "0.5 + sum(") % "")
@@ -127,8 +127,8 @@ def test_a_check_file_that_is_a_stress_loop_is_passed_over_and_listed(loop):
 
 def test_a_checker_that_is_found_by_name_may_be_slow_and_may_not_only_print_its_verdict():
     near = write("near.py", SUM.replace("sum(", "0.5 + sum(") % "")
-    slow = "import time\nwhile time.process_time() < 2.2: pass\n"
-    write("p/checker.py", slow + CHECKERS["testlib"])
+    slow = "import sys, time\nif len({open(f).read() for f in sys.argv[2:4]}) == 1:\n"
+    write("p/checker.py", f"{slow}  while time.process_time() < 2.2: pass\n{CHECKERS['testlib']}")
     assert candycorn("diff", near, "p/2.in", "-p", "p").status == 0
     reads = "import sys\ngot, answer = (open(name).read() for name in sys.argv[2:4])\n"
     write("p/checker.py", reads + "print('AC' if got == answer else 'WA')")

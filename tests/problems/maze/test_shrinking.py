@@ -32,6 +32,7 @@ def large_mazes():
 @pytest.mark.parametrize(
     "name", ["swapped_hands", "first_path_not_shortest", "direction_never_tried"]
 )
+@pytest.mark.long
 def test_a_large_failure_shrinks_to_the_very_first_tiny_maze_that_fails(name):
     tiny = [maze for maze in tiny_mazes() if maze.area <= 20]
     write("tiny.in", input_text(tiny))
