@@ -7,7 +7,7 @@ from harness.inputs.requests import Strategy
 from harness.judging.verdicts import TestResult
 from harness.search.rounds import Counts, Report, Round
 
-_MOST_POSTPONED, _MOST_LARGE, _BITS = 16, 4, 2**25
+_MOST_POSTPONED, _MOST_LARGE, _SHORT_BYTES, _BITS = 16, 4, 200, 2**25
 
 
 class DistinctCount:
@@ -69,5 +69,8 @@ class Tally:
 
 
 def _urgency(made: Generated) -> tuple[bool, int]:
-    """The sort key of postponed inputs: those at the bounds first, and of those the smallest."""
-    return not made.is_largest, len(made.text)
+    """The sort key of postponed inputs: those at the bounds first, and of those the smallest.
+
+    Short inputs keep their order, since the first has the highest values, and so the most digits.
+    """
+    return not made.is_largest, max(len(made.text), _SHORT_BYTES)

@@ -14,6 +14,7 @@ from harness.search.hints import hints_from
 from harness.search.rounds import Failure, Report, Round
 from harness.search.schedule import Schedule, Share
 from harness.search.signals import answer_features
+from harness.search.tally import Tally
 from harness.shrinking.state import Recipe
 from tests.support.programs import source
 
@@ -38,6 +39,13 @@ def test_a_time_out_is_set_aside_unless_it_is_on_a_small_input():
     assert objective.targets() == {0: {Verdict.TLE}}
     reported(objective, 2, Strategy.SMALL, Verdict.TLE)
     assert objective.targets() == {}
+
+
+def test_shorter_numbers_do_not_crowd_out_a_postponed_input_at_the_bounds():
+    tally, round = Tally(), Round(0, Strategy.LARGEST, 0, {})
+    for n in range(10**9, 10**9 - 50, -1):
+        tally.add(round, Report(postponed=[Generated(b"%d\n" % n, Recipe(1), is_largest=True)]))
+    assert tally.postponed[0].text == b"1000000000\n"
 
 
 def test_a_heavy_strategy_is_held_to_its_share_of_the_time():
