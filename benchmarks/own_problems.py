@@ -210,6 +210,7 @@ def beside_uniform_noise() -> Iterator[str]:
     from harness.spec import styles
     from harness.spec.drawing import Plan
     from harness.spec.generator import SpecGenerator
+    from harness.spec.sampler import Sampler
     from harness.spec.validator import SpecValidator
     from harness.spec.writing import as_text
     from tests.shrinking.spec_classics import PLANTED
@@ -226,12 +227,13 @@ def beside_uniform_noise() -> Iterator[str]:
         programs = [
             compiled(_write(each, planted.files[each])) for each in ("brute.cpp", "sol.cpp")
         ]
-        generator, rng = SpecGenerator(SpecValidator("", planted.spec)), random.Random(1)
+        validator, rng = SpecValidator("", planted.spec), random.Random(1)
+        generator, sampler = SpecGenerator(validator), Sampler(validator)
         blind = Strategy.SMALL, Strategy.VARIED, Strategy.MEDIUM
         requests = (Request(each, 1, number) for number in range(999) for each in blind)
         varied = breaks((made.text for r in requests for made in generator.generate(r)), programs)
         with patch.multiple(styles, arranged=lambda items, *_, **__: items, string_maker=letters):
-            noise = (v for _ in range(999) for v in generator.valid(Plan(20, ("uniform",)), rng))
+            noise = (v for _ in range(999) for v in sampler.valid(Plan(20, ("uniform",)), rng))
             uniform = breaks(map(as_text, noise), programs)
         totals = [totals[0] + varied, totals[1] + uniform]
         yield f"{name}: spec {'yes' if varied else 'no'}, uniform {'yes' if uniform else 'no'}"

@@ -11,10 +11,10 @@ from random import Random
 from harness.errors import UnusableError
 from harness.spec.bounds import UnboundedError
 from harness.spec.drawing import Plan
-from harness.spec.generator import SpecGenerator
 from harness.spec.intervals import LOW
 from harness.spec.learning import learnt_spec
 from harness.spec.model import SpecError
+from harness.spec.sampler import Sampler
 from harness.spec.validator import SpecValidator
 from harness.statements.claims import Claim, ContradictionError, Part, claims_of, guarantees_in
 from harness.statements.hints import hinted_claims
@@ -160,7 +160,7 @@ def _usable_text(
         try:
             for each in inputs:
                 validator.parsed(each, "a sample")
-            next(SpecGenerator(validator).valid(Plan(4), Random(0)))
+            next(Sampler(validator).valid(Plan(4), Random(0)))
             return text
         except UnboundedError as error:
             claims.append(_observed_bound(parsed_samples, error, claims))
