@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -121,7 +122,7 @@ class Problem:
         """True for an interactive or multi-pass problem, where no program gives an answer alone."""
         return not isinstance(self.runner, BatchRunner)
 
-    @property
+    @cached_property
     def called_names(self) -> frozenset[str]:
         """The names by which the drivers or the tests may call a submission. Empty for programs."""
         if not (drivers := self.build_options.drivers):

@@ -115,6 +115,8 @@ def _languages(user_file: Path) -> dict[str, Language]:
     for name, table in own.items():
         if not isinstance(table, dict):
             raise UnusableError(f"{user_file}: {name} must be a table, such as [cpp]")
+        if "name" in table:
+            raise UnusableError(f"{user_file}: [{name}] has the unknown key name; use title")
         tables[name] = tables.pop(name, {}) | table  # The user's come last, and so win.
 
     found = {}
