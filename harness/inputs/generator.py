@@ -21,7 +21,9 @@ from harness.judging.test_cases import TestGroup
 from harness.judging.tools import Tool, ToolError, TooSlowError
 from harness.shrinking.state import Recipe
 
-_MAX_DRAWS = (2, 3, 4, 5, 6, 7, 9, 14, 5, 22, 4, 10, 50)
+_FIRST_MAX_DRAWS = (2, 3, 4, 5, 6, 7, 9, 14, 5, 22, 4, 10, 50, 3, 6, 4, 8, 5)
+_LATER_MAX_DRAWS = (10, 20, 5, 50, 14, 30, 7, 100)
+"""The bounds on narrowed draws, round by round. The narrowest soon give nothing but repeats."""
 _LEAST_SECONDS, _LEAST_GUIDED_SECONDS, _MOST_GUIDED_SECONDS = 0.1, 0.02, 3
 _TRIES_PER_GROUP = 150
 _REMARK = re.compile(rb"(?i)[^\n]{0,80}\b(?:done|generated|wrote|written|saved)\b[^\n]{0,80}")
@@ -103,13 +105,13 @@ class ProgramGenerator(Generator):
 
     def generate(self, request: Request) -> Iterator[Generated | None]:
         """Yield one round's inputs. SMALL narrows all draws, and VARIED the first few or none."""
-        max_draw = _MAX_DRAWS[request.number % len(_MAX_DRAWS)]
+        bounds = _FIRST_MAX_DRAWS if request.number < len(_FIRST_MAX_DRAWS) else _LATER_MAX_DRAWS
+        max_draw = bounds[request.number % len(bounds)]
         for index in request.indices:
             if request.strategy is Strategy.SMALL:
                 yield self._drawn(request.seed + 2 * index, max_draw, 0, request.executor)
-            elif (
-                index % 3 == 2
-            ):  # A generator draws its sizes first, so this gives few large values.
+            elif index % 3 == 2:
+                # A generator draws its sizes first, so this gives a few large values.
                 first = 1 + index // 3 % 3
                 yield self._drawn(request.seed + 2 * index + 1, max_draw, first, request.executor)
             else:

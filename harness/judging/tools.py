@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from dataclasses import dataclass, fields, replace
+from functools import cache, cached_property
 from typing import Any
 
 from harness.errors import JudgeError
@@ -66,13 +66,21 @@ class Tool:
         return _built(self.role, self.source, self.options)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "program"}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def notes(self) -> list[str]:
         return [f"{self.source.entry}: {note}" for note in self.program.notes()]
 
     def with_time_limit(self, seconds: float) -> "Tool":
-        return _with_time_limit(self, seconds)
+        if seconds not in self._by_time_limit:
+            limits = replace(self.limits, cpu_seconds=seconds)
+            self._by_time_limit[seconds] = replace(self, limits=limits)
+        return self._by_time_limit[seconds]
+
+    @cached_property
+    def _by_time_limit(self) -> "dict[float, Tool]":
+        """This tool's copies under other time limits, which a search asks for at every input."""
+        return {}
 
     def run(
         self,
@@ -105,11 +113,6 @@ class Tool:
         is_denied = self.options.confined and _DENIAL.search(said)
         lines = [f"{self} failed. {how}", said, more, _CONFINED if is_denied else ""]
         return kind("\n".join(filter(None, lines)), input)
-
-
-@lru_cache(64)
-def _with_time_limit(tool: Tool, seconds: float) -> Tool:
-    return replace(tool, limits=replace(tool.limits, cpu_seconds=seconds))
 
 
 @cache

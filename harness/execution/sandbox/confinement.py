@@ -70,21 +70,39 @@ def _allowed(
     patterns: Paths, packages: Paths, cache: str
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     roots = {_real(path) for pattern in patterns for path in glob.glob(pattern)}
-    hidden = {cache}
-    hidden |= {_real(f"{top}/{own}") for top in (_INSTALLED_IN, *packages) for own in _OWN_PACKAGES}
-    installed = {
-        _real(folder)
-        for root in roots
-        for pattern in ("*-packages", "py*/*-packages")
-        for folder in glob.glob(f"{glob.escape(root)}/{pattern}")
-    }
+    secret = {cache}
+    secret |= {_real(f"{top}/{own}") for top in (_INSTALLED_IN, *packages) for own in _OWN_PACKAGES}
+    hidden = secret | {folder for root in roots for folder in _installed_packages(root)}
     whole: list[str] = []
     opened: list[str] = []
     for root in sorted(roots):
-        _allow_around(root, hidden | installed, whole, opened)
+        _allow_around(root, hidden, whole, opened)
     for folder in packages:
-        _allow_around(_real(folder), hidden, whole, opened)
+        _allow_around(_real(folder), secret, whole, opened)
     return tuple(dict.fromkeys(whole)), tuple(opened)
+
+
+@cache
+def _installed_packages(root: str) -> list[str]:
+    """The folders of Python packages in `root` or just below, as in lib/python3/dist-packages.
+
+    A library folder has thousands of entries, which `glob` would take many milliseconds to match.
+    """
+    names = _names_in(root)
+    folders = [root, *(f"{root}/{name}" for name in names if name.startswith("py"))]
+    return [
+        _real(f"{folder}/{name}")
+        for folder in folders
+        for name in (names if folder == root else _names_in(folder))
+        if name.endswith("-packages")
+    ]
+
+
+def _names_in(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:  # It is a file, or is closed to this user and so to the program.
+        return []
 
 
 def _allow_around(path: str, hidden: set[str], whole: list[str], opened: list[str]) -> None:
@@ -92,9 +110,9 @@ def _allow_around(path: str, hidden: set[str], whole: list[str], opened: list[st
 
     Landlock can only allow, and cannot deny. Each folder that is split goes into `opened`.
     """
-    if path in opened or any(f"{path}/".startswith(f"{secret}/") for secret in hidden):
+    if path in opened or any(f"{path}/".startswith(f"{each}/") for each in hidden):
         return
-    if not any(secret.startswith(path.rstrip("/") + "/") for secret in hidden):
+    if not any(each.startswith(path.rstrip("/") + "/") for each in hidden):
         whole.append(path)
     elif os.path.isdir(path):
         opened.append(path)
