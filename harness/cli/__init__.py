@@ -1,10 +1,13 @@
 """The command line: parse, call a workflow, print. A command imports only what it uses."""
 
+import atexit
 import gc
 import io
 import os
 import signal
 import sys
+import threading
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -109,13 +112,22 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    # Importing makes many objects and no garbage. Nor is any worth collecting on the way out.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)  # Importing makes many objects and no garbage.
     try:
         candycorn(prog_name="candycorn")
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # The work is done, and only tidying is left.
-        gc.freeze()
+    except SystemExit as leaving:
+        _exit(int(leaving.code or RIGHT))
+
+
+def _exit(status: int) -> NoReturn:
+    """End as Python does, but without freeing every module, which is a tenth of a short command."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The work is done, and only tidying is left.
+    threading._shutdown()  # type: ignore[attr-defined]
+    atexit._run_exitfuncs()
+    for stream in sys.stdout, sys.stderr:
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)
 
 
 def _fail(message: str, status: int) -> int:
