@@ -13,6 +13,7 @@ import platformdirs
 
 from harness.errors import UnusableError
 
+_SPACES_AND_OTHERS = b"".join(b" " if bytes([each]).isspace() else b"x" for each in range(256))
 MIB = 2**20
 MAX_INPUT_BYTES = 256 * MIB
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
@@ -125,6 +126,12 @@ def plain_text(name: str, data: bytes) -> bytes:
 def input_text(name: str, data: bytes) -> bytes:
     text = plain_text(name, data)
     return text if text.endswith(b"\n") else text + b"\n"
+
+
+def token_count(text: bytes) -> int:
+    """The number of tokens in a text, counted without the memory that a list of them would take."""
+    marks = text.translate(_SPACES_AND_OTHERS)
+    return marks.count(b" x") + int(marks.startswith(b"x"))
 
 
 def read_text_file(path: Path) -> bytes:

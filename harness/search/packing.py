@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from harness.execution.run import clock
+from harness.files import token_count
 from harness.inputs.parts import Batch
 from harness.judging.judge import Judge
 from harness.judging.verdicts import TestResult
@@ -70,8 +71,8 @@ class Packer:
                 # A failure may need two neighbours, so the inputs of a suspect stretch overlap.
                 overlaps = case.count > 1 and position + case.count < suspect_until
                 position += case.count - 1 if overlaps else case.count
-                if len(case.input) > self._largest:  # Only then is it worth sending back.
-                    self._largest, report.largest_compared = len(case.input), case.input
+                if len(case.input) > self._largest:
+                    self._largest, report.most_tokens = len(case.input), token_count(case.input)
             elif case.count <= most:
                 report.failures[target] = Failure(result)
                 return position + result.compared

@@ -79,6 +79,9 @@ class Report:
     examples: dict[Feature, Generated] = field(default_factory=dict)
     """The last input that showed each feature, such as a new magnitude of answer."""
     largest_compared: bytes = b""
+    """The largest generated input whose answers were compared."""
+    most_tokens: int = 0
+    """The tokens in the largest packed input, which is too large to be worth sending back."""
     postponed: list[Generated] = field(default_factory=list)
     """Inputs on which the reference was cut off before it had had the problem's time limit."""
     undefined: dict[str, TestResult] = field(default_factory=dict)

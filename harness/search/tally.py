@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from harness.files import token_count
 from harness.inputs.parts import Generated
 from harness.inputs.requests import Strategy
 from harness.judging.verdicts import TestResult
@@ -31,6 +32,7 @@ class Tally:
     distinct: DistinctCount = field(default_factory=DistinctCount)
     large_compared: list[bytes] = field(default_factory=list)
     """The largest compared input of each of a few rounds, the largest first."""
+    _most_packed_tokens: int = 0
     postponed: list[Generated] = field(default_factory=list)
     undefined: dict[str, TestResult] = field(default_factory=dict)
     too_many: TestResult | None = None
@@ -46,6 +48,7 @@ class Tally:
             self.distinct.add(hashed)
         large = sorted([*self.large_compared, report.largest_compared], key=len, reverse=True)
         self.large_compared = large[:_MOST_LARGE]
+        self._most_packed_tokens = max(self._most_packed_tokens, report.most_tokens)
         if report.postponed:
             self.postponed = sorted(self.postponed + report.postponed, key=_urgency)
             del self.postponed[_MOST_POSTPONED:]
@@ -59,6 +62,10 @@ class Tally:
         if not report.is_complete:
             first = self._first_incomplete.get(strategy, round.number)
             self._first_incomplete[strategy] = min(first, round.number)
+
+    def most_tokens(self) -> int:
+        """The number of tokens in the largest input whose answers were compared."""
+        return max([self._most_packed_tokens, *map(token_count, self.large_compared[:1])])
 
     def rounds_ended(self, strategy: Strategy) -> int:
         return self._ended.get(strategy, 0)

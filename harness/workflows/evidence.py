@@ -26,7 +26,7 @@ def with_counts(outcome: Outcome, problem: Problem, tally: Tally) -> Outcome:
         checked=counts.checked,
         distinct=distinct,
         test_cases=counts.test_cases if distinct and counts.test_cases > counts.checked else None,
-        largest_compared=len(tally.large_compared[0].split()) if counts.compared else None,
+        largest_compared=tally.most_tokens() if counts.compared else None,
     )
 
 
