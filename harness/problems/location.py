@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from harness.archives import unpack
@@ -46,14 +46,14 @@ class Location:
         """True if a path may be a part of the problem: it is not under test, and in no
         submission.
         """
-        return self._real_solution != path.resolve() and not self.is_graded(path)
+        return self._real_solution != self._real(path) and not self.is_graded(path)
 
     def is_graded(self, path: Path) -> bool:
         """True for a path inside a submission, and for a link that lies in one or leads to one."""
         if not self.graded:
             return False
-        places = path.resolve(), path.parent.resolve()
-        return any(not self._real_graded.isdisjoint([each, *each.parents]) for each in places)
+        places = self._real(path), self._real_folder(os.path.dirname(path))
+        return any(os.path.join(each, "").startswith(self._graded_prefixes) for each in places)
 
     @cached_property
     def files(self) -> list[Path]:
@@ -70,13 +70,24 @@ class Location:
         named = (path for path in paths if is_test_folder(path.name))
         return [path for path in named if os.path.isdir(path) and self.may_use(path)]
 
-    @cached_property
-    def _real_solution(self) -> Path | None:
-        return self.solution and self.solution.resolve()
+    def _real(self, path: Path) -> str:
+        """A path with its links resolved. A folder of thousands of tests is resolved only once."""
+        folder, name = os.path.split(path)
+        if name in ("", ".", "..") or os.path.islink(path):
+            return os.path.realpath(path)
+        return os.path.join(self._real_folder(folder), name)
 
     @cached_property
-    def _real_graded(self) -> set[Path]:
-        return {path.resolve() for path in self.graded}
+    def _real_folder(self) -> Callable[[str], str]:
+        return cache(os.path.realpath)
+
+    @cached_property
+    def _real_solution(self) -> str | None:
+        return os.path.realpath(self.solution) if self.solution else None
+
+    @cached_property
+    def _graded_prefixes(self) -> tuple[str, ...]:
+        return tuple(os.path.join(os.path.realpath(path), "") for path in self.graded)
 
 
 def is_test_folder(name: str) -> bool:

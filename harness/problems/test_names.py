@@ -32,10 +32,10 @@ class TestFiles(NamedTuple):
 def paired(folder: Path, paths: Sequence[Path]) -> list[TestFiles]:
     """Pair the inputs among these files with their answers, in natural order: 2 before 10."""
     paths = [path for path in paths if not _is_compiled(path)]
-    by_name = {path.relative_to(folder).as_posix().lower(): path for path in paths}
+    names = {path: path.relative_to(folder).as_posix() for path in paths}
+    by_name = {name.lower(): path for path, name in names.items()}
     exact, tests = set(paths), []
-    for path in paths:
-        name = path.relative_to(folder).as_posix()
+    for path, name in names.items():
         if path.suffix == UNANSWERED:
             tests.append(TestFiles(name.removesuffix(UNANSWERED), path, None))
         elif answers := list(_answer_names(name.lower(), by_name)):

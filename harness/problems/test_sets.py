@@ -65,7 +65,7 @@ def files_among_tests(top: Path, may_use: Callable[[Path], bool] = lambda _: Tru
         if path.name == UNFINISHED:
             raise UnusableError(f"{path.parent} was left half written; remove it, and make it anew")
         is_hidden = path.name.startswith((".", "__MACOSX"))
-        if is_hidden or os.path.isdir(path / REPORT_MARK) or not may_use(path):
+        if is_hidden or os.path.isdir(f"{path}/{REPORT_MARK}") or not may_use(path):
             return False
         path.stat()  # A broken link may stand for a test, so it raises OSError.
         return True

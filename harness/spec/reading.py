@@ -139,7 +139,7 @@ class _Reader:
         is_blamed = any(begun <= row < begun + count for _, row in self._blamed)
         if is_blamed or any(item.array for line in lines for item in line.items):
             return False
-        rows = [text.split() for text in self._lines.ahead(count)]
+        rows = list(map(str.split, self._lines.ahead(count)))
         options = [_option(lines, row) for row in rows] if lines[1:] else [0] * len(rows)
         if len(rows) < count or -1 in options:
             return False
@@ -149,7 +149,7 @@ class _Reader:
             columns[part.name] = options
         for name, column in columns.items():
             self._extend(name, column)
-        self.exact.write("".join(" ".join(row) + "\n" for row in rows).encode())
+        self.exact.write(("\n".join(map(" ".join, rows)) + "\n").encode())
         self._lines.skip(count)
         self._begun[id(block)] += count
         return True

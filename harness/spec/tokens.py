@@ -62,6 +62,10 @@ class Lines:
         return [text for _, text in islice(self._ahead, count)]
 
     def skip(self, count: int) -> None:
+        if count == len(self._ahead) > 0:  # As after each block of rows that is read in bulk.
+            self._number, self._text = self._ahead[-1]
+            self._ahead.clear()
+            return
         for _ in range(count):
             self._number, self._text = self._ahead.popleft()
 
