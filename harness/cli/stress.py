@@ -31,6 +31,7 @@ from harness.reports.terminal import outcome_lines
 from harness.reports.text import printable
 from harness.workflows import diff as comparing
 from harness.workflows import stress as searching
+from harness.workflows.notes import Note, NoteCode
 from harness.workflows.outcomes import Outcome
 from harness.workflows.slowest import slowest as search_for_the_slowest
 
@@ -235,9 +236,9 @@ def _report(
     if saver and outcome.also:
         is_doubtful = bool(outcome.counterexample and outcome.counterexample.assumes)
         also = _also(outcome.also, is_doubtful, solution, saver)
-        outcome = replace(outcome, notes=(*outcome.notes, also))
-    for line in outcome.notes:
-        note(line)
+        outcome = replace(outcome, notes=(*outcome.notes, Note(NoteCode.ALSO_FAILS, also)))
+    for each in outcome.notes:
+        note(each.text)
     if as_json:
         from harness.reports.json_output import outcome_json
 

@@ -26,7 +26,8 @@ def outcome_json(outcome: Outcome, saved: Path | None = None) -> str:
             "message": outcome.message,
             **counterexample_json(outcome.counterexample),
             "saved": saved and str(saved),
-            "notes": outcome.notes,
+            "notes": [note.text for note in outcome.notes],
+            "note_codes": [note.code for note in outcome.notes],
             "interrupted": outcome.interrupted,
         }
     )

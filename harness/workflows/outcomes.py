@@ -7,6 +7,7 @@ from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.problem import Problem
+from harness.workflows.notes import Note
 
 _STDERR_BYTES = 2000
 _SANITIZER_BANNER = b"=" * 65 + b"\n=="
@@ -30,7 +31,7 @@ class Outcome:
     counterexample: Counterexample | None = None
     case: TestCase | None = None
     """The counterexample as a test case, with its exact bytes."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     interrupted: bool = False
     distinct: int | None = None
     test_cases: int | None = None

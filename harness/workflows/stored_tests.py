@@ -10,6 +10,7 @@ from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError, TooSlowError
 from harness.judging.verdicts import Verdict
 from harness.problems.problem import Problem
+from harness.workflows.notes import Note, NoteCode
 
 _LARGEST_FOR_A_BRUTE_FORCE, _REFERENCE_SECONDS = 64 * 1024, 1
 
@@ -45,14 +46,15 @@ def demand_a_right_reference(problem: Problem) -> None:
             )
 
 
-def invalid_samples(problem: Problem) -> Iterator[str]:
+def invalid_samples(problem: Problem) -> Iterator[Note]:
     """A note on the first sample that the spec rejects, as it may mean that the spec is wrong."""
     for case in _answered_tests(problem) if problem.parts_of else ():
         try:
             with suppress(ToolError):
                 problem.valid_text(case.name, case.input)
         except InvalidInputError as error:
-            yield f"The spec rejects a sample; check that this is meant: {error}"
+            text = f"The spec rejects a sample; check that this is meant: {error}"
+            yield Note(NoteCode.INVALID_SAMPLE, text)
             return
 
 

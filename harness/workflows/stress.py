@@ -23,6 +23,7 @@ from harness.search.setup import search_for_failures
 from harness.search.testers import SolutionTester
 from harness.search.undefined import UndefinedBehaviour
 from harness.workflows import evidence
+from harness.workflows.notes import Note, NoteCode
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.shrink import shrink_failure
 from harness.workflows.stored_tests import demand_a_right_reference, invalid_samples, stored_tests
@@ -60,7 +61,7 @@ class _Stress:
         self, problem: Problem, judge: Judge, seed: int, budget: Budget, executor: Executor
     ) -> None:
         self.problem, self.judge, self.seed, self.budget = problem, judge, seed, budget
-        self.executor, self.notes = executor, list[str]()
+        self.executor, self.notes = executor, list[Note]()
         self.objective = FirstFailures([_SOLUTION], _WEAK_VERDICTS)
         wants_ubsan = judge.program.source.language.sanitize and not judge.sanitizer
         self.undefined = UndefinedBehaviour(judge) if wants_ubsan and problem.has_answers else None
@@ -116,7 +117,8 @@ class _Stress:
         except (JudgeError, UnusableError) as error:
             if not any(each.result.crashed for each in self._failures()):
                 raise
-            self.notes.append(f"The search for a further failure ended early: {error}")
+            text = f"The search for a further failure ended early: {error}"
+            self.notes.append(Note(NoteCode.ENDED_EARLY, text))
         else:
             if tally.postponed and not self._failures():
                 self._test_postponed(search)
@@ -198,9 +200,12 @@ class _Stress:
     def _shrunk(self, failure: Failure, judge: Judge) -> Outcome:
         first, seconds = failure.result, self.budget.shrink_seconds
         outcome = shrink_failure(self.problem, judge, first, seconds, failure.recipe, self.executor)
-        notes = [f"It fails {first.case.name}."] if first.case.name else []
+        notes = []
+        if first.case.name:
+            notes.append(Note(NoteCode.FAILS_A_TEST, f"It fails {first.case.name}."))
         is_slow = first.verdict is Verdict.TLE and not outcome.interrupted
         limit = self.problem.reference_seconds
         if is_slow and outcome.case and self._reference_times_out(outcome.case, limit):
-            notes.append(f"The reference times out on this input too, after {limit:g} s.")
+            text = f"The reference times out on this input too, after {limit:g} s."
+            notes.append(Note(NoteCode.REFERENCE_TIMES_OUT, text))
         return replace(outcome, notes=tuple(notes), needs_sanitizers=bool(judge.sanitizer))

@@ -18,7 +18,7 @@ from harness.judging.interactive import InteractiveRunner
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool, ToolError
-from tests.support.command import candycorn, contents, found, write, write_all
+from tests.support.command import candycorn, contents, found, passed_of, write, write_all
 from tests.support.processes import processes_using
 from tests.support.programs import c, source
 
@@ -100,8 +100,8 @@ def test_stress_needs_no_reference_and_shows_the_transcript(interactor):
     example = found(write(*c(SEARCH % (20, FLUSH, ""))), "-p", ".")["counterexample"]
     assert (example["input"], example["transcript"][:9]) == ("21\n", "> 10\n< >\n")
     right = write(*c(BEHAVIOURS["right"][1]))
-    assert "2 of 2 tests passed" in candycorn("test", right).out
-    assert "Accepted" in candycorn("stress", right, "-p", ".", "--seconds", 1).out
+    assert passed_of(right) == (2, 2)
+    assert candycorn("stress", right, "-p", ".", "--seconds", 0.3, "--json").json["verdict"] == "AC"
 
 
 def test_a_suite_for_an_interactor_needs_no_reference():

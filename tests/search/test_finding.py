@@ -7,7 +7,7 @@ import pytest
 
 from tests.search.planted import ARRAY, MISTAKES, QUADRATIC_PAIRS, WORST_CASES, cpp, pair, spec
 from tests.support.budgets import given_seconds
-from tests.support.command import afresh, candycorn, write, write_all
+from tests.support.command import afresh, candycorn, notes_of, write, write_all
 from tests.support.mazes import altered_c
 from tests.support.programs import c
 
@@ -84,7 +84,7 @@ def test_a_time_out_on_a_saved_large_input_does_not_hide_a_wrong_answer():
     write_all(".", {"1.in": "9999\n" + "1 " * 9999, "1.ans": "9999\n"})
     report = stress("--seed", 1, "--time-limit", 0.2, "--seconds", 120)
     assert (report["verdict"], "2 1 2" in report["counterexample"]["input"]) == ("WA", True)
-    assert any("also gets TLE" in note for note in report["notes"])
+    assert "also-fails" in report["note_codes"]
     assert len(list(Path("counterexamples").glob("*.in"))) == 2
 
 
@@ -96,7 +96,7 @@ def test_a_time_out_says_whether_the_reference_shares_it(is_shared, seconds):
     write("sol.py", _SLOW_PAST_A_THOUSAND % (True, 0))
     report = stress("--seed", 1, "--time-limit", 0.2, "--seconds", seconds)
     assert report["verdict"] == "TLE"
-    assert any("reference times out" in note for note in report["notes"]) == is_shared
+    assert ("reference-times-out" in report["note_codes"]) == is_shared
 
 
 def test_a_seed_repeats_a_failure_that_mutation_finds_whatever_the_jobs():
@@ -142,7 +142,7 @@ def test_a_generator_that_sometimes_loops_is_cut_off_and_named(seconds):
     write_all(".", {"gen.py": loops, "brute.py": "print(input())", "sol.py": "print(int(input()))"})
     report = stress("--seed", 1, "--seconds", seconds)
     assert report["verdict"] == "AC"
-    assert any("generator gen.py" in note and "loop" in note for note in report["notes"])
+    assert "gen.py" in notes_of(report)["generator-cut-off"]
 
 
 def test_a_generators_draws_are_mutated_towards_a_rare_answer():

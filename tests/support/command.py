@@ -86,6 +86,17 @@ def found(solution, *options):
     return candycorn("stress", solution, *UNHURRIED, *options, "--json").json
 
 
+def notes_of(report):
+    """The text of each note on a search, by its code."""
+    return dict(zip(report["note_codes"], report["notes"], strict=True))
+
+
+def passed_of(*arguments):
+    """How many tests `candycorn test` passes, and how many it runs."""
+    [row] = candycorn("test", *arguments, "--json").rows.values()
+    return sum(test["verdict"] == "AC" for test in row["tests"]), len(row["tests"])
+
+
 def afresh(seeds):
     """Each seed, once the saved counterexamples are gone, since `stress` would run those first."""
     for seed in seeds:

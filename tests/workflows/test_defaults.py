@@ -11,7 +11,7 @@ import pytest
 
 from harness import files
 from tests.support import mazes
-from tests.support.command import candycorn, found, started, wait_until, write, write_all
+from tests.support.command import candycorn, found, passed_of, started, wait_until, write, write_all
 from tests.support.problems import CAPPED, SAMPLE, SPEC, SUM, TO_STRESS
 
 PYRAMID = "print(' *')\nprint('***')"
@@ -135,17 +135,17 @@ def test_test_replays_only_the_counterexamples_of_its_own_problem():
     assert found("a/sol.py")["verdict"] == "WA"
     assert candycorn("stress", "a/sol.py", "-p", "maze", "--shrink-seconds", 0).status == 1
     write_all("counterexamples", {"sol-abcd.in": mazes.SAMPLE, "sol-abcd.ans": "37 5 5\n17 17 9\n"})
-    assert "1 of 2 tests passed" in candycorn("test", "a/sol.py").out
-    assert "1 of 1 test passed" in candycorn("test", "b/sol.py").out
+    assert passed_of("a/sol.py") == (1, 2)
+    assert passed_of("b/sol.py") == (1, 1)
 
 
 def test_a_saved_answer_follows_the_reference_and_an_invalid_input_is_not_replayed():
     write_all(".", TO_STRESS | SAMPLE | {"brute.py": CAPPED, "sol.py": SUM})
     assert found("sol.py")["verdict"] == "WA"
     write("brute.py", SUM)
-    assert "2 of 2 tests passed" in candycorn("test", "sol.py").out
+    assert passed_of("sol.py") == (2, 2)
     write("input.spec", SPEC.replace("50", "2"))
-    assert "1 of 1 test passed" in candycorn("test", "sol.py").out
+    assert passed_of("sol.py") == (1, 1)
 
 
 def test_inputs_that_the_reference_cannot_answer_still_check_the_limits():
@@ -231,8 +231,8 @@ def test_what_a_program_printed_before_it_crashed_is_shown(name, text):
 def test_one_sample_can_be_named():
     write_all("test", SAMPLE | {"2.in": "7 7", "2.ans": "14"})
     write("sol.py", CAPPED)
-    assert "1 of 1 test passed" in candycorn("test", "sol.py", "test/1.in").out
-    assert "0 of 1 test passed" in candycorn("test", "sol.py", "test/2.in").out
+    assert passed_of("sol.py", "test/1.in") == (1, 1)
+    assert passed_of("sol.py", "test/2.in") == (0, 1)
 
 
 def test_generate_py_is_a_generator():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.command import candycorn, write, write_all
+from tests.support.command import candycorn, notes_of, write, write_all
 from tests.support.mazes import SOLUTIONS
 
 FILES = {
@@ -18,6 +18,10 @@ def stressed(*options, seconds=1, **files):
     write_all(".", FILES | {f"{name}.py": text for name, text in files.items()})
     tools = "--generator", "gen.py", "--reference", "ref.py"
     return candycorn("stress", "sol.py", *tools, "--seconds", seconds, *options, "--json")
+
+
+def promises_a_seed(result):
+    return f"--seed {result.json['seed']}" in result.err
 
 
 @pytest.mark.parametrize("solution", ["pass", "print(1)"])
@@ -36,19 +40,19 @@ def test_a_generator_that_repeats_itself_is_noted_and_no_seed_is_promised(value)
     result = stressed(gen=f"import time\nprint({value})")
     assert (result.json["verdict"], result.json["distinct"]) == ("AC", 1)
     assert result.json["checked"] <= 1
-    assert "repeats itself" in result.json["notes"][0]
-    assert "repeats it." not in result.err
+    assert "generator-repeats" in result.json["note_codes"]
+    assert not promises_a_seed(result)
 
 
 def test_a_seed_is_promised_only_where_it_decides_the_inputs():
-    assert "repeats it." in stressed(seconds=0).err
-    assert "repeats nothing" in stressed(seconds=0, gen="import os\nprint(os.urandom(6).hex())").err
+    assert promises_a_seed(stressed(seconds=0))
+    assert not promises_a_seed(stressed(seconds=0, gen="import os\nprint(os.urandom(6).hex())"))
 
 
 def test_few_inputs_and_few_tiny_mazes_are_noted():
-    assert "Only 1 distinct input could be checked" in stressed(seconds=0).json["notes"][0]
-    result = candycorn("stress", SOLUTIONS["flat_grid"], "-p", "maze", "--seconds", 0)
-    assert "Only some of the tiny mazes" in result.err
+    assert stressed(seconds=0).json["note_codes"] == ["few-inputs"]
+    result = candycorn("stress", SOLUTIONS["flat_grid"], "-p", "maze", "--seconds", 0, "--json")
+    assert result.json["note_codes"] == ["inputs-left-out"]
 
 
 def test_full_range_inputs_come_from_the_start():
@@ -88,8 +92,10 @@ def test_a_validator_that_rejects_most_of_what_a_spec_gives_is_noted():
     write_all(".", {"input.spec": "n m\nwhere\n  1 <= n, m <= 10^9", "sol.py": "print(1)"})
     # It rejects small and large inputs alike, so the share does not depend on the search's speed.
     write("validator.py", "import zlib\nexit(zlib.crc32(input().encode()) % 31 != 0)")
-    result = candycorn("stress", "sol.py", "-p", ".", "--no-reference", "--seconds", 1, "--seed", 1)
-    assert "of the inputs drawn were invalid" in result.err
+    options = "-p", ".", "--no-reference", "--seconds", 1, "--seed", 1, "--json"
+    assert (
+        "--generator" in notes_of(candycorn("stress", "sol.py", *options).json)["inputs-left-out"]
+    )
 
 
 def test_a_checker_that_cannot_reject_gives_no_verdict():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.command import candycorn, found, write, write_all
+from tests.support.command import candycorn, found, notes_of, write, write_all
 from tests.support.problems import CAPPED, SAMPLE, SUM, TO_STRESS
 from tests.support.programs import c
 
@@ -24,7 +24,7 @@ def test_a_saved_counterexample_runs_first():
     write_all(".", TO_STRESS | {"sol.py": CAPPED})
     saved = Path(found("sol.py")["saved"]).stem
     report = found("sol.py", "--generator", write("small.py", "print(1, 1)"))
-    assert (report["verdict"], saved in report["notes"][0]) == ("WA", True)
+    assert (report["verdict"], saved in notes_of(report)["fails-a-test"]) == ("WA", True)
 
 
 def test_a_reference_that_fails_a_sample_is_a_judge_error():
@@ -56,7 +56,7 @@ def test_a_failure_that_only_the_screen_shows_gives_no_verdict():
     write_all(".", {"input.spec": UP_TO % "10^9", "brute.c": c(ECHO % "")[1]})
     report = candycorn("stress", "sol.c", "--seconds", 3, "--json").json
     assert (report["verdict"], report["checked"] > 5) == ("AC", True)
-    assert any("no ordinary launch" in note for note in report["notes"])
+    assert "false-alarm" in report["note_codes"]
 
 
 def test_an_array_that_is_not_initialised_is_not_zero_in_the_screen():

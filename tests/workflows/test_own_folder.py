@@ -89,7 +89,7 @@ def test_inputs_for_which_the_reference_is_too_slow_are_skipped():
     write_all(".", {"gen.py": generator, "brute.py": slow, "sol.py": wrong})
     report = found("sol.py", "-p", ".", "--seed", 1)
     assert report["counterexample"]["input"].split() == ["1"] * 13
-    assert "too slow" in " ".join(report["notes"])
+    assert "reference-too-slow" in report["note_codes"]
 
 
 # It has the signatures by which candycorn knows testlib's functions.

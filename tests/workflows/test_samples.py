@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.command import candycorn, found, write, write_all
+from tests.support.command import candycorn, found, passed_of, write, write_all
 
 SUM = "print(sum(map(int, input().split())))"
 NAMES = [
@@ -28,7 +28,7 @@ NAMES = [
 def test_samples_are_found_under_the_names_that_tools_give_them(given, answer):
     write_all("задача", {given: "\ufeff1 2\r\n", answer: "3\r\n\r\n"})
     right, wrong = write("задача/A.py", SUM), write("other/A.py", "print(4)")
-    assert "1 of 1 test passed" in candycorn("test", right).out
+    assert passed_of(right) == (1, 1)
     assert candycorn("test", wrong, "задача").status == 1
     rows = candycorn("grade", wrong, "-p", "задача", "--json").rows
     assert [test["verdict"] for test in rows["A.py"]["tests"]] == ["WA"]
@@ -59,8 +59,8 @@ def test_a_saved_counterexample_is_run_again():
     files = {"1.in": "1 2", "1.ans": "3", "gen.py": "print(2, 2)", "brute.py": SUM}
     write_all(".", files | {"sol.py": "print(3)", "other.py": "print(3)"})
     assert found("sol.py", "-p", ".")["verdict"] == "WA"
-    assert "1 of 2 tests passed" in candycorn("test", "sol.py").out
-    assert "1 of 1 test passed" in candycorn("test", "other.py").out
+    assert passed_of("sol.py") == (1, 2)
+    assert passed_of("other.py") == (1, 1)
 
 
 def test_the_first_difference_is_shown_with_its_line_and_standard_error():
