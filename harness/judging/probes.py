@@ -6,6 +6,7 @@ A convention is trusted only where it is certain. Otherwise the user must declar
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -93,12 +94,14 @@ def probed_checker(program: CheckerProgram, cases: Iterable[TestCase]) -> Checke
     some = _Cases(islice(cases, _MOST_CASES))
     quick = replace(program, tool=program.tool.with_time_limit(_PROBE_SECONDS))
     assert quick.tool.program  # One that does not build is a judge error, however it was named.
-    checker = _probed(quick, some)
-    return replace(checker, tool=program.tool)
+    try:
+        return replace(_probed(quick, some), tool=program.tool)
+    finally:
+        _accepts.cache_clear()
 
 
 class _Cases:
-    """Test cases that can be gone through many times, and are made only as they are needed."""
+    """Distinct test cases that can be gone through many times, and are made only when needed."""
 
     def __init__(self, cases: Iterator[TestCase]) -> None:
         self._made: list[TestCase] = []
@@ -107,8 +110,9 @@ class _Cases:
     def __iter__(self) -> Iterator[TestCase]:
         yield from self._made
         for case in self._rest:
-            self._made.append(case)
-            yield case
+            if case not in self._made:
+                self._made.append(case)
+                yield case
 
 
 def _probed(program: CheckerProgram, cases: _Cases) -> ProgramChecker | EitherOrder:
@@ -256,6 +260,7 @@ def _unusable(program: CheckerProgram, message: str) -> Exception:
     return ToolError(message)
 
 
+@cache
 def _accepts(checker: Checker, case: TestCase, output: bytes) -> bool | None:
     """True if the checker accepts the output, False if it rejects it, and None if it crashes."""
     try:
