@@ -48,6 +48,22 @@ def _own_cache(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
+def _own_core(request):
+    """One core for each test process, since a search takes all that it can get.
+
+    A command then has one worker, unless it is given --jobs. The long tests have every core.
+    """
+    worker = os.environ.get("PYTEST_XDIST_WORKER")
+    if not worker or sys.platform != "linux" or request.node.get_closest_marker("long"):
+        yield
+        return
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, [cores[int(worker.removeprefix("gw")) % len(cores)]])
+    yield
+    os.sched_setaffinity(0, cores)
+
+
+@pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
@@ -67,6 +83,6 @@ def snapshot(tmp_path_factory):
 @pytest.fixture(scope="session")
 def wheel(snapshot, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps"]
+    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--no-build-isolation"]
     subprocess.run([*pip, f"git+{snapshot.as_uri()}"], cwd=folder, check=True)
     return next(folder.glob("*.whl"))

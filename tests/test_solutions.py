@@ -1,10 +1,12 @@
 """Each program in solutions/ gets the verdict of its folder, and never a wrong hint."""
 
+from pathlib import Path
+
 import pytest
 
 from generators import Maze, shapes
 from harness.problems.maze.text import input_text
-from tests.support.command import ROOT, afresh, candycorn, found
+from tests.support.command import afresh, candycorn, found
 from tests.support.mazes import (
     ACCEPTED,
     SOLUTIONS,
@@ -13,6 +15,7 @@ from tests.support.mazes import (
     folder_verdict,
     text_of,
 )
+from tests.support.sweeps import mostly_long
 
 HINTS = {
     "cap_on_steps": "your walks stop at 1600 cells",
@@ -41,24 +44,28 @@ def assert_true_hint(name, hint):
     assert HINTS[name] in hint if name in HINTS else hint is None
 
 
-def test_the_suite_gives_each_the_verdict_of_its_folder():
-    result = candycorn("grade", ROOT / "solutions", "--json", "--shrink-seconds", 0)
-    assert result.status == 1
-    rows = {name.partition("/")[2].partition(".")[0]: row for name, row in result.rows.items()}
-    assert {name: row["verdict"] for name, row in rows.items()} == {
-        name: folder_verdict(name) for name in SOLUTIONS
-    }
+def quick_limit(name):
+    """A short time limit for a program that is to time out. The long tests give it the full one."""
+    return ["--time-limit", 0.2] if folder_verdict(name) == "TLE" else []
+
+
+@pytest.mark.parametrize("verdict", ["AC", "WA", "RTE", "TLE"])
+def test_the_suite_gives_each_the_verdict_of_its_folder(verdict):
+    names = [name for name in SOLUTIONS if folder_verdict(name) == verdict]
+    options = "--json", "--jobs", 2, "--shrink-seconds", 0, *quick_limit(names[0])
+    result = candycorn("grade", SOLUTIONS[names[0]].parent, *options)
+    rows = {Path(name).stem: row for name, row in result.rows.items()}
+    assert result.status == int(verdict != "AC")
+    assert {name: row["verdict"] for name, row in rows.items()} == dict.fromkeys(names, verdict)
     for name, row in rows.items():
         assert (row["score"] == 100) == (name in ACCEPTED)
         assert_true_hint(name, row["hint"])
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[pytest.mark.long] * (n in SLOW_TO_SHRINK)) for n in WRONG]
-)
+@pytest.mark.parametrize("name", mostly_long(WRONG, *set(WRONG) - set(SLOW_TO_SHRINK)))
 def test_stress_breaks_a_wrong_one(name):
     hurry = ["--shrink-seconds", 1] if name in SLOW_TO_SHRINK else []
-    report = found(SOLUTIONS[name], "--seed", 1, *hurry)
+    report = found(SOLUTIONS[name], "--seed", 1, *hurry, *quick_limit(name))
     assert report["verdict"] == folder_verdict(name)
     assert_true_hint(name, report["hint"])
     areas = [maze.area for maze in counterexample_mazes(report)]
@@ -76,7 +83,7 @@ def test_stress_breaks_a_wrong_one(name):
 
 @pytest.mark.parametrize("name", ACCEPTED)
 def test_stress_passes_an_accepted_one(name):
-    result = candycorn("stress", SOLUTIONS[name], "--seconds", 1, "--json")
+    result = candycorn("stress", SOLUTIONS[name], "--seconds", 0.8, "--jobs", 2, "--json")
     assert (result.status, result.json["verdict"]) == (0, "AC")
     assert result.json["checked"] >= 12
 
@@ -106,7 +113,7 @@ def open_field(side):
     ids=lambda value: value if len(value) < 25 and "\n" not in str(value) else "",
 )
 def test_the_inputs_that_broke_public_solutions_break_their_like(name, text, verdict):
-    result = candycorn("diff", SOLUTIONS[name], "--json", "--time-limit", 0.3, stdin=text)
+    result = candycorn("diff", SOLUTIONS[name], "--json", "--time-limit", 0.15, stdin=text)
     assert result.json["verdict"] == verdict
 
 

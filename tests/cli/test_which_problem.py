@@ -31,7 +31,7 @@ def test_stress_needs_no_options_beside_a_spec_and_a_brute_force(parts, solution
 
 
 def test_the_solutions_folder_comes_before_the_current_one():
-    write_all(".", TO_STRESS | {"brute.py": "print(0)"})
+    write_all(".", {"input.spec": SPEC, "brute.py": "print(0)"})
     write_all("a", TO_STRESS | {"sol.py": SUM})
     assert candycorn("stress", "a/sol.py", "--seconds", 0).status == 0
 
@@ -102,7 +102,8 @@ def test_test_stress_and_grade_use_the_same_checker():
     for text, status in ("print(int(input()) - 1, 1)", 0), ("print(0, 0)", 1):
         write("class/ann.py", text)
         for command in "test class/ann.py", "stress class/ann.py --seconds 0", "grade class":
-            assert candycorn(*command.split()).status == status, command
+            options = [] if command.startswith("test") else ["--shrink-seconds", 0]
+            assert candycorn(*command.split(), *options).status == status, command
 
 
 PLANTED = {

@@ -8,7 +8,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 ON_LOOPBACK = "--host-resolver-rules=MAP plain.test 127.0.0.1"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
         path = os.environ.get("CHROMIUM") or shutil.which("chromium")

@@ -157,7 +157,7 @@ def test_the_input_can_be_copied_from_a_page_served_over_plain_http(browser):
     graded({"a.py": "print(1)"}, {"1.in": "7 <b>\n8\n", "1.ans": "2"})
     handler = partial(SimpleHTTPRequestHandler, directory="out")
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, browser.new_page() as page:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         # A browser trusts 127.0.0.1 as it does https, and this name as it does any other host.
         page.goto(f"http://{PLAIN_HOST}:{server.server_port}/students/a-py.html")
         server.shutdown()

@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-_CPP = """#include <bits/stdc++.h>
+_CPP = """#include <algorithm>
+#include <array>
+#include <climits>
+#include <functional>
+#include <iostream>
+#include <map>
+#include <queue>
+#include <set>
+#include <unordered_map>
+#include <vector>
 using namespace std;
 using ll = long long;
 %s

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.search.planted import ARRAY, MISTAKES, QUADRATIC_PAIRS, WORST_CASES, cpp, pair, spec
+from tests.search.planted import ARRAY, MISTAKES, QUADRATIC_PAIRS, WORST_CASES, pair, spec
 from tests.support.budgets import given_seconds
 from tests.support.command import afresh, candycorn, notes_of, write, write_all
 from tests.support.mazes import altered_c
 from tests.support.programs import c
+from tests.support.sweeps import mostly_long
 
 _UNSHRUNK = "--shrink-seconds", 0, "--json"
 _SLOW_PAST_A_THOUSAND = """n, a = int(input()), list(map(int, input().split()))
@@ -23,14 +24,7 @@ def stress(*options, solution=None):
     return candycorn("stress", solution, *_UNSHRUNK, *options).json
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "an infinity of 2^31",
-        "a threshold in the source",
-        "a rare Yes",
-    ],
-)
+@pytest.mark.parametrize("name", ["an infinity of 2^31", "a threshold in the source", "a rare Yes"])
 def test_a_wrong_answer_that_blind_inputs_miss_is_found(name):
     write_all(".", MISTAKES[name].files)
     assert stress("--seed", 1, "--seconds", 120)["verdict"] == "WA"
@@ -44,23 +38,22 @@ def test_each_mistake_is_found_for_2_of_3_seeds_at_the_default_time(name):
     assert verdicts.count(MISTAKES[name].verdict) >= 2
 
 
-@given_seconds(5)
+@given_seconds(1.5)
 def test_an_overflow_past_the_reference_is_reported_at_its_line_but_a_hash_is_not(seconds):
-    program = cpp(
-        """int n, hash = 0; cin >> n; @ pairs = 0; map<int, int> seen;
-        for (int x; cin >> x; pairs += seen[x]++)
+    program = """#include <stdio.h>
+    int main(void) {
+        int x, hash = 0, seen[10] = {0}; @ pairs = 0;
+        for (scanf("%*d"); scanf("%d", &x) == 1; pairs += seen[x]++)
             hash = hash * 1000003 + x;
-        cerr << hash; cout << pairs;"""
-    )
+        fprintf(stderr, "%d", hash); printf("%lld", (long long)pairs);
+    }"""
     too_slow = QUADRATIC_PAIRS.replace("print", "assert n < 300\nprint")
     files = {"input.spec": spec("n\na[n]", "1 <= n <= 70000", "1 <= a <= 9"), "brute.py": too_slow}
-    write_all(".", files | {f"{kind}.cpp": program.replace("@", kind) for kind in ("int", "ll")})
-    assert stress("--seed", 1, "--seconds", seconds, solution="ll.cpp")["verdict"] == "AC"
-    result = candycorn(
-        "stress", "int.cpp", "--seed", 1, "--seconds", seconds, "--shrink-seconds", 0
-    )
+    write_all(".", files | {f"{kind}.c": program.replace("@", kind) for kind in ("int", "long")})
+    assert stress("--seed", 1, "--seconds", seconds, solution="long.c")["verdict"] == "AC"
+    result = candycorn("stress", "int.c", "--seed", 1, "--seconds", seconds, "--shrink-seconds", 0)
     assert result.status == 1
-    assert "int.cpp:6: signed integer overflow" in result.out
+    assert "int.c:4: signed integer overflow" in result.out
     assert "--sanitize" in shlex.split(result.out.rpartition("Try again with: ")[2])
 
 
@@ -70,7 +63,7 @@ def test_a_constant_in_the_source_is_tried_inside_a_string():
     assert stress("--seed", 1, "--seconds", 60)["counterexample"]["input"] == "ID000734519\n"
 
 
-@given_seconds(1)
+@given_seconds(0.4)
 def test_accepted_says_how_large_the_compared_inputs_were(seconds):
     write_all(".", pair("print(@)", "0", "1 - 1", "py"))
     write("gen.py", "import sys\nprint(*range(1 + int(sys.argv[1]) % 7))")
@@ -89,18 +82,19 @@ def test_a_time_out_on_a_saved_large_input_does_not_hide_a_wrong_answer():
 
 
 @pytest.mark.parametrize("is_shared", [False, True])
-@given_seconds(2)
+@given_seconds(1)
 def test_a_time_out_says_whether_the_reference_shares_it(is_shared, seconds):
     write_all(".", {"input.spec": spec("n\na[n]", "1 <= n <= 2000", "1 <= a <= 9")})
     write("brute.py", _SLOW_PAST_A_THOUSAND % (is_shared, "0 * 0"))
     write("sol.py", _SLOW_PAST_A_THOUSAND % (True, 0))
-    report = stress("--seed", 1, "--time-limit", 0.2, "--seconds", seconds)
+    report = stress("--seed", 1, "--time-limit", 0.1, "--seconds", seconds)
     assert report["verdict"] == "TLE"
     assert ("reference-times-out" in report["note_codes"]) == is_shared
 
 
 def test_a_seed_repeats_a_failure_that_mutation_finds_whatever_the_jobs():
-    files = pair(cpp("ll a, b, c; cin >> a >> b >> c; cout << a + (@);"), "0", "c == a * b + 1")
+    _, text = c('int a, b, c; scanf("%d%d%d", &a, &b, &c); printf("%d", a + (@))')
+    files = pair(text, "0", "c == a * b + 1", "c")
     write_all(".", files | {"input.spec": spec("a b c", "500 <= a, b <= 999", "1 <= c <= 10^6")})
     reports = [stress("--seed", 3, "--seconds", 120, "-j", jobs) for jobs in afresh([1, 3])]
     assert reports[0]["verdict"] == "WA"
@@ -125,7 +119,7 @@ def test_an_interactor_that_draws_its_own_secret_needs_no_generator():
     write_all(".", {"interactor.py": _SECRET, "sol.py": _GUESSER % 8, "right.py": _GUESSER % 9})
     report = stress("--seconds", 120, "-p", ".")
     assert (report["verdict"], "> ! 7" in report["counterexample"]["transcript"]) == ("WA", True)
-    report = stress("--seconds", 1, "-p", ".", solution="right.py")
+    report = stress("--seconds", 0.5, "-p", ".", solution="right.py")
     assert (report["verdict"], report["checked"] > 1) == ("AC", True)
 
 
@@ -136,7 +130,7 @@ def test_an_interactor_that_reads_its_input_still_needs_a_generator():
     assert (result.status, "no generator" in result.err) == (2, True)
 
 
-@given_seconds(3)
+@given_seconds(1.5)
 def test_a_generator_that_sometimes_loops_is_cut_off_and_named(seconds):
     loops = "import sys\nn = int(sys.argv[1])\nwhile n % 40 == 10: pass\nprint(n)"
     write_all(".", {"gen.py": loops, "brute.py": "print(input())", "sol.py": "print(int(input()))"})
@@ -147,8 +141,8 @@ def test_a_generator_that_sometimes_loops_is_cut_off_and_named(seconds):
 
 def test_a_generators_draws_are_mutated_towards_a_rare_answer():
     generator = "from random import *\nprint(*(randint(0, 10**9) for _ in range(3)))"
-    text = "a, b, c = map(int, input().split())\nprint(a > 10**6 and b > 10**6 and @)"
-    write_all(".", pair(text, "a + b <= c", "a + b < c", "py") | {"gen.py": generator})
+    _, text = c('int a, b, c; scanf("%d%d%d", &a, &b, &c); printf("%d", a > 1e6 && b > 1e6 && @)')
+    write_all(".", pair(text, "a + b <= c", "a + b < c", "c") | {"gen.py": generator})
     assert stress("--seed", 1, "--seconds", 120)["verdict"] == "WA"
 
 
@@ -163,13 +157,7 @@ def test_gen_prints_a_valid_input_at_the_bounds():
     assert candycorn("gen", "--largest").status == 2
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        name if name == "a hash table" else pytest.param(name, marks=pytest.mark.long)
-        for name in WORST_CASES
-    ],
-)
+@pytest.mark.parametrize("name", mostly_long(WORST_CASES, "a hash table"))
 def test_slowest_makes_a_worst_case_time_out_on_a_valid_input(name):
     write_all(".", dict(zip(["input.spec", "sol.cpp"], WORST_CASES[name], strict=True)))
     report = stress("--slowest", "--seed", 1, "--seconds", 120, "--time-limit", 1)
@@ -177,7 +165,7 @@ def test_slowest_makes_a_worst_case_time_out_on_a_valid_input(name):
     assert candycorn("validate", "--strict", report["saved"]).status == 0
 
 
-@given_seconds(2)
+@given_seconds(1)
 def test_slowest_saves_the_costliest_input_of_a_solution_that_is_quick_enough(seconds):
     write("sol.py", "n = int(input())\nprint(sum(range(3 * 10**6 if n == 17 else 0)))")
     write("input.spec", spec("n", "1 <= n <= 20"))
@@ -190,7 +178,7 @@ def test_slowest_saves_the_costliest_input_of_a_solution_that_is_quick_enough(se
 def test_a_generator_that_prints_more_mazes_than_a_file_holds_fails_no_right_solution():
     write("gen.py", "print(150)\nprint('3 3\\n#S#\\nE.#\\n###\\n' * 150, end='')")
     solution = altered_c("if (mazes >= 100) abort();")
-    options = "-pmaze", "--generator", "gen.py", "--seconds", 1
+    options = "-pmaze", "--generator", "gen.py", "--seconds", 0.3
     assert stress(*options, solution=solution)["verdict"] == "AC"
     assert stress(*options, "--slowest", solution=solution)["verdict"] == "AC"
 

@@ -5,7 +5,14 @@
 
 from typing import NamedTuple
 
-_CPP = """#include <bits/stdc++.h>
+_CPP = """#include <algorithm>
+#include <array>
+#include <iostream>
+#include <map>
+#include <numeric>
+#include <queue>
+#include <set>
+#include <vector>
 using namespace std;
 using ll = long long;
 int main() { %s }"""

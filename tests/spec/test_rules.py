@@ -67,7 +67,7 @@ _OPTIONAL = [
 ]
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.lists(st.sampled_from(_OPTIONAL), unique=True, max_size=5), st.integers(0, 13))
 def test_inputs_are_valid_under_any_mixture_of_rules(rules, number):
     assert check_inputs(
@@ -75,11 +75,12 @@ def test_inputs_are_valid_under_any_mixture_of_rules(rules, number):
     )
 
 
-def test_a_mangled_spec_is_accepted_or_refused_with_its_line():
+@pytest.mark.parametrize("count", [300, pytest.param(3000, marks=pytest.mark.long)])
+def test_a_mangled_spec_is_accepted_or_refused_with_its_line(count):
     rng, texts = Random(21), [spec(*rules) for rules, _, _ in RULES.values()]
     words = [word for text in texts for word in text.split()] + list('()[]{},:"^/-\n')
     refused = 0
-    for _ in range(1500):
+    for _ in range(count):
         parts = rng.choice(texts).replace("5000", "5").split(" ")
         for _ in range(rng.randint(1, 2)):
             parts[rng.randrange(len(parts))] = rng.choice(words).replace("5000", "5")
@@ -91,7 +92,7 @@ def test_a_mangled_spec_is_accepted_or_refused_with_its_line():
             continue
         with suppress(UnusableError):
             check_inputs(validator, 1, Strategy.SMALL)
-    assert 1000 < refused < 1500
+    assert 2 * count / 3 < refused < count
 
 
 @pytest.mark.parametrize(

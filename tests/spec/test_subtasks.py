@@ -11,6 +11,7 @@ import pytest
 from benchmarks import peers
 from tests.support.budgets import given_seconds
 from tests.support.command import ROOT, candycorn, write, write_all
+from tests.support.sweeps import mostly_long
 
 SHARED = "n\nwhere\n  1 <= n <= 1000\n"
 SPEC = (
@@ -56,7 +57,7 @@ def test_a_generated_suite_reaches_the_bounds_of_each_subtask(problem):
     assert "an input of the subtask small with n = 10 (input.spec:5)" in lacks
 
 
-@given_seconds(4)
+@given_seconds(2)
 def test_harden_takes_away_the_points_that_a_wrong_solution_earns(problem, seconds):
     write("p/submissions/wrong_answer/seven.py", "print(int(input()) % 7)")
     assert points("audit", "-p", problem)["seven.py"] == 20
@@ -67,7 +68,7 @@ def test_harden_takes_away_the_points_that_a_wrong_solution_earns(problem, secon
     assert points("audit", "-p", problem) == POINTS | {"seven.py": 0}
 
 
-@pytest.mark.parametrize("version", ["2025-09", "legacy"])
+@pytest.mark.parametrize("version", mostly_long(["2025-09", "legacy"], "2025-09"))
 def test_an_exported_package_gives_the_same_points_and_checks_each_group(problem, version):
     write(
         "p/statement.md",

@@ -88,7 +88,7 @@ def damaged(text, pool, rng):
     return "".join(pieces)
 
 
-@pytest.mark.parametrize("count", [300, pytest.param(6000, marks=pytest.mark.long)])
+@pytest.mark.parametrize("count", [100, pytest.param(6000, marks=pytest.mark.long)])
 def test_a_damaged_statement_or_spec_gives_no_traceback_and_no_invalid_draft(count):
     rng = random.Random(count)
     texts = [(page.name, page.read_text()) for page in PAGES]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.archives import archive_members
 from harness.errors import NothingToRunError, UnusableError
 from harness.submissions.grades import Student
 from harness.submissions.roster import gather
@@ -128,6 +129,13 @@ def test_an_archive_past_the_limits_is_refused_unread():
         archive.filelist[0].file_size = 5 << 30
     with pytest.raises(UnusableError, match="unpacks to more than 4,096 MiB"):
         roster("big.zip")
+    many = write_zip("many.zip", {f"{n}/": "" for n in range(11)})
+    with pytest.raises(UnusableError, match="more than 10 files"):
+        archive_members(many, many.name, max_files=10)
+
+
+@pytest.mark.long
+def test_a_class_of_more_than_100000_files_is_refused():
     with pytest.raises(UnusableError, match="more than 100,000 files"):
         roster(write_zip("many.zip", {f"{n}/": "" for n in range(100_001)}))
 

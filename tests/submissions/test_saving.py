@@ -13,7 +13,17 @@ from tests.support.classes import KINDS, grades, write_class
 from tests.support.command import candycorn, contents, started, wait_until, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS
 
-GRADE = ("grade", "class.zip", "--tests", "tests", "--report", "out", "--json")
+GRADE = (
+    "grade",
+    "class.zip",
+    "--tests",
+    "tests",
+    "--json",
+    "--shrink-seconds",
+    0,
+    "--report",
+    "out",
+)
 RUNNABLE = [kind for kind in KINDS if kind[0] in ("AC", "WA", "RTE")]
 
 
@@ -31,7 +41,7 @@ def saved():
 )
 def test_killed_half_way_and_run_again_it_gives_the_grades_of_an_unbroken_run(how):
     write_class("class.zip", 12, kinds=RUNNABLE)
-    with started(*GRADE) as process:
+    with started(*GRADE, "--jobs", 2) as process:
         wait_until(lambda: len(saved()) >= 3)
         os.killpg(process.pid, how)
     before = saved()
@@ -39,7 +49,7 @@ def test_killed_half_way_and_run_again_it_gives_the_grades_of_an_unbroken_run(ho
     resumed = candycorn(*GRADE)
     assert f"Kept {len(before)} results" in resumed.err
     assert before.items() < saved().items()
-    assert grades(resumed.json) == grades(candycorn(*GRADE[:4], "--json").json)
+    assert grades(resumed.json) == grades(candycorn(*GRADE[:-2]).json)
     assert json.loads(Path("out/results.json").read_text()) == resumed.json
 
 

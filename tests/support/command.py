@@ -19,6 +19,7 @@ COMMAND = str(Path(sys.executable).with_name("candycorn"))
 # How far a budget of time goes depends on the machine, and a test's result must not.
 UNHURRIED_SHRINKING = ("--shrink-seconds", 300)
 UNHURRIED = ("--seconds", 300, *UNHURRIED_SHRINKING)
+_READ_BY_EACH_COMMAND = {"CANDYCORN_LANGUAGES"}
 
 
 @dataclass(frozen=True)
@@ -38,19 +39,21 @@ class Result:
 
 
 def candycorn(*arguments, stdin="", env=None, **options):
-    """Run the command to its end: in a new interpreter if `env` or an option of
-    `subprocess.run` is given, and otherwise in a fork of one that has done the imports.
+    """Run the command to its end, in a fork of an interpreter that has done the imports.
+
+    It gets a new interpreter under an option of `subprocess.run`, or an `env` that would need one.
     """
     arguments = list(map(str, arguments))
     stdin = stdin.encode() if isinstance(stdin, str) else stdin
-    if env is None and not options:
-        result = _forked(arguments, stdin)
+    env = env or {}
+    if env.keys() <= _READ_BY_EACH_COMMAND and not options:
+        result = _forked(arguments, stdin, env)
     else:
         done = subprocess.run(
             [COMMAND, *arguments],
             input=stdin,
             capture_output=True,
-            env=os.environ | (env or {}),
+            env=os.environ | env,
             timeout=3000,
             **options,
         )
@@ -66,14 +69,14 @@ def _preloaded():
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
-def _forked(arguments, stdin):
+def _forked(arguments, stdin, env):
     with tempfile.TemporaryDirectory() as folder:
         streams = [write(Path(folder, name), "") for name in ("stdin", "stdout", "stderr")]
         streams[0].write_bytes(stdin)
         request = {
             "arguments": arguments,
             "folder": os.getcwd(),
-            "environment": dict(os.environ),
+            "environment": os.environ | env,
             "streams": list(map(str, streams)),
         }
         print(json.dumps(request), file=_preloaded().stdin, flush=True)

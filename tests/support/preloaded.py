@@ -17,8 +17,10 @@ from importlib import import_module
 from harness import cli
 from harness.errors import JudgeError
 from harness.execution.compile.languages import language_named
+from harness.execution.compile.source_tokens import tokens
 from harness.execution.compile.toolchains import toolchain_of
-from harness.execution.sandbox.confinement import obstacle
+from harness.execution.sandbox.confinement import confinement
+from harness.reports import pages
 from harness.spec.parsing import parse_spec
 
 IMPORTED_ON_DEMAND = """
@@ -26,7 +28,8 @@ cattrs concurrent.futures.process filelock jinja2 networkx pygments.lexers.c_cpp
 pygments.lexers.python pyseccomp yaml
 harness.problems.loaders.folder harness.problems.loaders.icpc.loader
 harness.problems.loaders.polygon harness.problems.maze.generator harness.problems.maze.reference
-harness.problems.loaders.spec harness.reports.folder
+harness.problems.maze.loader harness.problems.loaders.spec harness.reports.folder
+harness.problems.loaders.icpc.export _strptime
 harness.spec.generator harness.spec.shrinking harness.statements.draft
 """
 
@@ -49,9 +52,16 @@ def prepare():
         import_module(name)
     parse_spec("input.spec", "n\nwhere\n  1 <= n <= 9")
     for name in "c", "cpp", "python", "java":
+        list(tokens(language := language_named(name), "x"))
         with suppress(JudgeError):  # It may not be installed.
-            list(toolchain_of(language_named(name)).standards())
-    obstacle()
+            tools = toolchain_of(language)
+            list(tools.standards())
+            for reads in tools.run_reads(), tools.build_reads():
+                confinement(reads, may_fork=True)
+                confinement(reads, may_fork=False)
+    templates = pages._templates()
+    for name in templates.list_templates(["html"]):
+        templates.get_template(name)
     gc.freeze()
 
 

@@ -5,6 +5,7 @@ import pytest
 from tests.support.budgets import given_seconds
 from tests.support.command import candycorn, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS, WRONG
+from tests.support.programs import c
 
 
 @pytest.mark.long
@@ -37,7 +38,7 @@ def test_each_survivor_of_a_weak_set_is_broken_by_the_family_that_is_named():
     ],
     ids=["a spec", "only tests and a validator"],
 )
-@given_seconds(5)
+@given_seconds(2.5)
 def test_a_mutant_that_passes_every_test_is_reported_only_with_a_proof(part, seconds):
     solution = """#include <stdio.h>
 int main() {
@@ -60,11 +61,11 @@ int main() {
 
 def test_a_thin_margin_of_time_on_either_side_gets_a_warning():
     spin = "import time\nwhile time.process_time() < %s: pass\nprint(1)"
-    files = {"accepted/near.py": 0.7, "accepted/far.py": 0, "time_limit_exceeded/near.py": 1.15}
+    files = {"accepted/near.py": 0.35, "accepted/far.py": 0, "time_limit_exceeded/near.py": 0.58}
     files |= {"time_limit_exceeded/far.py": 9}
     write_all("p/submissions", {name: spin % seconds for name, seconds in files.items()})
     write_all("p", {"1.in": "1", "1.ans": "1"})
-    rows = candycorn("audit", "-p", "p", "--time-limit", 0.5, "--json").rows
+    rows = candycorn("audit", "-p", "p", "--time-limit", 0.25, "--json").rows
     assert all(row["as_expected"] for row in rows.values())
     assert {name for name, row in rows.items() if row["warning"]} == {
         n for n in files if "near" in n
@@ -101,18 +102,18 @@ def test_a_wrong_answer_after_a_time_out_is_still_found():
     assert (row["verdict"], row["message"][:7]) == ("TLE", "WA on 2")
 
 
-@given_seconds(8)
+@given_seconds(4)
 def test_a_mutants_crash_on_a_large_input_is_saved_with_an_answer(seconds):
     solution = """#include <stdio.h>
 #include <assert.h>
 int a[100000];
 int main() { int n; scanf("%d", &n); assert(sizeof a / sizeof *a / n); puts("1"); }"""
-    small = "assert int(input()) <= 5000\nprint(1)"
+    _, small = c('int n; scanf("%d", &n); if (n > 5000) abort(); puts("1")')
     files = {
         "input.spec": "n\nwhere\n  1 <= n <= 10^5",
         "1.in": "1",
         "1.ans": "1",
-        "brute.py": small,
+        "brute.c": small,
     }
     write_all("p", files | {"submissions/accepted/sol.c": solution})
     proven = candycorn("audit", "-p", "p", "--mutants", "--seconds", seconds, "--json").json[

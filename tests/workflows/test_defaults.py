@@ -12,7 +12,7 @@ import pytest
 from harness import files
 from tests.support import mazes
 from tests.support.command import candycorn, found, passed_of, started, wait_until, write, write_all
-from tests.support.problems import CAPPED, SAMPLE, SPEC, SUM, TO_STRESS
+from tests.support.problems import CAPPED, SAMPLE, SPEC, SUM, SUM_IN_C, TO_STRESS
 
 PYRAMID = "print(' *')\nprint('***')"
 
@@ -76,7 +76,7 @@ def test_a_checker_in_another_order_stops_the_command_until_that_is_declared():
     result = candycorn("stress", "sol.py")
     assert (result.status, 'checker-args = "input answer output"' in result.err) == (2, True)
     write("candycorn.toml", 'checker-args = "input answer output"')
-    assert found("sol.py")["verdict"] == "WA"
+    assert found("sol.py", "--shrink-seconds", 0)["verdict"] == "WA"
 
 
 @pytest.mark.long
@@ -121,12 +121,15 @@ def test_what_cph_says_of_a_problem_applies(text, more, status):
     assert [candycorn(name, "a.py").status for name in ("test", "grade")] == [status] * 2
 
 
-@pytest.mark.parametrize("saving", [[], pytest.param(["--save", "found"], marks=pytest.mark.long)])
+@pytest.mark.parametrize("saving", [[], ["--save", "found"]])
 def test_a_saved_counterexample_changes_no_grade(saving):
-    write_all(".", TO_STRESS | {"class/capped.py": CAPPED})
-    before = candycorn("grade", "class", "--json").rows["capped.py"]["groups"]
-    assert found("class/capped.py", *saving)["saved"]
-    assert candycorn("grade", "class", "--json").rows["capped.py"]["groups"] == before
+    def groups():
+        return candycorn("grade", "class", "--shrink-seconds", 0, "--json").rows["a.c"]["groups"]
+
+    write_all(".", TO_STRESS | {"class/a.c": SUM_IN_C.replace("a + b", "a + b > 9 ? 9 : a + b")})
+    before = groups()
+    assert found("class/a.c", *saving)["saved"]
+    assert groups() == before
 
 
 def test_test_replays_only_the_counterexamples_of_its_own_problem():
@@ -140,7 +143,7 @@ def test_test_replays_only_the_counterexamples_of_its_own_problem():
 
 
 def test_a_saved_answer_follows_the_reference_and_an_invalid_input_is_not_replayed():
-    write_all(".", TO_STRESS | SAMPLE | {"brute.py": CAPPED, "sol.py": SUM})
+    write_all(".", SAMPLE | {"input.spec": SPEC, "brute.py": CAPPED, "sol.py": SUM})
     assert found("sol.py")["verdict"] == "WA"
     write("brute.py", SUM)
     assert passed_of("sol.py") == (2, 2)

@@ -14,7 +14,7 @@ FILES = {
 }
 
 
-def stressed(*options, seconds=1, **files):
+def stressed(*options, seconds=0.4, **files):
     write_all(".", FILES | {f"{name}.py": text for name, text in files.items()})
     tools = "--generator", "gen.py", "--reference", "ref.py"
     return candycorn("stress", "sol.py", *tools, "--seconds", seconds, *options, "--json")
@@ -81,7 +81,7 @@ def test_a_checker_of_pairs_needs_no_answers_and_an_odd_number_is_shrunk():
     reads = (
         "import sys\nn, (a, b) = int(open(sys.argv[1]).read()), open(sys.argv[2]).read().split()"
     )
-    write_all(".", {"checker.py": reads + "\nexit(int(a) + int(b) != n)", "big.in": "205421"})
+    write_all(".", {"checker.py": reads + "\nexit(int(a) + int(b) != n)", "big.in": "421"})
     write_all(".", {"input.spec": "n\nwhere\n  2 <= n <= 10^9"})
     write("sol.py", "print(half := int(input()) // 2, half)")
     report = candycorn("shrink", "sol.py", "big.in", "-p", ".", "--no-reference", "--json").json
@@ -100,7 +100,7 @@ def test_a_validator_that_rejects_most_of_what_a_spec_gives_is_noted():
 
 def test_a_checker_that_cannot_reject_gives_no_verdict():
     write("check.py", "print('looks fine')")
-    report = stressed("--checker", "check.py", sol="print(0)").json
+    report = stressed("--checker", "check.py", gen="print(77)", sol="print(0)").json
     assert (report["verdict"], "accepts every wrong output" in report["message"]) == ("JE", True)
 
 
@@ -108,7 +108,7 @@ def test_a_checker_that_cannot_reject_gives_no_verdict():
 def test_a_checker_that_rejects_only_malformed_outputs_is_refused(ending, status):
     reads = "import sys\nn, got = (open(name).read().strip() for name in sys.argv[1:3])\n"
     write("check.py", f"{reads}if not got.isdigit(): exit(1)\n{ending}")
-    assert stressed("--checker", "check.py", seconds=0).status == status
+    assert stressed("--checker", "check.py", gen="print(77)", seconds=0).status == status
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,7 @@ def test_a_class_resumes_after_it_is_killed(students):
     for n in range(students):
         write_all(f"class/{n}", {f"{name}.py": f"{text} # {n}" for name, text in SOLVES.items()})
     arguments = "grade", "class", *(f"-pweek/{name}" for name in ANSWERS), "--report", "out"
-    with started(*arguments) as process:
+    with started(*arguments, "--jobs", 2) as process:
         wait_until(lambda: len(list(Path("out").glob(".candycorn/marks/*.json"))) > students)
         process.send_signal(signal.SIGKILL)
     result = candycorn(*arguments, "--json")

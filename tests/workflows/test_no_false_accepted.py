@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.budgets import given_seconds
 from tests.support.command import candycorn, found, notes_of, write, write_all
-from tests.support.problems import CAPPED, SAMPLE, SUM, TO_STRESS
+from tests.support.problems import CAPPED, SAMPLE, SPEC, SUM, TO_STRESS
 from tests.support.programs import c
 
 UP_TO = "n\nwhere\n  1 <= n <= %s\n"
@@ -28,7 +29,7 @@ def test_a_saved_counterexample_runs_first():
 
 
 def test_a_reference_that_fails_a_sample_is_a_judge_error():
-    write_all(".", TO_STRESS | {"brute.py": CAPPED, "sol.py": SUM})
+    write_all(".", {"input.spec": SPEC, "brute.py": CAPPED, "sol.py": SUM})
     write_all("test", {"sample-1.in": "7 7", "sample-1.out": "14"})
     report = found("sol.py")
     assert report["verdict"] == "JE"
@@ -36,7 +37,7 @@ def test_a_reference_that_fails_a_sample_is_a_judge_error():
 
 
 def test_a_sample_that_is_beyond_the_brute_force_is_not_held_against_it():
-    write_all(".", TO_STRESS | {"brute.py": f"{SUM[:-1]} % 1000)", "sol.py": SUM})
+    write_all(".", {"input.spec": SPEC, "brute.py": f"{SUM[:-1]} % 1000)", "sol.py": SUM})
     write_all(".", {"1.in": "999 999", "1.ans": "1998"})
     assert candycorn("stress", "sol.py", "--seconds", 0).status == 0
 
@@ -49,12 +50,13 @@ def test_a_program_that_fails_once_in_a_hundred_runs_is_flaky():
     assert (report["verdict"], report["checked"] < 2500) == ("WA", True)
 
 
-def test_a_failure_that_only_the_screen_shows_gives_no_verdict():
+@given_seconds(2)
+def test_a_failure_that_only_the_screen_shows_gives_no_verdict(seconds):
     is_served = "for (struct link_map *each = _r_debug.r_map; each; each = each->l_next) "
     is_served += 'n += !!strstr(each->l_name, "server")'
     write("sol.c", "#include <link.h>\n" + c(ECHO % is_served)[1])
     write_all(".", {"input.spec": UP_TO % "10^9", "brute.c": c(ECHO % "")[1]})
-    report = candycorn("stress", "sol.c", "--seconds", 3, "--json").json
+    report = candycorn("stress", "sol.c", "--seconds", seconds, "--json").json
     assert (report["verdict"], report["checked"] > 5) == ("AC", True)
     assert "false-alarm" in report["note_codes"]
 
@@ -79,7 +81,7 @@ print(n)"""
 )
 def test_the_screen_forgives_neither_a_sleep_nor_a_finaliser(name, text, verdict):
     write_all(".", {"input.spec": UP_TO % 60, "brute.c": c(ECHO % "")[1], name: text})
-    report = found(name, "--time-limit", 0.3, "--shrink-seconds", 0)
+    report = found(name, "--time-limit", 0.15, "--shrink-seconds", 0)
     assert (report["verdict"], report["counterexample"]["input"]) == (verdict, "37\n")
 
 

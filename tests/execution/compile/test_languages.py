@@ -34,9 +34,12 @@ def test_an_accepted_solution_passes_confined(language):
 
 @pytest.mark.needs("pypy3", "javac", "rustc", "node", "go")
 def test_the_doctor_tries_every_protection_and_language():
-    rows = [line.split() for line in candycorn("doctor").out.splitlines() if line[:1] == " "]
+    without_kotlin = with_languages(
+        '[kotlin]\ntools = ["no-such-compiler"]', "doctor"
+    )  # It is slow.
+    rows = [line.split() for line in without_kotlin.out.splitlines() if line[:1] == " "]
     assert [row[0] for row in rows[:13]] == ["yes"] * 13
-    assert [row[1] for row in rows[13:]] == ["Kotlin", "C#", "Ruby"]
+    assert {row[1] for row in rows[13:]} == {"Kotlin", "C#", "Ruby"}
 
 
 FURTHER_LANGUAGES = {
@@ -103,7 +106,9 @@ def test_a_user_can_add_a_language():
     extensions = [".c11"]
     build = "{tool} -std=c11 -x c {sources} -o {out}/program"
     """
-    assert with_languages(table, "grade", "sol.c11", "--json").rows["sol.c11"]["language"] == "c11"
+    tests = write("tests/1.in", SAMPLE).parent
+    row = with_languages(table, "grade", "sol.c11", "--tests", tests, "--json").rows["sol.c11"]
+    assert (row["language"], row["verdict"]) == ("c11", "AC")
 
 
 @pytest.mark.parametrize(
@@ -115,7 +120,8 @@ def test_a_user_can_add_a_language():
     ],
 )
 def test_a_broken_toolchain_is_never_the_solutions_fault(table, cause):
-    result = with_languages(table, "grade", SOLUTIONS["flat_grid"], "--json")
+    write("tests/1.in", SAMPLE)
+    result = with_languages(table, "grade", SOLUTIONS["flat_grid"], "--tests", "tests", "--json")
     [row] = result.rows.values()
     assert (result.status, row["verdict"], row["score"]) == (3, "JE", None)
     assert cause in row["message"]
@@ -128,6 +134,7 @@ def test_a_broken_toolchain_is_never_the_solutions_fault(table, cause):
         ("[c]\nbuidl = ''", "buidl"),
         ("[c]\ntime_factor = 'slow'", "expected float @ .time_factor"),
         ("[c]\ntools = 'gcc'", "@ .tools"),
+        ("[c]\nname = 'd'", "[c] has the unknown key name"),
         ("[d]\nlike = 'e'", "[d] is like e, which is no language"),
         ("[pyhton]\ntime_factor = 5", "[pyhton] is no built-in language"),
         ("[c]\nextensions = ['c']", "start with a dot"),

@@ -16,6 +16,7 @@ from harness.judging.test_cases import TestCase
 from harness.problems.loaders.needs import Needs
 from harness.problems.maze.loader import load_maze
 from harness.problems.problem import Problem
+from tests.support.budgets import given_seconds
 from tests.support.command import ROOT, candycorn, found, started, wait_until, write, write_all
 from tests.support.processes import processes_using
 from tests.support.programs import c, judge
@@ -24,7 +25,8 @@ from tests.support.sweeps import mostly_long
 # Each prints the number that it reads, and misbehaves on 13.
 ECHO = 'int n; scanf("%%d", &n); if (n == 13) { %s; } printf("%%d\\n", n)'
 PYTHON = "import os, sys\nn = int(input())\nif n == 13: %s\nprint(n)"
-EVERY_KIND_OF_MEMORY = """#include <bits/stdc++.h>
+EVERY_KIND_OF_MEMORY = """#include <iostream>
+#include <vector>
 #include <unistd.h>
 int large[9'000'000], table[200'000] = {1}, *pointers[50'000] = {large, table};
 thread_local int own[100'000];
@@ -175,7 +177,7 @@ def agreed(judge, cases):
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_each_run_starts_clean_and_a_fault_costs_only_its_input(name):
     cases = [TestCase(b"%d\n9 9\n" % n, b"%d\n" % n) for n in (1, 222, 13, 4, 5)]
-    failed = agreed(judge(*PROGRAMS[name], cpu_seconds=0.3), cases)
+    failed = agreed(judge(*PROGRAMS[name], cpu_seconds=0.15), cases)
     assert failed == [
         False,
         False,
@@ -188,7 +190,7 @@ def test_each_run_starts_clean_and_a_fault_costs_only_its_input(name):
 @pytest.mark.needs("javac")
 @pytest.mark.parametrize(
     "name",
-    mostly_long(JAVA_PROGRAMS, "static state", "outlives", "while a thread", "in the library"),
+    mostly_long(JAVA_PROGRAMS, "static state", "while a thread", "in the library"),
 )
 def test_each_java_run_starts_clean_and_ends_as_a_launch_would(name):
     text = JAVA % JAVA_PROGRAMS[name]
@@ -264,7 +266,8 @@ def test_python_may_recurse_as_deeply_in_a_server():
     assert served - int(program.run(b"", limits).stdout) in (0, 1)  # Python 3.12 counts no exec.
 
 
-def test_a_failure_that_only_a_server_shows_does_not_count():
+@given_seconds(2.2)
+def test_a_failure_that_only_a_server_shows_does_not_count(seconds):
     solution = "import os\nprint(input(), *['served'] * (os.getpid() != os.getpgrp()))"
     write_all(
         ".",
@@ -274,7 +277,7 @@ def test_a_failure_that_only_a_server_shows_does_not_count():
             "sol.py": solution,
         },
     )
-    report = candycorn("stress", "sol.py", "-p", ".", "--seconds", 2, "--json").json
+    report = candycorn("stress", "sol.py", "-p", ".", "--seconds", seconds, "--json").json
     assert (report["verdict"], report["checked"] > 5) == ("AC", True)
 
 

@@ -16,7 +16,8 @@ FOLDER = {
     "print(n)\nprint(*(random.randint(-99, 99) for _ in range(n)))",
     "brute.c": '#include <stdio.h>\nint main() { int s = 0, a; scanf("%*d");'
     'while (scanf("%d", &a) == 1) s += a; printf("%d\\n", s); }',
-    "validator.py": "assert int(input()) == len(input().split()) > 0",
+    "validator.c": '#include <stdio.h>\nint main() { int n = 0, a, read = 0; scanf("%d", &n);'
+    'while (scanf("%d", &a) == 1) read++; return n < 1 || read != n || !feof(stdin); }',
     "submissions/accepted/sum.py": SUM % "",
     "submissions/wrong_answer/absolute.py": SUM % "abs",
 }
@@ -45,7 +46,7 @@ def test_stress_diff_and_shrink_find_the_parts_and_say_so():
     result = candycorn("diff", WRONG, "p/2.in", "-p", "p")
     assert (result.status, result.err) == (
         1,
-        "Problem: p, with the reference brute.c, the validator validator.py.\n",
+        "Problem: p, with the reference brute.c, the validator validator.c.\n",
     )
     report = candycorn("shrink", WRONG, "p/2.in", "-p", "p", "--json", *UNHURRIED_SHRINKING).json
     assert report["counterexample"]["input"] == "1\n-1\n"
@@ -83,7 +84,7 @@ def test_grade_shrinks_with_the_folders_reference_unless_that_is_wrong():
 def test_audit_checks_each_program_against_its_folder():
     assert candycorn("audit", "-p", write_zip("p.zip", FOLDER | TESTS)).status == 0
     write("p/submissions/accepted/first.py", "input(); print(input().split()[0])")
-    rows = candycorn("audit", "-p", "p", "--json").rows
+    rows = candycorn("audit", "-p", "p", "--jobs", 2, "--json").rows
     assert [name for name in rows if not rows[name]["as_expected"]] == ["accepted/first.py"]
     write("p/submissions/correct/a.py", "pass")
     assert "correct is none of accepted" in candycorn("audit", "-p", "p").err
@@ -127,8 +128,11 @@ def test_a_check_file_that_is_a_stress_loop_is_passed_over_and_listed(loop):
 
 def test_a_checker_that_is_found_by_name_may_be_slow_and_may_not_only_print_its_verdict():
     near = write("near.py", SUM.replace("sum(", "0.5 + sum(") % "")
-    slow = "import sys, time\nif len({open(f).read() for f in sys.argv[2:4]}) == 1:\n"
-    write("p/checker.py", f"{slow}  while time.process_time() < 2.2: pass\n{CHECKERS['testlib']}")
+    slow = "import sys, time\nif {open(f).read() for f in sys.argv[2:4]} == {'3\\n'}:\n"
+    write(
+        "p/checker.py",
+        f"{slow}  while time.process_time() < 2.1: pass\n{CHECKERS['testlib']}",
+    )
     assert candycorn("diff", near, "p/2.in", "-p", "p").status == 0
     reads = "import sys\ngot, answer = (open(name).read() for name in sys.argv[2:4])\n"
     write("p/checker.py", reads + "print('AC' if got == answer else 'WA')")

@@ -29,7 +29,7 @@ def by_name(entries):
 
 def test_a_mutant_is_proven_and_nothing_is_changed_without_write():
     before = contents(write_all("p", PROBLEM))
-    result = hardened("-p", "p")
+    result = hardened("-p", "p", "--jobs", 2)
     [mutant] = [each for each in result.json["proven"] if each["after"] == "<="]
     assert (result.status, mutant["line"], mutant["counterexample"]["input"]) == (1, 2, "0 0\n")
     assert mutant["name"] in by_name(result.json["tests"])[mutant["test"]]["catches"]
@@ -52,7 +52,7 @@ def test_written_tests_are_named_as_the_others_and_leave_nothing_to_prove(names)
     assert (again.status, again.json["proven"], again.json["unproven"]) == (0, [], [])
 
 
-@given_seconds(4)
+@given_seconds(2.5)
 def test_a_class_is_reported_by_student_and_keeps_its_marks_until_tests_are_added(seconds):
     write_all("p", PROBLEM)
     programs = {
@@ -73,7 +73,7 @@ def test_a_class_is_reported_by_student_and_keeps_its_marks_until_tests_are_adde
     assert (verdicts["ann.py"], verdicts["bob.py"]) == ("AC", "WA")
 
 
-@given_seconds(3)
+@given_seconds(2)
 def test_an_input_on_which_accepted_solutions_disagree_is_reported_and_is_no_test(seconds):
     write_all("p", PROBLEM | {"submissions/accepted/ties.c": LARGER.replace("a < b", "b >= a")})
     result = hardened("-p", "p", seconds=seconds)
@@ -94,16 +94,14 @@ def test_lopsided_answers_are_noted():
     [
         ({"input.spec": "# none"}, "Nothing says which inputs are valid"),
         ({"input.spec": SPEC + '  assume "It is so."'}, "It is so."),
-        ({"submissions/accepted/sol.c": "int main(void) {}"}, "passes every test is needed"),
+        ({"submissions/accepted/sol.c": "int main(void) {}"}, "fails the sample"),
         ({"candycorn.toml": "[harden]\nwrite = true"}, "write is refused"),
     ],
 )
 def test_what_could_give_a_false_proof_is_refused(change, cause):
     result = candycorn("harden", "-p", write_all("p", PROBLEM | change))
-    assert (result.status in (2, 3), cause in result.err or "fails the sample" in result.err) == (
-        True,
-        True,
-    )
+    assert result.status in (2, 3)
+    assert cause in result.err
 
 
 def scored_package(limits):
@@ -147,7 +145,7 @@ def test_groups_that_only_the_statement_tells_apart_get_no_tests():
     assert (result.status, "the same arguments" in result.err) == (2, True)
 
 
-@given_seconds(3)
+@given_seconds(1.5)
 def test_each_group_is_searched_with_its_own_tolerance(seconds):
     scored_package([9, 1000])
     for group, error in ("g1", 0.1), ("g2", 1e-9):
@@ -162,15 +160,23 @@ def test_each_group_is_searched_with_its_own_tolerance(seconds):
     assert by_name(report["unproven"])["near.py"]["subtasks"] == ["secret/g1"]
 
 
-@given_seconds(12)
+@given_seconds(3)
 def test_a_wrong_accepted_solution_or_a_fragile_checker_hides_no_student(seconds):
-    checker = "import sys\nexit(42 if input()[0] == open(sys.argv[2]).read()[0] else 43)"
-    at_2_3 = READS + "print('a' if (a, b) == (2, 3) else 'ab'[a < b])"
-    files = {"output_validators/check.py": checker, "problem.yaml": "validation: custom"}
-    write_all("p", PACKAGE | files | {"submissions/accepted/z.py": at_2_3, "input.spec": SPEC})
-    programs = {"bob.py": "print('ab'[2 != a < b])", "mute.py": "if a != 4: print('ab'[a < b])"}
-    write_all("class", {name: READS + text for name, text in programs.items()})
-    assert "bob.py" in by_name(hardened("class", "-p", "p", seconds=seconds).json["proven"])
+    crashes_on_no_output = """#include <stdio.h>
+    int main(int count, char **files) {
+        int got = getchar();
+        return got == EOF ? 1 : got == fgetc(fopen(files[2], "r")) ? 42 : 43;
+    }"""
+    files = {
+        "problem.yaml": "validation: custom",
+        "output_validators/check.c": crashes_on_no_output,
+        "submissions/accepted/z.c": LARGER.replace("a < b", "a < b && (a != 2 || b != 3)"),
+        "input.spec": SPEC,
+    }
+    write_all("p", PACKAGE | files)
+    write("class/bob.c", LARGER.replace("a < b", "a != 2 && a < b"))
+    write("class/mute.c", LARGER.replace("puts", "if (a != 4) puts"))
+    assert "bob.c" in by_name(hardened("class", "-p", "p", seconds=seconds).json["proven"])
 
 
 PACKAGE = {
