@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -7,10 +8,19 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+# As the command does, before NumPy is imported.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 pytest.register_assert_rewrite("tests.support")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Commands run in this process, and need not search the tests and their modules for garbage.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_runtest_setup(item):
@@ -53,8 +63,8 @@ def _own_core(request):
 
     A command then has one worker, unless it is given --jobs. The long tests have every core.
     """
-    worker = os.environ.get("PYTEST_XDIST_WORKER")
-    if not worker or sys.platform != "linux" or request.node.get_closest_marker("long"):
+    worker = os.environ.get("PYTEST_XDIST_WORKER", "gw0")
+    if sys.platform != "linux" or request.node.get_closest_marker("long"):
         yield
         return
     cores = sorted(os.sched_getaffinity(0))

@@ -5,7 +5,6 @@ import math
 import os
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -28,11 +27,17 @@ def run_hosted(
 ) -> tuple[Run, Log]:
     times = {"cpu": seconds, "wall": 2 * seconds + 1}
     order = vars(recipe) | times | {"arguments": arguments, "record": record}
-    return _host(tool, os.getpid()).run(json.dumps(order))
+    if tool not in _hosts:
+        _hosts[tool] = _Host(tool)
+    try:
+        return _hosts[tool].run(json.dumps(order))
+    except BaseException:  # Half-way through an order, it cannot be used again.
+        _hosts.pop(tool).close()
+        raise
 
 
 class _Host:
-    """One generator's interpreter, which lives as long as this process."""
+    """One generator's interpreter, which serves all of its runs in this process."""
 
     def __init__(self, tool: Tool) -> None:
         self._tool = tool
@@ -53,14 +58,14 @@ class _Host:
         self._orders, self._replies = os.fdopen(orders, "wb", 0), os.fdopen(replies, "rb")
 
     def run(self, order: str) -> tuple[Run, Log]:
-        try:
-            with suppress(BrokenPipeError):  # It has died. Reading its replies will say how.
-                self._orders.write(order.encode() + b"\n")
-            return self._reply()
-        except BaseException:  # Half-way through an order, it cannot be used again.
-            _host.cache_clear()
-            self._launcher.close()
-            raise
+        with suppress(BrokenPipeError):  # It has died. Reading its replies will say how.
+            self._orders.write(order.encode() + b"\n")
+        return self._reply()
+
+    def close(self) -> None:
+        self._launcher.close()
+        self._orders.close()
+        self._replies.close()
 
     def _reply(self) -> tuple[Run, Log]:
         reply: dict[str, Any] = {"log": []}
@@ -75,9 +80,11 @@ class _Host:
         raise self._tool.failure(Run(last["status"], last["stop"], 0, 0, b"", last["stderr"]))
 
 
-@cache
-def _host(tool: Tool, pid: int) -> _Host:
-    """The generator's interpreter, cached by process id too, so that a forked worker starts its
-    own.
-    """
-    return _Host(tool)
+_hosts: dict[Tool, _Host] = {}
+os.register_at_fork(after_in_child=_hosts.clear)  # A forked worker starts its own.
+
+
+def close_hosts() -> None:
+    """End the interpreter of every generator. A later run starts a new one."""
+    while _hosts:
+        _hosts.popitem()[1].close()

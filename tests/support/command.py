@@ -6,12 +6,16 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
+
+from click.testing import CliRunner
+
+from harness import cli
+from harness.execution.workers.pool import available_cores
+from harness.inputs.python_generators import close_hosts
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = str(Path(sys.executable).with_name("candycorn"))
@@ -19,7 +23,6 @@ COMMAND = str(Path(sys.executable).with_name("candycorn"))
 # How far a budget of time goes depends on the machine, and a test's result must not.
 UNHURRIED_SHRINKING = ("--shrink-seconds", 300)
 UNHURRIED = ("--seconds", 300, *UNHURRIED_SHRINKING)
-_READ_BY_EACH_COMMAND = {"CANDYCORN_LANGUAGES"}
 
 
 @dataclass(frozen=True)
@@ -39,49 +42,43 @@ class Result:
 
 
 def candycorn(*arguments, stdin="", env=None, **options):
-    """Run the command to its end, in a fork of an interpreter that has done the imports.
+    """Run the command to its end. The programs that it runs are always real processes.
 
-    It gets a new interpreter under an option of `subprocess.run`, or an `env` that would need one.
+    The command itself runs in this process, which saves its start-up, unless it has workers to
+    fork, an option of `subprocess.run`, or an `env` that only a new interpreter would heed.
     """
-    arguments = list(map(str, arguments))
+    arguments, env = list(map(str, arguments)), env or {}
     stdin = stdin.encode() if isinstance(stdin, str) else stdin
-    env = env or {}
-    if env.keys() <= _READ_BY_EACH_COMMAND and not options:
-        result = _forked(arguments, stdin, env)
+    has_workers = available_cores() > 1 or not {"-j", "--jobs"}.isdisjoint(arguments)
+    if has_workers or options or env.keys() - {"CANDYCORN_LANGUAGES"}:
+        result = _in_a_new_process(arguments, stdin, env, options)
     else:
-        done = subprocess.run(
-            [COMMAND, *arguments],
-            input=stdin,
-            capture_output=True,
-            env=os.environ | env,
-            timeout=3000,
-            **options,
-        )
-        result = Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+        result = _in_this_process(arguments, stdin, env)
     for sign_of_a_fault in "CANDYCORN_DEBUG", "/harness/", "/site-packages/click/":
         assert sign_of_a_fault not in result.err, result.err
     return result
 
 
-@cache
-def _preloaded():
-    command = [sys.executable, "-P", Path(__file__).with_name("preloaded.py")]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+def _in_a_new_process(arguments, stdin, env, options):
+    done = subprocess.run(
+        [COMMAND, *arguments],
+        input=stdin,
+        capture_output=True,
+        env=os.environ | env,
+        timeout=3000,
+        **options,
+    )
+    return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
 
 
-def _forked(arguments, stdin, env):
-    with tempfile.TemporaryDirectory() as folder:
-        streams = [write(Path(folder, name), "") for name in ("stdin", "stdout", "stderr")]
-        streams[0].write_bytes(stdin)
-        request = {
-            "arguments": arguments,
-            "folder": os.getcwd(),
-            "environment": os.environ | env,
-            "streams": list(map(str, streams)),
-        }
-        print(json.dumps(request), file=_preloaded().stdin, flush=True)
-        status = int(_preloaded().stdout.readline())
-        return Result(status, *(each.read_bytes().decode() for each in streams[1:]))
+def _in_this_process(arguments, stdin, env):
+    # Languages are cached by their file's path, which must therefore differ from test to test.
+    runner = CliRunner(env={name: os.path.abspath(path) for name, path in env.items()})
+    try:
+        done = runner.invoke(cli.candycorn, arguments, stdin, catch_exceptions=False)
+    finally:
+        close_hosts()
+    return Result(done.exit_code, done.stdout_bytes.decode(), done.stderr_bytes.decode())
 
 
 def found(solution, *options):
