@@ -34,6 +34,8 @@ def scores(*arguments):
         ({"main.py": "# Write your code here.", "hw.py": SUM}, 100),
         ({"sum_check.py": SUM, "scratch.py": WRONG}, None),
         ({"run.py": "import sol\nsol.f()", "sol.py": f"int()\ndef f(): {SUM}"}, None),
+        ({"test1.py": SUM, "scratch.py": WRONG}, None),
+        ({"test1.py": "assert 1 + 2 == 3", "hw.py": SUM}, 100),
         ({"v1/main.py": SUM, "v2/a.py": WRONG}, None),
         ({"main.c": "int main() {}", "hw.c": 'int main() { scanf("%*d"); }'}, None),
     ],
@@ -44,6 +46,15 @@ def test_passing_the_samples_never_promotes_a_file(files, score):
     row = candycorn("grade", "class", "-p", write_all("p", SAMPLE), "--json").rows["ann"]
     assert row["score"] == score
     assert score is not None or "not clear which file" in row["message"]
+
+
+@pytest.mark.parametrize(("unit", "score"), [("add.c", None), ("add.cpp", 100)])
+def test_a_c_file_behind_a_header_of_a_cpp_program_gives_no_score_and_not_zero(unit, score):
+    main = '#include <stdio.h>\n#include "add.h"\nint main() { printf("%d", add(1, 2)); }'
+    files = {"main.cpp": main, "add.h": "int add(int, int);"}
+    write_all("class/ann", files | {unit: "int add(int a, int b) { return a + b; }"})
+    write("class/bob/a.py", SUM)
+    assert scores("class", "-p", write_all("p", SAMPLE))["ann"] == score
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_tests_and_shared_modules_are_not_taken_for_solutions_and_hide_none():
 
 def test_a_problem_that_a_stray_file_may_be_for_has_no_score_and_not_a_zero():
     students = {
-        "named as tests": {"test1.py": SUM, "product.py": PRODUCT},
+        "named as tests": {"test_a.py": SUM, "product.py": PRODUCT},
         "in the wrong folder": {"product/main.py": PRODUCT, "product/q1.py": SUM},
         "imported": {"sum.py": "print(7)", "product.py": f"if 0: import sum\n{PRODUCT}"},
         "two pass": {"a.py": SUM, "b.py": "print(7)", "product.py": PRODUCT},

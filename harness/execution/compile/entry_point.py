@@ -66,6 +66,10 @@ def choose_among(
     # An editor's own "Hello, World" is often named main.
     if not entry or (not project.reads_input(entry) and any(map(project.reads_input, others))):
         raise _unclear(candidates)
+    if foreign := project.foreign_units_of(entry):
+        raise NothingToRunError(
+            f"{entry} needs {listed_names(foreign)}, in another language. C and C++ are not linked."
+        )
     remarks = [remark] if remark else []
     if others:
         remarks.append(f"{entry} was graded, and not {listed_names(others)}.")

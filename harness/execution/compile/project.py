@@ -41,8 +41,12 @@ def is_test(name: str) -> bool:
 
 
 def is_test_or_aid(name: str) -> bool:
-    """True for a unit test, and for a file with a name such as brute.py or gen.cpp."""
-    return is_test(name) or _TESTING_AID.fullmatch(stem_of(name)) is not None
+    """True for a unit test, and for a file with a name such as brute.py or gen.cpp.
+
+    A name such as test1.py is not enough, since it may mean the course's first test.
+    """
+    is_numbered = re.fullmatch(r"(?i)test[-_]?\d+\.\w+", name) is not None
+    return (is_test(name) and not is_numbered) or _TESTING_AID.fullmatch(stem_of(name)) is not None
 
 
 class Project:
@@ -89,6 +93,14 @@ class Project:
     def needed_by(self, entries: Iterable[str]) -> set[str]:
         """The entries and all the files that they use, with the source of each header."""
         return _reached(entries, self._needs)
+
+    def foreign_units_of(self, entry: str) -> list[str]:
+        """The C files behind the headers of a C++ program, or the reverse, if none has a twin."""
+        own, linked = self.languages[entry], self.needed_by([entry]) - _reached([entry], self._uses)
+        units = {name: self.languages[name] for name in linked if name in self.languages}
+        native = {stem_of(name) for name, language in units.items() if language == own}
+        in_c = (name for name, language in units.items() if language.dialect == "c")
+        return sorted(name for name in in_c if stem_of(name) not in native)
 
     def unused_among(self, names: Collection[str]) -> list[str]:
         """The names that no other of these files imports or includes."""
