@@ -83,7 +83,8 @@ def test_stress_breaks_a_wrong_one(name):
 
 @pytest.mark.parametrize("name", ACCEPTED)
 def test_stress_passes_an_accepted_one(name):
-    result = candycorn("stress", SOLUTIONS[name], "--seconds", 0.8, "--jobs", 2, "--json")
+    jobs = ["--jobs", 2] if name == "flat_grid" else []
+    result = candycorn("stress", SOLUTIONS[name], "--seconds", 0.8, *jobs, "--json")
     assert (result.status, result.json["verdict"]) == (0, "AC")
     assert result.json["checked"] >= 12
 

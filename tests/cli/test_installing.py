@@ -22,6 +22,7 @@ def installed(requirement, python=sys.executable, borrows_libraries=False):
         write(packages / "libraries.pth", sysconfig.get_path("purelib"))
     subprocess.run([*pip, "--no-compile", requirement], check=True)
     env = os.environ | {"PATH": f"{Path('venv/bin').resolve()}:{os.environ['PATH']}"}
+    env.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def run(*arguments):
         call = ["venv/bin/candycorn", *map(str, arguments), "--json"]

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from harness.execution.executors import ALONE, LAUNCHES
-from harness.execution.run.launchers import close_launchers
+from harness.execution.run.launchers import close_launchers, warm_up
 from harness.execution.run.limits import Limits
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import Verdict
@@ -26,15 +26,27 @@ BEHAVIOURS = IN_C | AT_THE_LIMITS | IN_OTHER_LANGUAGES
 
 
 @contextmanager
-def busy_machine(loops, *, on=None):
+def busy_machine(loops):
     spin = [sys.executable, "-S", "-c", "import time\nwhile time.process_time() < 1800: pass"]
     with ExitStack() as stack:
         for _ in range(loops):
             # Linux may share time out by session, so loops in one session would count as one.
             process = stack.enter_context(subprocess.Popen(spin, start_new_session=True))
             stack.callback(process.kill)
-            if on:
-                os.sched_setaffinity(process.pid, on)
+        yield
+
+
+@contextmanager
+def on_a_busy_core(loops):
+    """A context in which this process and its new launchers share one core with busy loops."""
+    cores = os.sched_getaffinity(0)
+    with ExitStack() as stack:
+        stack.callback(close_launchers)
+        stack.callback(os.sched_setaffinity, 0, cores)
+        close_launchers()
+        os.sched_setaffinity(0, {min(cores)})
+        warm_up()
+        stack.enter_context(busy_machine(loops))
         yield
 
 
@@ -118,16 +130,14 @@ def test_a_run_that_is_alone_overlaps_no_other():
 
 
 def test_waiting_for_a_processor_is_held_against_neither_a_solution_nor_its_compiler():
-    core = {min(os.sched_getaffinity(0))}
     write("t/1.in", "1\n")
     write("t/1.ans", "42\n")
     write("languages.toml", "[c]\nbuild_seconds = 0.5")
     program = write(*c('while (clock() < 200000); puts("42")'))
-    with busy_machine(5, on=core):
+    with on_a_busy_core(5):
         result = candycorn(
             *("grade", program, "--problem", "t", "--time-limit", 0.3),
             env={"CANDYCORN_LANGUAGES": "languages.toml"},
-            preexec_fn=lambda: os.sched_setaffinity(0, core),
         )
     assert result.status == 0, result.out
 
@@ -137,13 +147,7 @@ def test_the_waiting_of_a_compilers_passes_is_remembered_after_they_end():
     program = built(
         *c(f"for (int n = 0; n < 6; n++) {{ {one_pass} }}", "#include <sys/wait.h>"), may_fork=True
     )
-    cores = os.sched_getaffinity(0)
-    with ExitStack() as stack:
-        stack.callback(close_launchers)
-        stack.callback(os.sched_setaffinity, 0, cores)
-        stack.enter_context(busy_machine(9, on={min(cores)}))
-        close_launchers()
-        os.sched_setaffinity(0, {min(cores)})
+    with on_a_busy_core(9):
         assert program.run(b"", Limits(cpu_seconds=0.6)).stop is None
 
 

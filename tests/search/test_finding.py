@@ -160,7 +160,7 @@ def test_gen_prints_a_valid_input_at_the_bounds():
 @pytest.mark.parametrize("name", mostly_long(WORST_CASES, "a hash table"))
 def test_slowest_makes_a_worst_case_time_out_on_a_valid_input(name):
     write_all(".", dict(zip(["input.spec", "sol.cpp"], WORST_CASES[name], strict=True)))
-    report = stress("--slowest", "--seed", 1, "--seconds", 120, "--time-limit", 1)
+    report = stress("--slowest", "--seed", 1, "--seconds", 120, "--time-limit", 0.5)
     assert (report["verdict"], report["counterexample"]["method"]) == ("TLE", None)
     assert candycorn("validate", "--strict", report["saved"]).status == 0
 

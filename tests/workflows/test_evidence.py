@@ -78,10 +78,13 @@ def test_a_checker_that_forgives_one_file_only_must_have_its_order_declared():
 
 
 def test_a_checker_of_pairs_needs_no_answers_and_an_odd_number_is_shrunk():
-    reads = (
-        "import sys\nn, (a, b) = int(open(sys.argv[1]).read()), open(sys.argv[2]).read().split()"
-    )
-    write_all(".", {"checker.py": reads + "\nexit(int(a) + int(b) != n)", "big.in": "421"})
+    checker = """#include <stdio.h>
+    int main(int count, char **files) {
+        int n, a, b;
+        fscanf(fopen(files[1], "r"), "%d", &n);
+        return fscanf(fopen(files[2], "r"), "%d%d", &a, &b) != 2 || a + b != n;
+    }"""
+    write_all(".", {"checker.c": checker, "big.in": "205421"})
     write_all(".", {"input.spec": "n\nwhere\n  2 <= n <= 10^9"})
     write("sol.py", "print(half := int(input()) // 2, half)")
     report = candycorn("shrink", "sol.py", "big.in", "-p", ".", "--no-reference", "--json").json
