@@ -72,7 +72,7 @@ FORMATS = (
         "Hydro", (Sign("testdata/config.yaml"), Sign("config.yaml", rb"(?m)^(subtasks|cases):"))
     ),
     ICPC,
-    Format("Polygon", (Sign("problem.xml"),), "loaders.polygon", True),
+    Format("Polygon", (Sign("problem.xml"),), "loaders.polygon.loader", True),
     Format("CMS", (Sign("task.yaml"), Sign("task.yaml.orig"), Sign("gen/GEN"))),
     Format("tps", (Sign("subtasks.json"), Sign("problem.json", rb'"time_limit"'))),
     Format("rime", (Sign("PROBLEM", rb"problem\s*\("), Sign("tests/TESTSET"))),

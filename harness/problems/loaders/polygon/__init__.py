@@ -1,0 +1,1 @@
+"""Polygon packages, as their problem.xml describes them."""
