@@ -34,12 +34,11 @@ def test_an_accepted_solution_passes_confined(language):
 
 @pytest.mark.needs("pypy3", "javac", "rustc", "node", "go")
 def test_the_doctor_tries_every_protection_and_language():
-    without_kotlin = with_languages(
-        '[kotlin]\ntools = ["no-such-compiler"]', "doctor"
-    )  # It is slow.
+    # Kotlin is slow to build. A language from the user's file is listed last.
+    without_kotlin = with_languages('[kotlin]\ntools = ["no-such-compiler"]', "doctor")
     rows = [line.split() for line in without_kotlin.out.splitlines() if line[:1] == " "]
     assert [row[0] for row in rows[:13]] == ["yes"] * 13
-    assert {row[1] for row in rows[13:]} == {"Kotlin", "C#", "Ruby"}
+    assert [row[1] for row in rows[13:]] == ["C#", "Ruby", "Kotlin"]
 
 
 FURTHER_LANGUAGES = {

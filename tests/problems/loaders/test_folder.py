@@ -128,11 +128,8 @@ def test_a_check_file_that_is_a_stress_loop_is_passed_over_and_listed(loop):
 
 def test_a_checker_that_is_found_by_name_may_be_slow_and_may_not_only_print_its_verdict():
     near = write("near.py", SUM.replace("sum(", "0.5 + sum(") % "")
-    slow = "import sys, time\nif {open(f).read() for f in sys.argv[2:4]} == {'3\\n'}:\n"
-    write(
-        "p/checker.py",
-        f"{slow}  while time.process_time() < 2.1: pass\n{CHECKERS['testlib']}",
-    )
+    slow = "import sys, time\nif len({open(f).read() for f in sys.argv[2:4]}) == 1:\n"
+    write("p/checker.py", f"{slow}  while time.process_time() < 2.2: pass\n{CHECKERS['testlib']}")
     assert candycorn("diff", near, "p/2.in", "-p", "p").status == 0
     reads = "import sys\ngot, answer = (open(name).read() for name in sys.argv[2:4])\n"
     write("p/checker.py", reads + "print('AC' if got == answer else 'WA')")
