@@ -19,7 +19,7 @@ from harness.errors import JudgeError
 from harness.execution.compile.compiler import CompileError
 from harness.execution.compile.languages import language_named
 from harness.execution.compile.sources import own_source
-from harness.files import MAX_INPUT_BYTES, plain_text
+from harness.files import MAX_INPUT_BYTES, plain_text, token_count
 from harness.inputs.parts import whole
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError
@@ -206,7 +206,7 @@ def _also(
     failure: TestResult, is_doubtful: bool, solution: Path, saver: CounterexampleSaver
 ) -> str:
     """Save a second failure, and give the note on it."""
-    tokens = counted(len(failure.case.input.split()), "token")
+    tokens = counted(token_count(failure.case.input), "token")
     saved = saver.save(solution.stem, failure.case)
     where = f", saved as {saved}" if saved else ""
     doubt = " that may not be valid" if is_doubtful else ""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from harness.files import token_count
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.verdicts import TestResult
 
@@ -55,7 +56,7 @@ class Explanation:
 def explain_as_text(failure: TestResult) -> Explanation:
     """The default explanation of a failure: the input's size, and where the output differs."""
     case, output = failure.case, failure.run.stdout
-    subject = f"an input of {counted(len(case.input.split()), 'token')}"
+    subject = f"an input of {counted(token_count(case.input), 'token')}"
     notes = (failure.message,) if failure.message else ()
     is_batch = failure.transcript is None
     explanation = Explanation(subject, notes=notes, has_answer=case.has_answer and is_batch)

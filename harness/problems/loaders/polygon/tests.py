@@ -20,10 +20,9 @@ from harness.problems.problem import Problem
 
 
 def read_tests(package: Package, problem: Problem) -> TestGroup:
-    elements = package.testset.findall("tests/test")
-    made = ahead(
-        lambda each: _case(package, problem, *each), enumerate(elements, 1), available_cores()
-    )
+    numbered = package.numbered_tests
+    elements = [element for _, element in numbered]
+    made = ahead(lambda each: _case(package, problem, *each), numbered, available_cores())
     by_group: dict[str, list[TestCase]] = {}
     for element, case in zip(elements, made, strict=True):
         by_group.setdefault(element.get("group", "tests"), []).append(case)
