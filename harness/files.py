@@ -89,6 +89,7 @@ def write_new_folder(folder: Path, contents: Iterable[tuple[str, bytes | Path]])
     is_new = not folder.exists()
     staging = _partial_beside(folder) if is_new else folder / UNFINISHED
     moved: list[Path] = []
+    _remove_abandoned_copies(folder)
     try:
         for name, data in contents:
             if isinstance(data, Path):
@@ -110,6 +111,14 @@ def write_new_folder(folder: Path, contents: Iterable[tuple[str, bytes | Path]])
         raise
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def _remove_abandoned_copies(folder: Path) -> None:
+    """Remove the half-written copies of a folder that killed runs have left beside it."""
+    for path in folder.parent.glob(f"{PARTIAL_PREFIX}[0-9]*"):
+        pid, _, name = path.name.removeprefix(PARTIAL_PREFIX).partition("-")
+        if name == folder.name[-40:] and not os.path.exists(f"/proc/{pid}"):
+            shutil.rmtree(path, ignore_errors=True)
 
 
 def _partial_beside(path: Path) -> Path:

@@ -35,7 +35,8 @@ COMMANDS = {
     "export": ("setters", "Write the problem as an ICPC package."),
     "doctor": ("doctor", "Say which languages and protections work here."),
 }
-RIGHT, WRONG, UNUSABLE, JUDGE_ERROR, INTERRUPTED, BROKEN_PIPE = 0, 1, 2, 3, 130, 141
+RIGHT, WRONG, UNUSABLE, JUDGE_ERROR, INCONCLUSIVE = range(5)
+INTERRUPTED, BROKEN_PIPE = 130, 141
 
 _NEEDS_WSL = (
     "candycorn needs Linux. On Windows, install WSL 2 with `wsl --install`, and then install and "

@@ -1,5 +1,7 @@
 """The problem that a command line has chosen: loading it, and building a solution for it."""
 
+import shlex
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,13 +11,15 @@ from harness.errors import UnusableError
 from harness.execution.compile.flags import environment_flags
 from harness.execution.compile.programs import BuildOptions
 from harness.execution.compile.sources import own_source
-from harness.execution.sandbox.confinement import obstacle
+from harness.execution.sandbox.confinement import confines_by_user, is_closed_to_others, obstacle
+from harness.files import cache_folder
 from harness.judging.judge import Judge
 from harness.problems.loaders.assembly import load_problem
 from harness.problems.loaders.needs import Needs
 from harness.problems.location import Location
 from harness.problems.problem import Problem
 from harness.problems.settings import Settings
+from harness.problems.solutions import SOLUTIONS
 
 
 @dataclass(frozen=True)
@@ -38,13 +42,23 @@ class ChosenProblem:
         return self._loaded(replace(needs, for_tools=for_tools, for_solutions=own))
 
     def load_for_submissions(
-        self, needs: Needs, *, run_elsewhere: bool = False, sanitize: bool = False
+        self,
+        needs: Needs,
+        *,
+        run_elsewhere: bool = False,
+        sanitize: bool = False,
+        outputs: Iterable[Path | None] = (),
     ) -> Problem:
         """Load the problem to run other people's programs, and refuse if they cannot be confined.
 
-        `run_elsewhere` skips that check, since a cluster's workers make it themselves.
+        `run_elsewhere` skips that check, since a cluster's workers make it themselves. `outputs`
+        are the paths that the command will write, which a submission must not reach either.
         """
-        if not (self.unconfined or run_elsewhere) and (reason := obstacle()):
+        is_confined_here = not (self.unconfined or run_elsewhere)
+        if is_confined_here and confines_by_user():
+            self._demand_closed([*self._own_paths, *filter(None, outputs), cache_folder()])
+            note("This kernel offers no Landlock, so submissions run as another user.")
+        elif is_confined_here and (reason := obstacle()):
             raise UnusableError(
                 f"Submissions cannot be confined here: {reason}. "
                 "To run them all the same, with all of your own rights, pass --unconfined."
@@ -55,6 +69,26 @@ class ChosenProblem:
     def without_a_reference(self) -> "ChosenProblem":
         return replace(self, settings=replace(self.settings, reference=None, no_reference=True))
 
+    @property
+    def _own_paths(self) -> list[Path]:
+        """The paths that hold the problem's tests and programs, and the submissions."""
+        location = self.location
+        if location.is_maze:
+            folder: Path | None = SOLUTIONS
+        else:
+            folder = Path(location.name) if location.name else location.folder
+        return [*filter(None, [folder]), *self.settings.secret_paths, *location.graded]
+
+    @staticmethod
+    def _demand_closed(paths: Iterable[Path]) -> None:
+        if exposed := [path for path in paths if not is_closed_to_others(path)]:
+            names = shlex.join(dict.fromkeys(str(p if p.exists() else p.parent) for p in exposed))
+            raise UnusableError(
+                "This kernel offers no Landlock, so submissions run as another user, and other "
+                f"users can reach some of your files. Close them first: chmod o= {names}\n"
+                "To run submissions with all of your own rights instead, pass --unconfined."
+            )
+
     def _for_tools(self) -> BuildOptions:
         confined = not (self.unconfined or obstacle())
         return BuildOptions(confined, flags=tuple(environment_flags()), keeps_streams=True)
@@ -64,7 +98,10 @@ class ChosenProblem:
         source = f"; settings from {self.settings_file.name}" if self.settings_file else ""
         note(f"Problem: {problem.description}{source}.")
         runs_programs = problem.tools or "checker" in needs
-        if runs_programs and not needs.for_tools.confined:
+        if needs.for_solutions.confined and not needs.for_tools.confined:
+            if problem.tools:
+                note("The problem's own programs run unconfined.")
+        elif runs_programs and not needs.for_tools.confined:
             note(f"Programs run unconfined: {obstacle() or '--unconfined was given'}.")
         for tool in problem.tools:
             if needs.for_tools.confined and not tool.options.confined:

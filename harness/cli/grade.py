@@ -1,5 +1,6 @@
 """A teacher's command: grade."""
 
+import shlex
 import sys
 from contextlib import nullcontext
 from itertools import count
@@ -12,16 +13,20 @@ from harness import cli
 from harness.cli import options
 from harness.cli.chosen_problem import ChosenProblem
 from harness.cli.console import demand_replaceable, note, progress, show, write_result
+from harness.cli.disagreements import reporting_a_disagreement
 from harness.cli.problem_command import ProblemCommand, Subject
 from harness.cli.workers import exit_status, workers
-from harness.errors import JudgeError, UnusableError
+from harness.errors import AmbiguousError, JudgeError, UnusableError
 from harness.execution.compile.files import is_source
 from harness.execution.workers.pool import available_cores
 from harness.judging.test_runs import Thoroughness
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
+from harness.problems.loaders.discovery import problem_folders_here
 from harness.problems.loaders.needs import Needs
 from harness.problems.loaders.problem_sets import demand_one_problem
+from harness.problems.location import Location
+from harness.problems.problem import Problem
 from harness.reports import gradescope as gradescope_format
 from harness.reports.json_output import gradebook_json
 from harness.reports.privacy import Shown, for_the_student, who_sees_what
@@ -32,6 +37,7 @@ from harness.submissions.marks import Marking, OnConflict
 from harness.submissions.roster import Submission, as_one_submission, gather
 from harness.submissions.sheets import Sheet
 from harness.workflows import grade as grading
+from harness.workflows.jury import demand_answers, with_agreed_tests
 from harness.workflows.submission_judge import SubmissionJudge, pool_for
 
 if TYPE_CHECKING:
@@ -40,7 +46,9 @@ if TYPE_CHECKING:
 Choice = TypeVar("Choice")
 
 _SCORINGS = click.Choice([each.value for each in Scoring])
-_NEEDS = Needs(("tests",), ("reference", "validator", "generator", "checker"), is_grading=True)
+_NEEDS = Needs(
+    ("tests",), ("reference", "validator", "generator", "checker", "jury", "given"), is_grading=True
+)
 
 
 @click.command(
@@ -121,8 +129,13 @@ def grade(
     thoroughness = Thoroughness() if scoring == Scoring.BY_TEST else Thoroughness(timeouts=1)
     for name, chosen in problems.items():
         problem = chosen.load_for_submissions(
-            _NEEDS, run_elsewhere=bool(scheduler), sanitize=sanitize
+            _NEEDS,
+            run_elsewhere=bool(scheduler),
+            sanitize=sanitize,
+            outputs=[report, gradescope, gradebook],
         )
+        with reporting_a_disagreement("Nothing is graded.", as_json):
+            problem = _with_tests_for_marks(problem)
         weight = 1 if chosen.settings.weight is None else chosen.settings.weight
         pool = pool_for(problem) if report else ()
         submission_judges[name] = SubmissionJudge(
@@ -146,6 +159,8 @@ def grade(
                 Scoring(scoring),
                 lambda: update(number := next(done), f"{number} of {total}"),
             )
+        for chosen in problems.values():
+            _demand_that_the_maze_is_meant(chosen.location, book, fills_a_sheet=bool(sheet))
         if folder:
             is_moodle = any(each.system == "moodle" for each in submissions)
             lines = folder.write(book, shown, marking, is_moodle)
@@ -156,6 +171,14 @@ def grade(
         if gradescope:
             _write_for_gradescope(gradescope, book, shown)
         return exit_status(each.result.verdict for each in book)
+
+
+def _with_tests_for_marks(problem: Problem) -> Problem:
+    problem, of_the_jury = with_agreed_tests(problem, hears_stored_tests=False)
+    problem, left_out = demand_answers(problem)
+    for line in *of_the_jury, *left_out:
+        note(line)
+    return problem
 
 
 def _one_of(flags: dict[Choice, bool], default: Choice, names: str) -> Choice:
@@ -176,6 +199,24 @@ def _demand_weights(problems: dict[str, ChosenProblem]) -> None:
         raise UnusableError(f"{unset[0]} has no weight, and another problem has; give each one")
     if len(weights) > 1 and not unset and not any(weights.values()):
         raise UnusableError("at least one problem needs a weight above 0")
+
+
+def _demand_that_the_maze_is_meant(
+    location: Location, book: Gradebook, fills_a_sheet: bool
+) -> None:
+    """Raise AmbiguousError if the maze was only the fallback, and its zeros would become marks."""
+    if not location.is_maze or location.name:
+        return
+    if any(test.verdict is Verdict.AC for grade in book for test in grade.result.tests):
+        return
+    folders = problem_folders_here(location)
+    if folders or fills_a_sheet:
+        options = " or ".join(f"-p {shlex.quote(str(each))}" for each in folders[:5])
+        raise AmbiguousError(
+            "No problem was named, and no submission passes any test of the built-in maze, so no "
+            f"marks are written. Name the problem: {options or '-p FOLDER'}. For the maze, "
+            "give -p maze."
+        )
 
 
 def _names_in(submissions: list[Submission]) -> set[str]:

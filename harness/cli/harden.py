@@ -28,7 +28,8 @@ from harness.workflows.hardening.results import Hardening
 from harness.workflows.hardening.verifying import verify
 
 TO_HARDEN = Needs(
-    ("tests",), ("solutions", "checker", "reference", "validator", "generator", "hardening")
+    ("tests",),
+    ("solutions", "checker", "reference", "validator", "generator", "hardening", "given"),
 )
 _TO_VERIFY = Needs(("tests",), ("checker", "reference", "validator"))
 
@@ -70,18 +71,27 @@ def harden(
     effort = workflow.Effort(seconds, seed)
     hardening = hardened(loaded, submissions, effort, workers(jobs, scheduler=scheduler))
     additions = additions_for(hardening, store)
-    tests, writes = placed(additions), write and bool(additions) and not hardening.interrupted
+    tests = placed(additions)
+    writes = write and bool(additions) and not (hardening.interrupted or hardening.disputes)
     if not as_json:
         show(hardening_lines(hardening, tests))
     if writes:
         _write(problem, hardening, additions, has_students=bool(submissions))
+    elif hardening.disputes:
+        note("No test is written while the jury disagrees.")
     elif additions:
         note(f"Nothing is changed. --write adds {counted(len(additions), 'test')} like these.")
     if as_json:
         show([hardening_json(hardening, tests, writes)])
+    return exit_status_of(hardening)
+
+
+def exit_status_of(hardening: Hardening) -> int:
     if hardening.interrupted:
         return cli.INTERRUPTED
-    return cli.WRONG if hardening.proven or hardening.disagreements else cli.RIGHT
+    if hardening.proven or hardening.disagreements or hardening.suspects:
+        return cli.WRONG
+    return cli.INCONCLUSIVE if hardening.is_inconclusive else cli.RIGHT
 
 
 def hardened(
@@ -130,19 +140,19 @@ def _candidates(
 def _write(
     problem: ChosenProblem, hardening: Hardening, additions: list[Addition], has_students: bool
 ) -> None:
-    with added(additions):
+    with added(additions, problem.location, problem.settings):
         catches = {each.name: each.catches for each in additions}
         uncaught = verify(problem.load_for_submissions(_TO_VERIFY), hardening, catches)
     note(f"Wrote {counted(len(additions), 'test')}:")
     for each in additions:
-        note(f"  {next(iter(each.files))}")
+        note(f"  {each.input_path}")
     proven = len(hardening.proven)
     note(f"Now {proven - len(uncaught)} of {counted(proven, 'proven program')} fail.")
     for name in uncaught:
         note(f"{name} fails only in some runs, and passed this time.")
     if hardening.jury:
         note("The accepted solutions that passed still do.")
-    if hardening.disagreements:
+    if hardening.suspects:
         note("Read the new tests: if the validator is too loose, they may be invalid.")
     if has_students:
         note("No mark changes until you grade again.")

@@ -10,8 +10,9 @@ from harness.cli.console import note, read_whole
 from harness.errors import UnusableError
 from harness.files import write_file
 from harness.problems import new_problem
+from harness.problems.new_problem import NewProblem
 from harness.problems.part_names import SPEC_FILE, statements_among
-from harness.problems.settings import SETTINGS_FILE
+from harness.problems.settings import SETTINGS_FILE, Settings
 from harness.statements.statement import MAX_STATEMENT_BYTES, Statement
 
 _COMPANION_PORT = 10043
@@ -41,7 +42,7 @@ def init(
     elif statement or found:
         _from_statement(folder, statement or str(found[0]))
     else:
-        _write_missing(folder, new_problem.empty_problem({"several-answers": several_answers}))
+        _start(folder, NewProblem(Settings(several_answers=several_answers)))
         note(f"Next: describe the input in {folder / SPEC_FILE}, {_THEN}")
     if several_answers:
         _write_missing(folder, new_problem.checker_template())
@@ -54,7 +55,7 @@ def _from_statement(folder: Path, name: str) -> None:
             f"{statement.name} has no samples under headings such as Sample Input or Examples. "
             "Is it the statement's own page, in English?"
         )
-    _write_missing(folder, new_problem.from_statement(statement))
+    _start(folder, NewProblem.from_statement(statement))
     if statement.draft.failure:
         note(f"The constraints are not used: {statement.draft.failure}.")
     if statement.facts.has_several_answers:
@@ -72,9 +73,13 @@ def _from_companion(folder: Path, port: int) -> None:
         # A second problem's samples must not join those of the first.
         has_own_folder = problem.batch.size > 1 or (folder / SETTINGS_FILE).exists()
         own = folder / problem.folder_name if has_own_folder else folder
-        _write_missing(own, problem.files())
-        if problem.interactive:
-            note(f"{own} is interactive, and needs an interactor.")
+        _start(own, problem.new_problem())
+
+
+def _start(folder: Path, problem: NewProblem) -> None:
+    _write_missing(folder, problem.files_for(folder))
+    for line in problem.notes:
+        note(line)
 
 
 def _write_missing(folder: Path, files: new_problem.Files) -> None:

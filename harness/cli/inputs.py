@@ -60,9 +60,13 @@ def gen(seed: int | None, largest: bool, problem: ChosenProblem) -> None:
         generator = loaded.bounded_generator
     _note_assumptions(loaded)
     seed = options.chosen_seed(seed, generator.is_repeatable)
-    sys.stdout.buffer.writelines(
-        generator.largest_input(seed) if largest else generator.input(seed)
-    )
+    chunks, shortfalls = generator.largest_input(seed) if largest else (generator.input(seed), ())
+    sys.stdout.buffer.writelines(chunks)
+    if shortfalls:
+        console.note(
+            f"The generator cannot reach the bounds: {'; '.join(shortfalls)}. "
+            "A generator program of your own may."
+        )
 
 
 @click.command(
@@ -193,7 +197,7 @@ def _inputs_at(name: str) -> list[str]:
         return [name]
     if not (tests := declared_test_set(Path(name), Location()).tests):
         raise UnusableError(f"{name} holds no .in files")
-    return [str(given) for name, given, _ in tests if not re.search("(^|/)invalid_", name)]
+    return [str(test.input) for test in tests if not re.search("(^|/)invalid_", test.name)]
 
 
 def _in_chunks(validator: Validator, file: str, strict: bool = False) -> Pieces:

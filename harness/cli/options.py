@@ -12,6 +12,7 @@ from click import option
 from harness.cli import values
 from harness.cli.console import note
 from harness.judging.differences import MODES
+from harness.problems.settings import LEAST_MEBIBYTES, LEAST_SECONDS, MOST_MEBIBYTES, MOST_SECONDS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -22,12 +23,13 @@ FILE_TO_READ = values.WithPaths()
 """The type of an option whose value is a path, which the settings file may also give."""
 
 
-def chosen_seed(seed: int | None, is_repeatable: Callable[[int], bool] = lambda _: True) -> int:
+def chosen_seed(seed: int | None, is_repeatable: Callable[[int], bool | None]) -> int:
     used = random.randint(1, 999_999) if seed is None else seed
-    if not is_repeatable(used):
+    repeats = is_repeatable(used)
+    if repeats is False:
         note("The seed does not decide what the generator prints, so a seed repeats nothing.")
     elif seed is None:
-        note(f"Seed {used}; --seed {used} repeats it.")
+        note(f"Seed {used}; --seed {used} repeats it." if repeats else f"Seed {used}.")
     return used
 
 
@@ -95,6 +97,9 @@ of_the_problem = together(
         "Prints an input. The seed is {seed}, or comes last.",
     ),
     valued("--reference PROGRAM", _PROGRAM, "A right solution, which may be slow."),
+    valued(
+        "--reference-limit RULES", str, "The inputs that the reference is given, as in 'n <= 8'."
+    ),
     flag("--no-reference", "Look only for crashes, time-outs and what the checker rejects."),
     valued("--validator PROGRAM", _PROGRAM, "Exits with 0 or 42 on a valid input."),
     valued("--spec FILE", FILE_TO_READ, "The input's format: it validates, generates and shrinks."),
@@ -125,9 +130,15 @@ of_the_problem = together(
         "--weight W", values.Amount(0, 10**6), "A problem's share of the total; one for each."
     ),
     valued(
-        "--time-limit SECONDS", values.Amount(0.01, 3600), "CPU time for one input; 2 (maze: 1)."
+        "--time-limit SECONDS",
+        values.Amount(LEAST_SECONDS, MOST_SECONDS),
+        "CPU time for one input; 2 (maze: 1).",
     ),
-    valued("--memory-limit MIB", click.IntRange(16, 2**20), "Resident memory; 256 (maze: 128)."),
+    valued(
+        "--memory-limit MIB",
+        click.IntRange(LEAST_MEBIBYTES, MOST_MEBIBYTES),
+        "Resident memory; 256 (maze: 128).",
+    ),
     valued("--language NAME", str, "Overrides a solution's extension, as in pypy."),
     valued("--compile-flags FLAGS", values.CompileFlags(), "Added to the build of C and C++."),
     flag("--no-legacy", "Do not try a failed build again as older code."),

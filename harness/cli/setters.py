@@ -1,7 +1,6 @@
 """A problem setter's commands: suite, audit and export."""
 
 import re
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -11,7 +10,8 @@ from harness import cli
 from harness.cli import options
 from harness.cli.chosen_problem import ChosenProblem
 from harness.cli.console import note, progress, show
-from harness.cli.harden import TO_HARDEN, additions_for, hardened, placed
+from harness.cli.disagreements import reporting_a_disagreement
+from harness.cli.harden import TO_HARDEN, additions_for, exit_status_of, hardened, placed
 from harness.cli.problem_command import ProblemCommand, Subject
 from harness.cli.saved_counterexamples import CounterexampleSaver
 from harness.cli.workers import workers
@@ -24,15 +24,18 @@ from harness.problems.test_files import DEFAULT_SEED, as_files, unanswered_note
 from harness.reports.harden import hardening_lines, mutants_json, suite_remarks
 from harness.reports.json_output import audit_json
 from harness.reports.tables import audit_lines
+from harness.reports.terminal import suite_shortfalls
 from harness.workflows import audit as auditing
 from harness.workflows.hardening.harden import Effort
+from harness.workflows.jury import with_agreed_tests
 from harness.workflows.submission_judge import SubmissionJudge
 from harness.workflows.suite import suite as make_suite
 
 _FORMATS = click.Choice(["2025-09", "legacy"])
-_TO_MAKE_TESTS = Needs(("generator", "reference"), ("validator", "checker"), judges=False)
-_TO_MAKE_A_SUITE = replace(_TO_MAKE_TESTS.also("solutions", "printed samples"), judges=True)
-_TO_EXPORT = Needs(("tests", "statement"), ("reference", "validator", "checker", "solutions"))
+_TO_MAKE_TESTS = Needs(("generator", "reference"), ("validator", "checker", "jury", "given"))
+_TO_EXPORT = Needs(
+    ("tests", "statement"), ("reference", "validator", "checker", "solutions", "jury", "given")
+)
 _TO_AUDIT = Needs(("solutions", "tests"), ("checker", "validator"))
 _new_folder = click.argument("folder", type=options.PATH, metavar="DIR")
 
@@ -48,20 +51,18 @@ def suite(
 ) -> None:
     """Write a test set into the new folder DIR: NAME.in and NAME.ans, a folder a group."""
     demand_empty(folder)
-    loaded = problem.load(_TO_MAKE_A_SUITE if seconds else _TO_MAKE_TESTS)
-    with progress("Choosing tests", seconds) as update:
-        tests, hardening = make_suite(
-            loaded, seed, seconds, workers(jobs), lambda spent: update(spent, "")
-        )
-    if hardening and hardening.interrupted:
-        raise KeyboardInterrupt
-    if hardening:
-        note("\n".join(suite_remarks(hardening)))
-    if remark := unanswered_note(tests):
+    loaded = problem.load(_TO_MAKE_TESTS.also("solutions") if seconds else _TO_MAKE_TESTS)
+    with (
+        reporting_a_disagreement("Nothing is written."),
+        progress("Choosing tests", seconds) as update,
+    ):
+        made = make_suite(loaded, seed, seconds, workers(jobs), lambda spent: update(spent, ""))
+    remarks = [*made.notes, *(suite_remarks(made.hardening) if made.hardening else ())]
+    remarks += [unanswered_note(made.tests) or "", *suite_shortfalls(made.evidence)]
+    for remark in filter(None, remarks):
         note(remark)
-    write_new_folder(folder, as_files(tests))
-    written = counted(len(tests.distinct_cases()), "test")
-    note(f"Wrote {written} to {folder}, with seed {seed}.")
+    write_new_folder(folder, as_files(made.tests))
+    note(f"Wrote {counted(made.evidence.checked, 'test')} to {folder}, with seed {seed}.")
 
 
 @click.command(
@@ -124,7 +125,9 @@ def audit(
     if any(finding.verdict is Verdict.JE for finding in report.findings):
         return cli.JUDGE_ERROR
     is_wrong = report.invalid or any(each.objection for each in report.findings)
-    return cli.WRONG if is_wrong or saved else cli.RIGHT
+    if is_wrong or saved:
+        return cli.WRONG
+    return exit_status_of(hardening) if hardening else cli.RIGHT
 
 
 @click.command(
@@ -136,20 +139,24 @@ def audit(
 @options.problem
 def export(folder: Path, version: str, pass_fail: bool, problem: ChosenProblem) -> None:
     """Write the problem into the new folder DIR, as an ICPC package."""
-    from harness.problems.loaders.icpc.export import package_files
-    from harness.problems.loaders.icpc.exported_tests import ExportedTests
+    from harness.problems.loaders.icpc.export import has_validator_flags, package_files
+    from harness.problems.loaders.icpc.exported_tests import ExportedTests, has_weights
 
     demand_empty(folder)
-    loaded = problem.load(_TO_EXPORT)
+    with reporting_a_disagreement("Nothing is written."):
+        loaded, remarks = with_agreed_tests(problem.load(_TO_EXPORT), hears_stored_tests=True)
+    for remark in remarks:
+        note(remark)
     assert loaded.tests and loaded.statement
     tests, is_legacy = loaded.tests, version == "legacy"
-    has_weights = len(tests.groups) > 1 and any(group.weight != 1 for group in tests.groups)
-    has_points = has_weights or loaded.has_subtasks_in_spec
+    has_points = has_weights(tests) or loaded.has_subtasks_in_spec
     is_scored = has_points and not (pass_fail or loaded.statement.is_pass_fail)
     write_new_folder(folder, package_files(loaded, legacy=is_legacy, is_scored=is_scored))
     note(f"Wrote a {version} {'scoring' if is_scored else 'pass-fail'} package to {folder}.")
     if is_scored and not is_legacy:
         note("BAPCtools reads no scoring package; for it, give --pass-fail.")
+    if not is_legacy and has_validator_flags(loaded):
+        note("DOMjudge ignores this format's tolerance and case; for it, give --format legacy.")
     if not any(case.is_sample for case in tests.cases()):
         shown = ExportedTests(tests, is_scored, is_legacy).shown_as_sample()
         note(f"The test {shown.name} is the sample, since none is named as one.")

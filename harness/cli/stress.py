@@ -20,7 +20,6 @@ from harness.execution.compile.compiler import CompileError
 from harness.execution.compile.languages import language_named
 from harness.execution.compile.sources import own_source
 from harness.files import MAX_INPUT_BYTES, plain_text, token_count
-from harness.inputs.parts import whole
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError
 from harness.judging.verdicts import TestResult, Verdict
@@ -143,7 +142,7 @@ def diff(
         saved = plain_text(*read_whole(str(output), MAX_INPUT_BYTES))
         given = read_whole(str(input_name), MAX_INPUT_BYTES)
         loaded = problem.load(Needs(("reference",), _JUDGING, given_input=given))
-        return comparing.diff_saved(loaded, whole(loaded.read(*given)), saved)
+        return comparing.diff_saved(loaded, comparing.case_for(loaded, *given), saved)
 
     return _report(compare, as_json)
 
@@ -196,7 +195,7 @@ def _on_one_input(
     if seconds and problem.parts_of:
         case = comparing.case_to_shrink(problem, judge, *given)
     else:
-        case = whole(problem.read(*given))
+        case = comparing.case_for(problem, *given)
     if input_name and input_name != STANDARD_INPUT:
         case = replace(case, hash_seed=record_of(Path(input_name)).hash_seed)
     return comparing.diff(problem, judge, case, seconds)

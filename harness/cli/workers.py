@@ -21,4 +21,6 @@ def exit_status(verdicts: Iterable[Verdict | None]) -> int:
     seen = set(verdicts)
     if Verdict.JE in seen:
         return cli.JUDGE_ERROR
-    return cli.WRONG if seen - {Verdict.AC} else cli.RIGHT
+    if seen - {Verdict.AC, Verdict.INC}:
+        return cli.WRONG
+    return cli.INCONCLUSIVE if Verdict.INC in seen else cli.RIGHT

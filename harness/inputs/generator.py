@@ -25,7 +25,7 @@ _FIRST_MAX_DRAWS = (2, 3, 4, 5, 6, 7, 9, 14, 5, 22, 4, 10, 50, 3, 6, 4, 8, 5)
 _LATER_MAX_DRAWS = (10, 20, 5, 50, 14, 30, 7, 100)
 """The bounds on narrowed draws, round by round. The narrowest soon give nothing but repeats."""
 _LEAST_SECONDS, _LEAST_GUIDED_SECONDS, _MOST_GUIDED_SECONDS = 0.1, 0.02, 3
-_TRIES_PER_GROUP = 150
+_TRIES_PER_GROUP, _SECONDS_TO_TRY_THE_SEED = 150, 1
 _REMARK = re.compile(rb"(?i)[^\n]{0,80}\b(?:done|generated|wrote|written|saved)\b[^\n]{0,80}")
 
 
@@ -127,8 +127,10 @@ class ProgramGenerator(Generator):
         changed = replace(recipe, draws=mutated_draws(recipe.draws, request.rng))
         return self._guided(changed, request.executor, record=True)
 
-    def is_repeatable(self, seed: int) -> bool:
-        return self._follows_seed(seed, drawn=bool(self.with_draws))
+    def is_repeatable(self, seed: int) -> bool | None:
+        with clock.deadline(clock.now() + _SECONDS_TO_TRY_THE_SEED):
+            return self._follows_seed(seed, drawn=bool(self.with_draws))
+        return None
 
     def suite(self, seed: int, answered: Answering) -> TestGroup:
         seeds = range(seed, seed + _TRIES_PER_GROUP)

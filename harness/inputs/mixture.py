@@ -1,7 +1,7 @@
 """Several generators as one, all under one validator."""
 
 import io
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from harness.errors import UnusableError
 from harness.execution.executors import Executor
+from harness.execution.run import clock
 from harness.inputs.parts import (
     Answering,
     Generated,
@@ -21,6 +22,8 @@ from harness.judging.test_cases import TestGroup
 from harness.judging.tools import ToolError
 
 _MOST_INVALID_IN_A_ROUND, _MOST_FRUITLESS_ROUNDS = 4, 2
+_SHARE_FOR_HANGS = 0.1
+"""The share of the time that may go to waiting for one generator, if others could use it."""
 
 
 class Ingredient(NamedTuple):
@@ -37,7 +40,8 @@ class _Design(NamedTuple):
 
 @dataclass(frozen=True)
 class Mixture(Generator):
-    """A generator whose ingredients take turns. One that gives nothing valid soon loses its turn.
+    """A generator whose ingredients take turns. One that gives nothing valid soon loses its turn,
+    and one that hangs sits out until the others have had their time.
 
     An ingredient that validates its own inputs must do so by the mixture's validator.
     """
@@ -47,6 +51,8 @@ class Mixture(Generator):
     mutates_any_input = True
     _fruitless: Counter[tuple[int, Strategy]] = field(default_factory=Counter, compare=False)
     """Rounds in a row with no valid input, by the id of the generator and the strategy."""
+    _resumes_at: dict[int, float] = field(default_factory=lambda: defaultdict(float), compare=False)
+    """The time from which a generator that was cut off takes turns again, by its id."""
 
     @property
     def strategies(self) -> set[Strategy]:
@@ -62,7 +68,7 @@ class Mixture(Generator):
     def suite(self, seed: int, answered: Answering) -> TestGroup:
         raise UnusableError("a suite needs --spec or --generator")
 
-    def generate(self, request: Request) -> Iterator[Generated]:
+    def generate(self, request: Request) -> Iterator[Generated | None]:
         strategy = request.strategy
         able = [
             Ingredient(willing, may_fail)
@@ -77,7 +83,8 @@ class Mixture(Generator):
         self._fruitless[id(generator), strategy] += 1
         try:
             for made in self._valid_inputs(generator, replace(request, number=number)):
-                self._fruitless[id(generator), strategy] = 0
+                if made:
+                    self._fruitless[id(generator), strategy] = 0
                 yield made
         except (ToolError, UnusableError):
             if not may_fail:
@@ -103,18 +110,25 @@ class Mixture(Generator):
 
     def _may_try(self, generator: Generator, strategy: Strategy) -> bool:
         is_fruitless = self._fruitless[id(generator), strategy] >= _MOST_FRUITLESS_ROUNDS
-        return strategy in generator.strategies and not is_fruitless
+        sits_out = bool(self._generators[1:]) and clock.now() < self._resumes_at[id(generator)]
+        return strategy in generator.strategies and not (is_fruitless or sits_out)
 
-    def _valid_inputs(self, generator: Generator, request: Request) -> Iterator[Generated]:
-        invalid = 0
+    def _valid_inputs(self, generator: Generator, request: Request) -> Iterator[Generated | None]:
+        """One round of a generator's valid inputs. It ends with None if a run is cut off."""
+        invalid, asked = 0, clock.now()
         for made in generator.generate(request):
-            if isinstance(made, Generated) and (
-                valid := self._validated(generator, made, request.executor)
-            ):
+            if not isinstance(made, Generated):
+                waited = clock.now() - asked
+                self._resumes_at[id(generator)] = clock.now() + waited / _SHARE_FOR_HANGS
+                self._fruitless[id(generator), request.strategy] = 0
+                yield None
+                return
+            if valid := self._validated(generator, made, request.executor):
                 invalid = 0
                 yield valid
             elif (invalid := invalid + 1) == _MOST_INVALID_IN_A_ROUND:
                 return
+            asked = clock.now()
 
     def _validated(
         self, source: Generator, made: Generated, executor: Executor

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import BinaryIO, ClassVar, Protocol
+from typing import BinaryIO, ClassVar, NamedTuple, Protocol
 
 from harness.errors import UnusableError
 from harness.execution.compile.sources import Source
@@ -13,6 +13,10 @@ from harness.judging.test_cases import TestCase, TestGroup
 from harness.shrinking.state import Recipe
 
 _TESTS_PER_GROUP = 15
+
+
+Sizes = Mapping[str, int]
+"""The greatest value, or for a string the greatest length, of each name that is a size."""
 
 
 class InvalidInputError(UnusableError):
@@ -54,15 +58,28 @@ class Generated:
     """True if the solution is to run on this input even if the reference cannot answer it."""
     is_valid: bool = False
     """True if this input has been validated already."""
+    is_within_limit: bool = False
+    """True if this input was drawn within --reference-limit."""
+    sizes: Sizes | None = None
+    """The input's sizes, if the generator knows them."""
     test_cases: int = 1
     """The number of test cases in this input, if that is known."""
     design: object = None
     """The data that the generator needs to make the same shape at another size."""
 
 
+class LargestInput(NamedTuple):
+    """A generator's best try at an input at the bounds."""
+
+    chunks: Iterable[bytes]
+    shortfalls: Sequence[str] = ()
+    """A phrase on each size that it had to leave below its bound."""
+
+
 Pieces = Iterator[tuple[bytes, int]]
 """Valid inputs with their spacing normalised, each with the number of mazes in it, or else 1."""
-Answering = Callable[[Generated], TestCase]
+Answering = Callable[[Generated], TestCase | None]
+"""A function that makes a test case of a generated input. None leaves the input out."""
 
 
 def distinct_tests(groups: Mapping[str, Iterable[Generated]], answered: Answering) -> TestGroup:
@@ -73,7 +90,7 @@ def distinct_tests(groups: Mapping[str, Iterable[Generated]], answered: Answerin
     filled = []
     for group, inputs in groups.items():
         new = (made for made in inputs if seen.setdefault(made.text, made) is made)
-        cases = enumerate(map(answered, islice(new, _TESTS_PER_GROUP)), 1)
+        cases = enumerate(islice(filter(None, map(answered, new)), _TESTS_PER_GROUP), 1)
         if named := tuple(replace(case, name=f"{group}/{number:02}") for number, case in cases):
             filled.append(TestGroup(group, named))
     return TestGroup("", tuple(filled))
@@ -95,6 +112,31 @@ class Validator(Protocol):
         """Validate a file, and yield it whole or in pieces of `max_units`. Raises
         InvalidInputError.
         """
+
+
+class InputSpace(Protocol):
+    """All the inputs that a spec allows, against which a search or a suite is measured."""
+
+    @property
+    def size_bounds(self) -> Sizes: ...
+
+    @property
+    def from_samples(self) -> Sequence[str]:
+        """A phrase on each range that only the samples gave, such as "1 to 3 were tried for n"."""
+
+    def admits(self, text: bytes) -> bool: ...
+
+    def sizes_of(self, text: bytes) -> Sizes:
+        """The sizes of a valid input."""
+
+    def short_of_bounds(self, sizes: Sizes) -> list[str]:
+        """The names whose sizes are at most half of what they may be."""
+
+    def is_near_the_size_limit(self, text: bytes) -> bool:
+        """True for an input of at least half the limit on size, which holds whatever the bounds."""
+
+    def has_at_most(self, count: int) -> bool:
+        """True if it can be shown that no more than so many inputs are valid."""
 
 
 class Reference(Protocol):
@@ -137,9 +179,12 @@ class Generator(Protocol):
     def input(self, seed: int) -> Iterable[bytes]:
         """The input for a seed, as chunks of bytes."""
 
-    def largest_input(self, seed: int) -> Iterable[bytes]:
-        """An input at the bounds for a seed, as chunks of bytes."""
+    def largest_input(self, seed: int) -> LargestInput:
         raise UnusableError(f"--largest needs a spec or a statement; {self} states no bounds")
+
+    def inputs_toward_bound(self, name: str, request: Request) -> Iterator[Generated]:
+        """A few inputs, each made to bring one name of the spec to its upper bound."""
+        return iter(())
 
     def generate(self, request: Request) -> Iterator[Batch | Generated | None]:
         """The inputs of one round, which any worker can make. None is a run that was cut off."""
@@ -158,6 +203,6 @@ class Generator(Protocol):
         """Notes on the kinds of input that a search with so few rounds has left out."""
         return ()
 
-    def is_repeatable(self, seed: int) -> bool:
-        """True if the same seed always gives the same inputs."""
+    def is_repeatable(self, seed: int) -> bool | None:
+        """True if the same seed always gives the same inputs. None if it is too slow to tell."""
         return True

@@ -8,11 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from harness.execution.run import clock
 from harness.execution.run.launchers import Launcher
 from harness.execution.run.runs import Run, request_for
 from harness.execution.servers.commands import PYTHON_SERVER
 from harness.execution.servers.server import TIMER_STOPS
-from harness.judging.tools import Tool
+from harness.judging.tools import Tool, wall_seconds_left
 from harness.shrinking.state import Recipe
 
 _HOST = "candycorn_python_host.py"
@@ -25,15 +26,18 @@ Log = list[tuple[str, int]]
 def run_hosted(
     tool: Tool, recipe: Recipe, arguments: list[str], record: bool, seconds: float
 ) -> tuple[Run, Log]:
-    times = {"cpu": seconds, "wall": 2 * seconds + 1}
-    order = vars(recipe) | times | {"arguments": arguments, "record": record}
     if tool not in _hosts:
         _hosts[tool] = _Host(tool)
+    times = {"cpu": seconds, "wall": min(2 * seconds + 1, wall_seconds_left())}
+    order = vars(recipe) | times | {"arguments": arguments, "record": record}
     try:
-        return _hosts[tool].run(json.dumps(order))
+        run, log = _hosts[tool].run(json.dumps(order))
     except BaseException:  # Half-way through an order, it cannot be used again.
         _hosts.pop(tool).close()
         raise
+    if run.stop == "wall":
+        clock.check()
+    return run, log
 
 
 class _Host:

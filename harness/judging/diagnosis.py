@@ -1,6 +1,7 @@
 """Finding why a program failed, from another build of it: with sanitizers, or with no freopen."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from harness.execution.compile.builds import build
@@ -16,6 +17,7 @@ LEFTOVER_FREOPEN = (
     "sys.stdin = open(...). This problem uses no files: remove that line."
 )
 
+_NEXT_REPORT = re.compile(r"(?m)^(?=.*: runtime error: )|^SUMMARY: .*$|^(?=={65}$)")
 _CAUSES = {
     r"runtime error: execution reached the end of a value-returning": (
         "a function that should return a value ends without a return"
@@ -53,6 +55,12 @@ def diagnose(judge: Judge, failure: TestResult) -> Diagnosis | None:
         return None  # The sanitizers' libraries are not installed.
     crash = Sanitizer(sanitized).failure(judge.runner, failure.case, judge.limits)
     return _read(crash.run.stderr.decode(errors="replace"), program.source) if crash else None
+
+
+def diagnoses(stderr: bytes, source: Source) -> Iterator[Diagnosis]:
+    """Each error that the sanitizers have reported in a run which went on after the first."""
+    reports = _NEXT_REPORT.split(stderr.decode(errors="replace"))
+    return filter(None, (_read(each, source) for each in reports))
 
 
 def fails_by_freopen(judge: Judge, failure: TestResult) -> bool:

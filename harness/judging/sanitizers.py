@@ -32,7 +32,7 @@ class Sanitizer:
         if not self.program.options.sanitized:
             found = self.findings(runner, case, limits)
             return next((found[place] for place in found if place not in self.harmless), None)
-        result = self._result(runner, case, limits)
+        result = self.result(runner, case, limits)
         if (run := result.run).status and not run.stop and _ERROR.search(run.stderr):
             return TestResult(Verdict.RTE, case, run, "A sanitizer stopped it.")
         if result.verdict is Verdict.WA:
@@ -43,7 +43,7 @@ class Sanitizer:
         """Run a UBSan build that goes on after errors, and return a failure for each
         line reported.
         """
-        run, files = self._result(runner, case, limits).run, dict(self.program.source.files)
+        run, files = self.result(runner, case, limits).run, dict(self.program.source.files)
         message = "UBSan found undefined behaviour, on an input too large for the reference."
         return {
             place: TestResult(Verdict.RTE, case, replace(run, stderr=report[0]), message)
@@ -52,6 +52,6 @@ class Sanitizer:
             if place.rpartition(":")[0] in files
         }
 
-    def _result(self, runner: Runner, case: TestCase, limits: Limits) -> TestResult:
+    def result(self, runner: Runner, case: TestCase, limits: Limits) -> TestResult:
         roomy = replace(limits, memory_bytes=3 * limits.memory_bytes + _EXTRA_MEMORY)
         return runner.run(self.program, case, roomy.with_time_scaled(_TIME_FACTOR), LAUNCHES)

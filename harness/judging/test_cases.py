@@ -16,6 +16,10 @@ def has_a_secret_name(name: str) -> bool:
     return _SECRET_WORD.search(name) is not None
 
 
+def is_sample_folder(name: str) -> bool:
+    return _SAMPLE_FOLDER.fullmatch(name) is not None
+
+
 @dataclass(frozen=True)
 class TestCase:
     """An input, with its spacing as a judge would have it, and a right answer."""
@@ -59,7 +63,7 @@ class TestCase:
     def is_sample(self) -> bool:
         """True for a test in a folder such as sample/, or with a name such as sample-1."""
         *folders, file = self.name.split("/")
-        is_named = any(map(_SAMPLE_FOLDER.fullmatch, folders)) or _SAMPLE_FILE.fullmatch(file)
+        is_named = any(map(is_sample_folder, folders)) or _SAMPLE_FILE.fullmatch(file)
         return bool(is_named) and not has_a_secret_name(self.name)
 
     @property
@@ -138,6 +142,19 @@ class TestGroup:
     def distinct_cases(self) -> list[TestCase]:
         """The test cases, with one that several subtasks share counted once."""
         return list({case.name: case for case in self.cases()}.values())
+
+    def with_cases(self, changed: "Callable[[TestCase], TestCase | None]") -> "TestGroup":
+        """This test set with each case changed. None drops a case, and a group left empty goes."""
+        children = (
+            child.with_cases(changed) if isinstance(child, TestGroup) else changed(child)
+            for child in self.children
+        )
+        kept = (
+            each
+            for each in children
+            if isinstance(each, TestCase) or (isinstance(each, TestGroup) and each.children)
+        )
+        return replace(self, children=tuple(kept))
 
     def samples(self) -> list[TestCase]:
         """The sample tests or, if there are none, the smallest test."""

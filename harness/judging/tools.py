@@ -1,5 +1,6 @@
 """The programs that judging relies on: generators, references, validators and checkers."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -12,13 +13,14 @@ from harness.execution.compile.compiler import CompileError
 from harness.execution.compile.programs import BuildOptions, Program
 from harness.execution.compile.sources import Source
 from harness.execution.executors import LAUNCHES, Executor
+from harness.execution.run import clock
 from harness.execution.run.limits import Limits
 from harness.execution.run.runs import Run
 from harness.files import MIB
 from harness.judging.faults import fault_of
 
 _LIMITS = Limits(30, 2048 * MIB, 256 * MIB, True, disk_bytes=1024 * MIB, threads=1024)
-_SHOWN_STDERR, _SHOWN_INPUT = 2000, 400
+_SHOWN_STDERR, _SHOWN_INPUT, _WALL_STEP = 2000, 400, 0.25
 # How the C library, the shell and Python's subprocess report a denied call or a missing file.
 _DENIAL = re.compile(
     "Function not implemented|Permission denied|No such file|: not found|preexec_fn|status 12[67]"
@@ -45,6 +47,10 @@ class ToolError(JudgeError):
 
 class TooSlowError(ToolError):
     """A tool ran out of time."""
+
+
+class OutsideLimitError(ToolError):
+    """An input breaks --reference-limit, so the reference is not asked."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,15 @@ class Tool:
         """This tool's copies under other time limits, which a search asks for at every input."""
         return {}
 
+    def _with_wall_limit(self, seconds: float) -> Limits:
+        if seconds not in self._by_wall_limit:
+            self._by_wall_limit[seconds] = replace(self.limits, most_wall_seconds=seconds)
+        return self._by_wall_limit[seconds]
+
+    @cached_property
+    def _by_wall_limit(self) -> dict[float, Limits]:
+        return {}
+
     def run(
         self,
         stdin: bytes,
@@ -91,9 +106,14 @@ class Tool:
         **where: Any,
     ) -> Run:
         """Run the tool, and return the run whatever its exit status. Raises ToolError if it is
-        killed.
+        killed, and OutOfTime if the deadline comes first.
         """
-        run = executor.run(self.program, stdin, self.limits, extra, **where)
+        program, limits = self.program, self.limits
+        if (wall := wall_seconds_left()) < limits.wall_seconds:
+            limits = self._with_wall_limit(wall)
+        run = executor.run(program, stdin, limits, extra, **where)
+        if run.stop == "wall" and limits is not self.limits:
+            clock.check()
         if run.stop or run.status < 0:
             raise self.failure(run, (about or stdin) if (about or stdin).strip() else b"")
         return run
@@ -113,6 +133,16 @@ class Tool:
         is_denied = self.options.confined and _DENIAL.search(said)
         lines = [f"{self} failed. {how}", said, more, _CONFINED if is_denied else ""]
         return kind("\n".join(filter(None, lines)), input)
+
+
+def wall_seconds_left() -> float:
+    """The wall time that takes a tool's run just past the deadline. Raises OutOfTime after it.
+
+    It moves in steps, since the launcher prepares each new set of limits afresh.
+    """
+    if (left := clock.seconds_left()) < 0:
+        raise clock.OutOfTime
+    return left if left == math.inf else (left // _WALL_STEP + 1) * _WALL_STEP
 
 
 @cache

@@ -16,6 +16,8 @@ class Verdict(StrEnum):
     WA = "WA"
     DIFF = "DIFF"
     """The outputs differ, and nothing shows whether that is a mistake."""
+    INC = "INC"
+    """A search found no failure, and checked too little for that to mean much."""
     TLE = "TLE"
     MLE = "MLE"
     OLE = "OLE"
@@ -32,6 +34,7 @@ _MEANINGS = {
     Verdict.AC: "Accepted",
     Verdict.WA: "Wrong answer",
     Verdict.DIFF: "Outputs differ",
+    Verdict.INC: "Inconclusive",
     Verdict.TLE: "Time limit exceeded",
     Verdict.MLE: "Memory limit exceeded",
     Verdict.OLE: "Output limit exceeded",

@@ -6,7 +6,7 @@ Any program on this machine can post, so nothing in a request is trusted.
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any
@@ -15,7 +15,8 @@ import cattrs
 
 from harness.errors import UnusableError
 from harness.files import MIB, input_text
-from harness.problems.new_problem import Files, from_samples
+from harness.problems.new_problem import NewProblem
+from harness.problems.settings import usable_limits
 from harness.statements.sections import Sample
 
 MAX_REQUEST_BYTES, MAX_PROBLEMS, MAX_SAMPLES = 16 * MIB, 100, 200
@@ -31,7 +32,15 @@ class _Test:
 
 @dataclass(frozen=True)
 class _Stream:
+    type: str = ""
     fileName: str = ""  # noqa: N815
+
+    @property
+    def is_usable(self) -> bool:
+        """True for a standard stream, or for one file with a plain name."""
+        if self.fileName or self.type == "file":
+            return bool(re.fullmatch(r"\w[\w.-]{0,99}", self.fileName, re.ASCII))
+        return self.type in ("", "stdin", "stdout")
 
 
 @dataclass(frozen=True)
@@ -60,17 +69,22 @@ class Received:
         words = re.findall(r"[^\W_]+", self.name.lower())
         return "-".join(words)[:_LONGEST_NAME].strip("-") or "problem"
 
-    def files(self) -> Files:
-        seconds, mebibytes = (self.timeLimit or 0) / 1000, self.memoryLimit or 0
-        settings: dict[str, float | str | None] = {
-            "time-limit": seconds if 0.01 <= seconds <= 3600 else None,
-            "memory-limit": round(mebibytes) if 16 <= mebibytes <= 2**20 else None,
-        }
-        for key, stream in ("input-file", self.input), ("output-file", self.output):
-            is_plain = re.fullmatch(r"\w[\w.-]{0,99}", stream.fileName, re.ASCII)
-            settings[key] = stream.fileName if is_plain else None
-        tests = [] if self.interactive else self.tests
-        return from_samples(settings, [Sample(_text(t.input), _text(t.output)) for t in tests])
+    def new_problem(self) -> NewProblem:
+        settings, notes = usable_limits((self.timeLimit or 0) / 1000, self.memoryLimit)
+        if self.interactive:
+            return NewProblem(
+                settings, notes=[*notes, "It is interactive, and needs an interactor."]
+            )
+        if self.input.is_usable and self.output.is_usable:
+            names = self.input.fileName or None, self.output.fileName or None
+            settings = replace(settings, input_file=names[0], output_file=names[1])
+        else:
+            notes.append(
+                "The judge names its files by a pattern, or by a name that is not plain, so "
+                "standard input and output are used."
+            )
+        samples = [Sample(_text(test.input), _text(test.output)) for test in self.tests]
+        return NewProblem.from_samples(settings, samples, notes)
 
 
 def _text(text: str) -> bytes:

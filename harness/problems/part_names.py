@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from harness.execution.compile.languages import language_of
-from harness.execution.compile.sources import recognise
+from harness.execution.compile.sources import own_source, recognise
 from harness.files import MIB, read_file
 from harness.problems.settings import SETTINGS_FILE
 
@@ -31,6 +31,18 @@ def programs_named(part: str, files: Iterable[Path]) -> list[Path]:
     stems = {path.stem.lower() for path in sources}
     others = [path for path in named if path.stem.lower() not in stems and _is_executable(path)]
     return sources + others
+
+
+def reads_arguments(path: Path) -> bool:
+    """True unless the program's source shows that it never reads its command-line arguments."""
+    source = own_source(path)
+    pattern = r"\$\{?[1-9@*#]|getopts" if source.is_script else source.language.arguments
+    return any(re.search(pattern.encode(), data) for _, data in source.files)
+
+
+def is_a_stress_loop(path: Path) -> bool:
+    """True for a contestant's check.sh or check.py, which reads no arguments and is no checker."""
+    return path.stem.lower() == "check" and not reads_arguments(path)
 
 
 def spec_among(files: Iterable[Path]) -> Path | None:

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
@@ -32,7 +32,7 @@ from harness.judging.judge import Judge
 from harness.judging.runners import BatchRunner, Runner
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.test_runs import passes
-from harness.judging.tools import Tool, ToolError
+from harness.judging.tools import OutsideLimitError, Tool, ToolError
 from harness.problems.explanations import Explainer
 from harness.problems.solutions import KnownSolution, Skipped
 from harness.problems.submission_rules import SubmissionRules
@@ -75,7 +75,13 @@ class Problem:
     tests: TestGroup | None = None
     saved: tuple[TestCase, ...] = ()
     """The counterexamples that were saved for the solution under test."""
+    given: tuple[TestCase, ...] = ()
+    """The samples and other answered tests that lie apart from `tests`, or in the statement."""
     reference: parts.Reference | None = None
+    reference_limit: parts.InputSpace | None = None
+    """The inputs that the reference is given, if that is not all the valid ones."""
+    space: parts.InputSpace | None = None
+    """The valid inputs, if a spec describes them."""
     validator: parts.Validator | None = None
     generator: parts.Generator | None = None
     bounded_generator: parts.Generator | None = None
@@ -160,6 +166,11 @@ class Problem:
         allowed = (self.limits.with_allowances(each.language).cpu_seconds for each in sources)
         return max(allowed, default=self.limits.cpu_seconds)
 
+    @property
+    def seconds_for_a_test(self) -> float:
+        """The time that the reference gets to answer a generated test."""
+        return max(5, 2 * self.limits.cpu_seconds)
+
     def judge(self, source: Source, options: BuildOptions | None = None) -> Judge:
         """Build a solution and return its judge. Raises CompileError."""
         options = self.submission_rules.limited(options or self.build_options)
@@ -196,7 +207,9 @@ class Problem:
         self, name: str, data: bytes, seconds: float | None = None, executor: Executor = LAUNCHES
     ) -> Batch:
         assert self.reference
-        return self.reference.answered(self.valid_text(name, data, executor), seconds, executor)
+        text = self.valid_text(name, data, executor)
+        self._demand_within_limit(text)
+        return self.reference.answered(text, seconds, executor)
 
     def answered(
         self, made: Batch | Generated, seconds: float | None = None, executor: Executor = LAUNCHES
@@ -204,7 +217,18 @@ class Problem:
         if not isinstance(made, Generated):
             return made
         assert self.reference
-        return self.reference.answered(self.validated(made, executor), seconds, executor)
+        text = self.validated(made, executor)
+        if not made.is_within_limit:
+            self._demand_within_limit(text)
+        return self.reference.answered(text, seconds, executor)
+
+    def is_within_limit(self, text: bytes) -> bool:
+        """True if --reference-limit lets the reference be given this input."""
+        return not self.reference_limit or self.reference_limit.admits(text)
+
+    def _demand_within_limit(self, text: bytes) -> None:
+        if not self.is_within_limit(text):
+            raise OutsideLimitError("the input is outside --reference-limit", text)
 
     def validated(self, made: Generated, executor: Executor = LAUNCHES) -> bytes:
         """A generated input with its spacing normalised. Raises ToolError if it is invalid."""
@@ -241,7 +265,7 @@ class Problem:
             inputs = filter(None, generator.generate(Request(strategy, seed, number)))
             for made in islice(inputs, 0, None, step):
                 # Under an assumption the input may be invalid, and the reference may crash.
-                with suppress(ToolError) if self.assumptions else nullcontext():
+                with suppress(ToolError if self.assumptions else OutsideLimitError):
                     if batch := budget.answered(made):
                         yield whole(batch)
 
@@ -264,16 +288,18 @@ class Problem:
 
     def _suite(self, seed: int) -> TestGroup:
         assert self.generator
-        budget = ReferenceBudget(self.answered, max(5, 2 * self.limits.cpu_seconds), adapts=False)
+        budget = ReferenceBudget(self.answered, self.seconds_for_a_test, adapts=False)
 
-        def answered(made: Generated) -> TestCase:
-            if batch := budget.answered(made):
-                return whole(batch)
-            return TestCase.for_limits(self.valid_text("a generated input", made.text))
+        def answered(made: Generated) -> TestCase | None:
+            text = self.validated(made)
+            if not (made.is_within_limit or self.is_within_limit(text)):
+                return None
+            batch = budget.answered(replace(made, text=text, is_valid=True, is_within_limit=True))
+            return whole(batch) if batch else TestCase.for_limits(text)
 
         tests = self.generator.suite(seed, answered)
-        if all(case.is_only_for_limits for case in tests.cases()):
-            raise JudgeError("the reference is too slow for every input that was generated")
+        if not tests.children:
+            raise UnusableError(f"{self.generator} made no input within --reference-limit")
         return tests
 
     def with_tools(self, *tools: Tool) -> "Problem":

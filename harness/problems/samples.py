@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.execution.compile.languages import language_of
 from harness.files import read_text_file
-from harness.judging.test_cases import TestCase, TestGroup
+from harness.judging.test_cases import TestCase, TestGroup, is_sample_folder
 from harness.problems.location import Location, is_test_folder
 from harness.problems.saved import SAVED_FOLDER, has_a_record, record_of
 from harness.problems.test_names import UNANSWERED, TestFiles, paired
@@ -36,13 +36,23 @@ def read_samples(location: Location, declared: Path | None) -> tuple[list[TestCa
     return cases, [f"Passed over {others[0].input.name}{more}, named for another problem."]
 
 
+def given_tests(location: Location) -> list[TestCase]:
+    """The answered tests that lie loose in a problem's folder, or in a folder such as sample/."""
+    if not location.folder:
+        return []
+    folders = (each for each in location.test_folders if is_sample_folder(each.name))
+    inner = (path for each in folders for path in files_among_tests(each, location.may_use))
+    tests = paired(location.folder, [*location.files, *inner])
+    return [_case(test) for test in tests if test.answer and not has_a_record(test.input)]
+
+
 def one_sample(given: Path) -> TestGroup:
     """A test set of just this input, whose answer may lie beside it or in a folder such as out/."""
     given = given.absolute()
     folder = given.parent.parent if is_test_folder(given.parent.name) else given.parent
     tests = paired(folder, list(_files(folder, "", every_subfolder=False)))
-    answer = next((test.answer for test in tests if test.input == given), None)
-    case = _case(TestFiles(given.stem, given, answer))
+    own = next((test for test in tests if test.input == given), TestFiles("", given, None))
+    case = _case(own._replace(name=given.stem))
     return TestGroup("", (TestGroup("samples", (case,)),))
 
 
@@ -79,7 +89,7 @@ def _starts_with(name: str, stem: str) -> bool:
 def _case(test: TestFiles) -> TestCase:
     return TestCase(
         read_text_file(test.input),
-        read_text_file(test.answer) if test.answer else b"",
+        test.read_answer() if test.answer else b"",
         name=test.name,
         has_answer=bool(test.answer),
         is_only_for_limits=test.input.suffix == UNANSWERED,

@@ -9,6 +9,9 @@ from harness.errors import UnusableError
 from harness.judging.checkers import Style
 
 SETTINGS_FILE = "candycorn.toml"
+LEAST_SECONDS, MOST_SECONDS = 0.01, 3600
+LEAST_MEBIBYTES, MOST_MEBIBYTES = 16, 2**20
+"""The range of a memory limit. Every run reads as about 8 MiB, the size of the launcher."""
 
 _CHECKER = ("checker", "checker_style", "checker_args")
 _COMPARISON = ("compare", "ignore_case", "tolerance")
@@ -40,6 +43,7 @@ class Settings:
     statement: Path | None = None
     generator: NamedProgram | None = None
     reference: NamedProgram | None = None
+    reference_limit: str | None = None
     no_reference: bool | None = None
     validator: NamedProgram | None = None
     checker: NamedProgram | None = None
@@ -90,6 +94,12 @@ class Settings:
         return {name: value for name, value in values if value is not None}
 
     @property
+    def secret_paths(self) -> list[Path]:
+        """The paths in these settings that would tell a submission the answers."""
+        programs = self.generator, self.reference, self.checker, self.interactor
+        return [*filter(None, [self.tests]), *(each.path for each in programs if each)]
+
+    @property
     def has_comparison(self) -> bool:
         return not self.chosen.keys().isdisjoint(_COMPARISON)
 
@@ -105,7 +115,13 @@ class Settings:
     def rules_out_the_maze(self) -> bool:
         """True if these settings give a part, such as a reference, that the maze has for itself."""
         parts = self.reference, self.no_reference, self.validator, self.spec, self.interactor
-        is_described = self.statement or self.several_answers or self.driver or self.calls
+        is_described = (
+            self.reference_limit
+            or self.statement
+            or self.several_answers
+            or self.driver
+            or self.calls
+        )
         return any(parts) or bool(is_described) or self.says_how_to_check or self.uses_files
 
     def over(self, weaker: "Settings") -> "Settings":
@@ -119,6 +135,28 @@ class Settings:
             overruled += "checker_style", "checker_args"
         kept = {name: value for name, value in kept.items() if name not in overruled}
         return replace(self, **{name: kept[name] for name in kept.keys() - own.keys()})
+
+
+def usable_limits(seconds: float | None, mebibytes: float | None) -> tuple[Settings, list[str]]:
+    """A judge's limits as settings that can be measured, with a note on each that had to change."""
+    notes = []
+
+    def within(what: str, value: float, least: float, most: float, unit: str) -> float:
+        usable = min(max(value, least), most)
+        if usable != value:
+            change = "raised" if usable > value else "lowered"
+            notes.append(
+                f"The {what} limit of {value:g} {unit} cannot be measured, so it is {change} to "
+                f"{usable:,} {unit}."
+            )
+        return usable
+
+    time_limit = memory_limit = None
+    if seconds and seconds > 0:
+        time_limit = within("time", seconds, LEAST_SECONDS, MOST_SECONDS, "s")
+    if mebibytes and mebibytes > 0:
+        memory_limit = round(within("memory", mebibytes, LEAST_MEBIBYTES, MOST_MEBIBYTES, "MiB"))
+    return Settings(time_limit=time_limit, memory_limit=memory_limit), notes
 
 
 def _are_different(one: NamedProgram | None, other: NamedProgram | None) -> bool:

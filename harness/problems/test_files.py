@@ -1,25 +1,27 @@
 """A test set on disk, read and written: inputs with their answers, a folder a group."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from harness.errors import UnusableError
-from harness.files import MAX_INPUT_BYTES, read_file, read_text_file, read_toml
+from harness.files import read_text_file, read_toml
 from harness.inputs.parts import whole
-from harness.judging.test_cases import TestCase, TestGroup, has_a_secret_name
+from harness.judging.test_cases import TestCase, TestGroup, has_a_secret_name, is_sample_folder
+from harness.judging.tools import OutsideLimitError, ToolError, TooSlowError
 from harness.problems.explanations import counted
 from harness.problems.problem import Problem
 from harness.problems.test_names import NAMES_THAT_WORK, UNANSWERED, TestFiles
 from harness.problems.test_sets import WEIGHTS_FILE, TestSet, weights_in
 
 DEFAULT_SEED = 3083
-LOOSE_GROUP = "tests"
+LOOSE_GROUP, SAMPLE_GROUP = "tests", "sample"
 
 
 def read_tests(test_set: TestSet, problem: Problem) -> Problem:
-    """The problem with this test set read from disk. Its reference supplies missing answers."""
+    """The problem with this test set read from disk. `with_answers` supplies missing answers."""
     folder, strays = test_set.folder, test_set.strays
     if not test_set.tests:
         raise UnusableError(f"{folder} holds no tests. {NAMES_THAT_WORK}")
@@ -40,6 +42,55 @@ def read_tests(test_set: TestSet, problem: Problem) -> Problem:
     return replace(problem, tests=TestGroup("", groups))
 
 
+def with_answers(problem: Problem, tries_unanswered: bool) -> Problem:
+    """The problem with the reference's answer to each stored test that has none, if it can give it.
+
+    A test that was stored as unanswered is left so, unless `tries_unanswered` is set.
+    """
+    if not (problem.tests and problem.reference):
+        return problem
+    too_slow_from = math.inf
+
+    def answered(case: TestCase) -> TestCase:
+        nonlocal too_slow_from
+        if case.has_answer or (case.is_only_for_limits and not tries_unanswered):
+            return case
+        seconds = problem.seconds_for_a_test if case.is_only_for_limits else None
+        try:
+            if len(case.input) < too_slow_from:
+                new = whole(problem.read(case.name, case.input, seconds))
+                return replace(new, name=case.name, is_in_secret_folder=case.is_in_secret_folder)
+        except TooSlowError:
+            too_slow_from = len(case.input)
+        except ToolError as error:
+            if not (case.is_only_for_limits or isinstance(error, OutsideLimitError)):
+                raise
+        return replace(case, is_only_for_limits=True)
+
+    cases = sorted(problem.tests.cases(), key=lambda case: len(case.input))
+    by_name = {case.name: answered(case) for case in cases}
+    return replace(problem, tests=problem.tests.with_cases(lambda case: by_name[case.name]))
+
+
+def with_samples_among(tests: TestGroup, given: Sequence[TestCase]) -> TestGroup:
+    """A test set with each given sample that it lacks. A new group of samples earns no points."""
+    longest = max((len(case.input) for case in given), default=0)
+    known = [c.input.split() for c in tests.cases() if c.is_sample and len(c.input) <= 2 * longest]
+    new = [case for case in given if case.is_sample and case.input.split() not in known]
+    if not new:
+        return tests
+    groups = [each for each in tests.children if isinstance(each, TestGroup)]
+    own = next((each for each in groups if is_sample_folder(each.name)), None)
+    taken = {case.name for case in tests.cases()}
+    names = (f"{own.name if own else SAMPLE_GROUP}/{number}" for number in count(1))
+    free = (name for name in names if name not in taken)
+    cases = tuple(replace(case, name=name) for case, name in zip(new, free, strict=False))
+    joined = (
+        replace(own, children=(*own.children, *cases)) if own else TestGroup(SAMPLE_GROUP, cases, 0)
+    )
+    return replace(tests, children=(joined, *(each for each in tests.children if each is not own)))
+
+
 def files_of(case: TestCase) -> dict[str, bytes]:
     if case.is_only_for_limits:
         return {f"{case.name}{UNANSWERED}": case.input}
@@ -57,23 +108,25 @@ def as_files(tests: TestGroup) -> Iterator[tuple[str, bytes]]:
 
 
 def unanswered_note(tests: TestGroup) -> str | None:
-    if count := sum(case.is_only_for_limits for case in tests.distinct_cases()):
-        slow = f"The reference is too slow for {counted(count, 'test')}"
-        return f"{slow}, which so check only time, memory and crashes."
+    if unanswered := sum(case.is_only_for_limits for case in tests.distinct_cases()):
+        return (
+            f"The reference is too slow for {counted(unanswered, 'test')}, which so check only "
+            "time, memory and crashes. `grade` needs a faster one, or --reference-limit."
+        )
     return None
 
 
 def _case(test: TestFiles, problem: Problem) -> TestCase:
-    _, given, answer = test
+    given, answer = test.input, test.answer
     if given.suffix == UNANSWERED:
         return TestCase.for_limits(read_text_file(given))
     if answer and problem.reference:
-        texts = read_text_file(given), read_text_file(answer)
+        texts = read_text_file(given), test.read_answer()
         return problem.reference.stored(*texts, str(given), str(answer))
     if answer:
-        return TestCase(read_text_file(given), read_text_file(answer))
+        return TestCase(read_text_file(given), test.read_answer())
     if problem.reference:
-        return whole(problem.read(str(given), read_file(given, MAX_INPUT_BYTES)))
+        return TestCase(read_text_file(given), b"", has_answer=False)
     advice = "add one, or give --reference or --interactor"
     raise UnusableError(f"{given} has no .ans or .out file beside it; {advice}")
 

@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.errors import UnusableError
+from harness.files import read_text_file
+
 UNANSWERED = ".unanswered"
 """The file extension of an input for which the reference was too slow."""
 NAMES_THAT_WORK = (
@@ -27,6 +30,20 @@ class TestFiles(NamedTuple):
     name: str
     input: Path
     answer: Path | None
+    other_answers: tuple[Path, ...] = ()
+    """Further files whose names make them this input's answer, as 1.out is beside 1.ans."""
+
+    def read_answer(self) -> bytes:
+        """The answer's text. Raises UnusableError if two answer files differ."""
+        assert self.answer
+        answer = read_text_file(self.answer)
+        for other in self.other_answers:
+            if read_text_file(other).split() != answer.split():
+                raise UnusableError(
+                    f"{self.input} has two answers that differ: {self.answer} and {other}. "
+                    "Remove the one that is wrong."
+                )
+        return answer
 
 
 def paired(folder: Path, paths: Sequence[Path]) -> list[TestFiles]:
@@ -39,14 +56,18 @@ def paired(folder: Path, paths: Sequence[Path]) -> list[TestFiles]:
         if path.suffix == UNANSWERED:
             tests.append(TestFiles(name.removesuffix(UNANSWERED), path, None))
         elif answers := list(_answer_names(name.lower(), by_name)):
-            found = next((by_name[each] for each in answers if each in by_name), None)
-            # Where a.in and A.in both exist, each has its own answer.
-            twin = (
-                path.with_suffix(found.suffix) if found and path.suffix.lower() == ".in" else None
-            )
-            answer = twin if twin in exact and found and twin.parent == found.parent else found
-            tests.append(TestFiles(re.sub(r"(?i)\.(?:inp?|txt)$", "", name), path, answer))
+            named = (_own(by_name[each], path, exact) for each in answers if each in by_name)
+            found = tuple(dict.fromkeys(named))
+            stem = re.sub(r"(?i)\.(?:inp?|txt)$", "", name)
+            tests.append(TestFiles(stem, path, found[0] if found else None, found[1:]))
     return sorted(tests, key=lambda test: natural_order(test.name))
+
+
+def _own(answer: Path, given: Path, paths: set[Path]) -> Path:
+    """An answer under its input's own capitals: a.in and A.in each have their own."""
+    twin = given.with_suffix(answer.suffix)
+    is_own = given.suffix.lower() == ".in" and twin in paths and twin.parent == answer.parent
+    return twin if is_own else answer
 
 
 def natural_order(name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.archives import REPORT_MARK
@@ -10,6 +10,7 @@ from harness.errors import AmbiguousError, UnusableError
 from harness.execution.compile.languages import language_of
 from harness.files import MIB, UNFINISHED, read_toml
 from harness.folders import files_under
+from harness.judging.test_cases import is_sample_folder
 from harness.problems.location import Location, is_test_folder
 from harness.problems.saved import SAVED_FOLDER, has_a_record
 from harness.problems.settings import SETTINGS_FILE
@@ -26,6 +27,8 @@ class TestSet:
     """The tests in natural order, in which 2 comes before 10."""
     strays: list[Path] = field(default_factory=list)
     """Files that look like part of a test, and were passed over."""
+    has_samples_beside: bool = False
+    """True for a folder with its own weights, which was found beside a folder of samples."""
 
 
 def declared_test_set(folder: Path, location: Location) -> TestSet:
@@ -44,8 +47,9 @@ def found_test_set(location: Location) -> TestSet:
         return found
     tops = {top / test.name.partition("/")[0] if "/" in test.name else top for test in found.tests}
     for inner in sorted(filter(weights_in, tops)):
-        if len(tops) == 1:
-            return declared_test_set(inner, location)
+        others = tops - {inner}
+        if all(each != top and is_sample_folder(each.name) for each in others):
+            return replace(declared_test_set(inner, location), has_samples_beside=bool(others))
         raise AmbiguousError(
             f"{inner} is a whole test set, with its own {WEIGHTS_FILE}, and other tests lie beside "
             f'it. Put tests = "{inner.name}" in {SETTINGS_FILE}, or give --tests.'
@@ -93,7 +97,8 @@ def _test_set(folder: Path, location: Location, is_wanted: Callable[[TestFiles],
             f"{whole.input} has an answer, but the other tests end in .in, so it may be a "
             "leftover. Remove it, or name it as the others are."
         )
-    if sum(path.stat().st_size for _, *files in tests for path in files if path) > MAX_SUITE_BYTES:
+    files = (path for test in tests for path in (test.input, test.answer) if path)
+    if sum(path.stat().st_size for path in files) > MAX_SUITE_BYTES:
         raise UnusableError(f"{folder}: the tests pass the limit of {MAX_SUITE_BYTES // MIB} MiB")
     answers = {test.answer for test in every}
     if orphan := next((p for p in paths if p.suffix.lower() == ".ans" and p not in answers), None):

@@ -6,14 +6,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.reports.json_output import counterexample_json
 from harness.reports.terminal import counterexample_lines
-from harness.reports.text import columns, excerpt, indented, one_line, titled_rule
+from harness.reports.text import coloured, columns, excerpt, indented, one_line, titled_rule
 from harness.workflows.hardening.candidates import Candidate
-from harness.workflows.hardening.results import Disagreement, Hardening, Proof, Survivor
+from harness.workflows.hardening.results import Hardening, Proof, Survivor
+from harness.workflows.hardening.suspects import Suspect
+from harness.workflows.jury import Disagreement
+from harness.workflows.notes import NoteCode
 
-_SHOWN_LINES = 8
+_SHOWN_LINES, _SHOWN_SURVIVORS = 8, 10
 
 
 class PlacedTest(NamedTuple):
@@ -32,12 +36,8 @@ def hardening_lines(hardening: Hardening, tests: Sequence[PlacedTest]) -> Iterat
         title = f"{proof.candidate.name} passed {whose}{_of(proof.subtasks)}, but is wrong"
         yield from _section(title, proof)
     yield from _proven_mutants(hardening, tests)
-    for disagreement in hardening.disagreements:
-        yield from _disagreement_lines(disagreement)
-    if hardening.survivors:
-        yield "Passed the tests, and not proven wrong:"
-        rows = [["inputs", "program"], *map(_survivor_row, hardening.survivors)]
-        yield from [*indented(columns(rows, right=(0,))), ""]
+    yield from _unused_inputs(hardening)
+    yield from _survivor_lines(hardening.survivors)
     if tests:
         rows = [["new test", "group", "tokens", "catches"]]
         rows += [
@@ -51,8 +51,7 @@ def hardening_lines(hardening: Hardening, tests: Sequence[PlacedTest]) -> Iterat
 
 def suite_remarks(hardening: Hardening) -> Iterator[str]:
     """The lines that `suite` prints about its search for wrong programs."""
-    for disagreement in hardening.disagreements:
-        yield from _disagreement_lines(disagreement)
+    yield from _unused_inputs(hardening)
     yield from map(one_line, hardening.notes)
     tried, caught = counted(hardening.mutants_tried, "mutant"), len(hardening.proven)
     yield f"Tried {tried}, and added tests for {counted(caught, 'wrong program')}."
@@ -61,6 +60,8 @@ def suite_remarks(hardening: Hardening) -> Iterator[str]:
 
 
 def _summary_lines(hardening: Hardening) -> Iterator[str]:
+    if hardening.disputes and not hardening.mutants_tried:
+        return
     wrong = [each.candidate for each in hardening.proven]
     passing = [*wrong, *(each.candidate for each in hardening.unproven)]
     tests = "a subtask's tests" if hardening.subtasks != [""] else "every test"
@@ -77,6 +78,10 @@ def _summary_lines(hardening: Hardening) -> Iterator[str]:
     if hardening.mutants_untried:
         untried = counted(hardening.mutants_untried, "other mutant")
         yield f"There was no time for {untried}. Give more --seconds."
+    if hardening.is_inconclusive:
+        heading = coloured(Verdict.INC.meaning, Verdict.INC)
+        yield f"{heading}: no valid input could be made and answered in the time."
+        yield "Give more --seconds, or a --spec or a --generator."
 
 
 def _of(subtasks: frozenset[str]) -> str:
@@ -111,12 +116,51 @@ def _input_of(proof: Proof) -> bytes:
     return proof.outcome.case.input if proof.outcome.case else b""
 
 
-def _disagreement_lines(disagreement: Disagreement) -> Iterator[str]:
-    yield titled_rule("The accepted solutions disagree")
-    yield from ["One of them is wrong, or the validator is too loose.", ""]
+def _unused_inputs(hardening: Hardening) -> Iterator[str]:
+    for disagreement in hardening.disagreements:
+        yield from disagreement_lines(disagreement)
+    for suspect in hardening.suspects:
+        yield from _suspect_lines(suspect)
+
+
+def disagreement_lines(disagreement: Disagreement) -> Iterator[str]:
+    where = f" on {disagreement.test}" if disagreement.test else ""
+    yield titled_rule(one_line(f"The jury disagrees{where}"))
     texts = {"input": _text(disagreement.input), **disagreement.outputs}
     for title, text in texts.items():
-        yield from [f"  {one_line(title)}:", *indented(excerpt(text, _SHOWN_LINES), 4)]
+        shown = excerpt(text, _SHOWN_LINES) or ["(nothing)"]
+        yield from [f"  {one_line(title)}:", *indented(shown, 4)]
+    if disagreement.is_only_about_limits:
+        yield from ["", "Make that solution faster, or raise the limit.", ""]
+    else:
+        yield from ["", "Fix the one that is wrong. If several answers are right, write a checker."]
+        yield from ["If the input should be invalid, tighten the spec or the validator.", ""]
+
+
+def _suspect_lines(suspect: Suspect) -> Iterator[str]:
+    found = suspect.diagnosis
+    yield titled_rule("A suspect input, which is not written")
+    yield from ["  input:", *indented(excerpt(_text(suspect.input), _SHOWN_LINES), 4), ""]
+    yield one_line(f"{suspect.solution}:{found.line}: {found.cause}")
+    yield f"    {one_line(found.code)}"
+    yield "No stored test trips a sanitizer there. The validator may be too loose."
+    yield ""
+
+
+def _survivor_lines(survivors: Sequence[Survivor]) -> Iterator[str]:
+    """The survivors that are likeliest to be wrong. No program of a person's is left out."""
+    if not survivors:
+        return
+    shown = [
+        each
+        for place, each in enumerate(survivors)
+        if place < _SHOWN_SURVIVORS or not each.candidate.mutant
+    ]
+    yield "Passed the tests, and not proven wrong; the likeliest to be wrong first:"
+    rows = [["inputs", "program"], *map(_survivor_row, shown)]
+    yield from indented(columns(rows, right=(0,)))
+    if others := len(survivors) - len(shown):
+        yield f"  --json lists {counted(others, 'other')}."
     yield ""
 
 
@@ -158,9 +202,14 @@ def hardening_json(hardening: Hardening, tests: Sequence[PlacedTest], is_written
             "unproven": unproven,
             "tests": [test._asdict() | {"input": _text(test.input)} for test in tests],
             "disagreements": [
-                {"input": _text(each.input), "outputs": each.outputs}
+                {"input": _text(each.input), "outputs": each.outputs, "test": each.test or None}
                 for each in hardening.disagreements
             ],
+            "suspects": [
+                {"input": _text(each.input), "solution": each.solution, **asdict(each.diagnosis)}
+                for each in hardening.suspects
+            ],
+            "inconclusive": [NoteCode.FEW_INPUTS] if hardening.is_inconclusive else [],
             "subtasks": _subtasks(hardening) if hardening.subtasks != [""] else [],
             "mutants": {"tried": hardening.mutants_tried, "untried": hardening.mutants_untried},
             "written": is_written,

@@ -14,20 +14,24 @@ from harness.workflows.outcomes import Outcome
 
 
 def outcome_json(outcome: Outcome, saved: Path | None = None) -> str:
+    evidence = outcome.evidence
+    notes = *outcome.notes, *evidence.doubts
     return json.dumps(
         {
             "verdict": outcome.verdict,
+            "inconclusive": [doubt.code for doubt in evidence.doubts],
             "seed": outcome.seed,
-            "checked": outcome.checked,
-            "distinct": outcome.distinct,
-            "test_cases": outcome.test_cases,
-            "largest_compared": outcome.largest_compared,
+            "checked": evidence.checked,
+            "distinct": evidence.distinct,
+            "test_cases": evidence.test_cases,
+            "largest_compared": evidence.largest_compared,
+            "reached": {name: reach._asdict() for name, reach in evidence.reached.items()},
             "slowest": outcome.worst_case and asdict(outcome.worst_case),
-            "message": outcome.message,
+            "message": outcome.message or "\n".join(each.text for each in evidence.doubts) or None,
             **counterexample_json(outcome.counterexample),
             "saved": saved and str(saved),
-            "notes": [note.text for note in outcome.notes],
-            "note_codes": [note.code for note in outcome.notes],
+            "notes": [note.text for note in notes],
+            "note_codes": [note.code for note in notes],
             "interrupted": outcome.interrupted,
         }
     )

@@ -9,6 +9,7 @@ from harness.problems.counterexamples import Counterexample
 from harness.problems.explanations import Excerpt, counted
 from harness.reports.character_figures import LEGEND, drawn
 from harness.reports.text import coloured, columns, excerpt, indented, printable, width
+from harness.workflows.evidence import Evidence
 from harness.workflows.outcomes import Outcome, WorstCase
 
 FLAKY = (
@@ -28,35 +29,74 @@ _TEXT_LINES, _STDERR_LINES, _COMPILER_LINES = 20, 8, 40
 
 
 def outcome_lines(outcome: Outcome) -> list[str]:
-    unit = outcome.unit
-    count = outcome.checked if outcome.distinct is None else outcome.distinct
-    checked = f"{counted(count, unit if outcome.distinct is None else f'distinct {unit}')} checked"
-    checked += f", with {outcome.test_cases:,} test cases" if outcome.test_cases else ""
+    evidence, checked = outcome.evidence, _checked(outcome.evidence)
     if outcome.counterexample:
-        searched = outcome.seed is not None and outcome.checked
+        searched = outcome.seed is not None and evidence.checked
         return counterexample_lines(outcome.counterexample, checked if searched else None)
     if outcome.verdict is None:
         return [f"Interrupted: {checked}, none wrong so far."]
+    if outcome.verdict not in (Verdict.AC, Verdict.INC):
+        heading = coloured(outcome.verdict.meaning, outcome.verdict)
+        return [heading, "", *message_lines(outcome.message)]
+    doubts = [line for each in evidence.doubts for line in ["", *_wrapped(each.text, indent="")]]
     if outcome.worst_case and outcome.case:
-        return _worst_case_lines(outcome.worst_case, outcome.case.input, checked)
-    heading = coloured(outcome.verdict.meaning, outcome.verdict)
-    if outcome.verdict is Verdict.AC and not outcome.compared:
-        return [f"{coloured('No failure', None)}: {checked}, but no answers were compared."]
-    if outcome.verdict is Verdict.AC:
-        tokens = outcome.largest_compared
-        largest = (
-            f" The largest that was compared has {counted(tokens, 'token')}." if tokens else ""
-        )
-        return [f"{heading}: {checked}, none wrong.{largest}"]
-    return [heading, "", *message_lines(outcome.message)]
+        return _worst_case_lines(outcome.worst_case, outcome.case.input, evidence, doubts)
+    return [_closing_line(evidence), *doubts]
 
 
-def _worst_case_lines(worst: WorstCase, given: bytes, checked: str) -> list[str]:
+def suite_shortfalls(evidence: Evidence) -> list[str]:
+    """The lines that say which bounds a generated test set does not reach."""
+    if evidence.doubts:
+        return [doubt.text for doubt in evidence.doubts]
+    return [
+        f"The generator did not reach the bound of {name}: the tests go up to {reach.run:,}, "
+        f"and the spec allows {reach.bound:,}."
+        for name, reach in evidence.reached.items()
+        if reach.run < reach.bound
+    ]
+
+
+def _checked(evidence: Evidence) -> str:
+    if evidence.distinct is None:
+        inputs = counted(evidence.checked, evidence.unit)
+    else:
+        inputs = counted(evidence.distinct, f"distinct {evidence.unit}")
+    cases = f", with {evidence.test_cases:,} test cases" if evidence.test_cases else ""
+    return f"{inputs} checked{cases}"
+
+
+def _heading_of(evidence: Evidence, without_answers: str) -> str:
+    if evidence.has_compared or evidence.doubts:
+        return coloured(evidence.verdict.meaning, evidence.verdict)
+    return coloured(without_answers, None)
+
+
+def _closing_line(evidence: Evidence) -> str:
+    start = f"{_heading_of(evidence, 'No failure')}: {_checked(evidence)}"
+    if not evidence.has_compared:
+        return f"{start}, but no answers were compared." if evidence.checked else f"{start}."
+    sentences = [f"{start}, none wrong."]
+    if evidence.is_exhaustive:
+        sentences.append("The spec allows no others.")
+    elif tokens := evidence.largest_compared:
+        sentences.append(f"The largest that was compared has {counted(tokens, 'token')}.")
+    sentences += [
+        f"Answers were compared up to {name} = {reach.compared:,}, and it ran up to {reach.run:,}."
+        for name, reach in evidence.reached.items()
+        if 2 * reach.compared < reach.run
+    ]
+    return " ".join(sentences)
+
+
+def _worst_case_lines(
+    worst: WorstCase, given: bytes, evidence: Evidence, doubts: list[str]
+) -> list[str]:
     tokens = counted(len(given.split()), "token")
     time = f"{worst.cpu_seconds:.2f} s of {worst.time_limit:g} s"
     return [
-        f"{coloured('No time-out', None)}: the slowest input has {tokens} and takes {time}",
-        f"({checked}; no answers were compared).",
+        f"{_heading_of(evidence, 'No time-out')}: the slowest input has {tokens} and takes {time}",
+        f"({_checked(evidence)}; no answers were compared).",
+        *doubts,
         "",
         "  input:",
         *indented(excerpt(given.decode(errors="backslashreplace"), _TEXT_LINES), 4),
@@ -171,6 +211,6 @@ def _marked(part: Excerpt) -> list[str]:
     return lines
 
 
-def _wrapped(text: str) -> list[str]:
-    wrapper = textwrap.TextWrapper(80, subsequent_indent="  ", break_on_hyphens=False)
+def _wrapped(text: str, indent: str = "  ") -> list[str]:
+    wrapper = textwrap.TextWrapper(80, subsequent_indent=indent, break_on_hyphens=False)
     return [part for line in printable(text).splitlines() for part in wrapper.wrap(line)]

@@ -60,7 +60,7 @@ def width(text: str) -> int:
 
 
 def coloured(text: str, verdict: Verdict | None) -> str:
-    is_undecided = verdict in (Verdict.JE, Verdict.DIFF, None)
+    is_undecided = verdict in (Verdict.JE, Verdict.DIFF, Verdict.INC, None)
     colour = "yellow" if is_undecided else "green" if verdict is Verdict.AC else "red"
     return click.style(text, fg=colour, bold=True)
 

@@ -55,11 +55,19 @@ class Search:
         self._running: dict[int, Round] = {}
         self._unmerged: deque[int] = deque()
         self._reports: dict[int, Report] = {}
+        self._pauses: Callable[[], bool] = bool
 
-    def run(self, workers: Workers | None = None, progress: Callable[[], object] = tuple) -> None:
-        """Search until the objective is met or the time is up. With no `workers`, in
-        this process.
+    def run(
+        self,
+        workers: Workers | None = None,
+        progress: Callable[[], object] = tuple,
+        pauses: Callable[[], bool] = bool,
+    ) -> None:
+        """Search until the objective is met, the time is up, or `pauses` gives True.
+
+        With no `workers`, the search is in this process. A second call goes on after a pause.
         """
+        self._pauses = pauses
         here = partial(local_pool, 1)
         # Most mistakes show sooner than workers can start, and those then start warm.
         self._run_on(here, progress, is_opening=bool(workers))
@@ -79,7 +87,8 @@ class Search:
                     return
 
     def _goes_on(self) -> bool:
-        return bool(self.objective.targets()) and not self.tally.is_out_of_time
+        is_over = self.tally.is_out_of_time or not self.objective.targets()
+        return not (is_over or (self._index and self._pauses()))
 
     def _rounds(self, pool: Pool, is_opening: bool) -> Iterator[Round | None]:
         """Each next round, or None where it has to wait for one that is running."""

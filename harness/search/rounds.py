@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harness.inputs.parts import Generated
+from harness.inputs.parts import Generated, InputSpace, Sizes
 from harness.inputs.requests import Strategy
 from harness.judging.verdicts import TestResult, Verdict
 from harness.search.corpus import Parent
@@ -69,10 +69,39 @@ class Counts:
 
 
 @dataclass
+class SizesSeen:
+    """The greatest value of each size of a spec, in the inputs that a search has used."""
+
+    run: dict[str, int] = field(default_factory=dict)
+    """The sizes of the inputs that the solution ran on."""
+    compared: dict[str, int] = field(default_factory=dict)
+    """The sizes of those whose answers were compared too."""
+    is_near_the_limit: bool = False
+    """True if the solution ran on an input of at least half the limit on size."""
+
+    def add_input(self, sizes: Sizes, is_compared: bool) -> None:
+        _raise_to(self.run, sizes)
+        if is_compared:
+            _raise_to(self.compared, sizes)
+
+    def add(self, other: "SizesSeen") -> None:
+        _raise_to(self.run, other.run)
+        _raise_to(self.compared, other.compared)
+        self.is_near_the_limit |= other.is_near_the_limit
+
+
+def _raise_to(greatest: dict[str, int], sizes: Sizes) -> None:
+    for name, size in sizes.items():
+        if size > greatest.get(name, 0):
+            greatest[name] = size
+
+
+@dataclass
 class Report:
     counts: Counts = field(default_factory=Counts)
     inputs: list[int] = field(default_factory=list)
     """The hashes of the inputs that were checked."""
+    sizes: SizesSeen = field(default_factory=SizesSeen)
     failures: dict[int, Failure] = field(default_factory=dict)
     """Each solution's confirmed failure, by the solution's number."""
     features: Counter[Feature] = field(default_factory=Counter)
@@ -95,3 +124,12 @@ class Report:
     is_complete: bool = True
     is_out_of_time: bool = False
     """True if the search's time is up by the worker's clock, which leaves out its waits."""
+
+    def add_sizes(
+        self, space: InputSpace | None, made: Generated, text: bytes, is_compared: bool
+    ) -> None:
+        """Record the sizes of an input that a solution has run on. `text` is its valid form."""
+        if space:
+            sizes = space.sizes_of(text) if made.sizes is None else made.sizes
+            self.sizes.add_input(sizes, is_compared)
+            self.sizes.is_near_the_limit |= space.is_near_the_size_limit(text)

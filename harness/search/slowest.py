@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from harness.execution.executors import LAUNCHES, Executor
+from harness.execution.run import clock
 from harness.inputs.parts import Batch, Generated
 from harness.inputs.requests import Strategy
 from harness.judging.judge import Judge
@@ -64,6 +65,8 @@ class CostTester:
             if len(self._features) >= _MOST_REMEMBERED:
                 self._features.clear()
             self._features[hash(text)] = self._timed(text, report)
+            if isinstance(made, Generated):
+                report.add_sizes(self.problem.space, made, text, is_compared=False)
         return self._features[hash(text)]
 
     def _text_of(self, made: Generated | Batch) -> bytes:
@@ -73,6 +76,7 @@ class CostTester:
             return problem.validated(made, self.executor)
         return problem.answered(made).take(0, problem.max_units, math.inf).input
 
+    @clock.no_deadline()  # A failure that is seen must be confirmed.
     def _timed(self, text: bytes, report: Report) -> tuple[Feature, ...]:
         judge, is_parent = self.judge, len(text) <= _MOST_PARENT_BYTES
         case = TestCase(text, b"", has_answer=False)

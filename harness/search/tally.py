@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from harness.files import token_count
-from harness.inputs.parts import Generated
+from harness.inputs.parts import Generated, InputSpace
 from harness.inputs.requests import Strategy
 from harness.judging.verdicts import TestResult
-from harness.search.rounds import Counts, Report, Round
+from harness.search.rounds import Counts, Report, Round, SizesSeen
 
 _MOST_POSTPONED, _MOST_LARGE, _SHORT_BYTES, _BITS = 16, 4, 200, 2**25
 
@@ -30,6 +30,9 @@ class DistinctCount:
 class Tally:
     counts: Counts = field(default_factory=Counts)
     distinct: DistinctCount = field(default_factory=DistinctCount)
+    sizes: SizesSeen = field(default_factory=SizesSeen)
+    out_of_reach: set[str] = field(default_factory=set)
+    """The sizes that the generator was asked to bring to their bounds, and could not."""
     large_compared: list[bytes] = field(default_factory=list)
     """The largest compared input of each of a few rounds, the largest first."""
     _most_packed_tokens: int = 0
@@ -44,6 +47,7 @@ class Tally:
 
     def add(self, round: Round, report: Report) -> None:
         self.counts.add(report.counts)
+        self.sizes.add(report.sizes)
         for hashed in report.inputs:
             self.distinct.add(hashed)
         large = sorted([*self.large_compared, report.largest_compared], key=len, reverse=True)
@@ -62,6 +66,17 @@ class Tally:
         if not report.is_complete:
             first = self._first_incomplete.get(strategy, round.number)
             self._first_incomplete[strategy] = min(first, round.number)
+
+    @property
+    def is_repetitive(self) -> bool:
+        """True if most of the generator's inputs had been tested already."""
+        return self.counts.repeats > 2 * self.distinct.count
+
+    def short_of_bounds(self, space: InputSpace | None) -> list[str]:
+        """The sizes that no input has yet brought past half of their bounds."""
+        if not space or self.sizes.is_near_the_limit:
+            return []
+        return space.short_of_bounds(self.sizes.run)
 
     def most_tokens(self) -> int:
         """The number of tokens in the largest input whose answers were compared."""

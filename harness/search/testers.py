@@ -13,7 +13,7 @@ from harness.inputs.reference_budget import ReferenceBudget
 from harness.inputs.requests import SourceHints, Strategy
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
-from harness.judging.tools import ToolError, TooSlowError
+from harness.judging.tools import OutsideLimitError, ToolError, TooSlowError
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.problem import Problem
 from harness.search import signals
@@ -58,7 +58,7 @@ class SolutionTester:
         self._features: dict[int, tuple[Feature, ...]] = {}
         """The features of each input that has been tested, by the input's hash."""
         self._only_screened: set[int] = set()
-        self._repeats_in_a_row = 0
+        self._repeats_in_a_row = self._longest_run = 0
         self._unsteady: set[int] = set()
         """The solutions that behave in one way in a fork server, and in another in a new process.
         """
@@ -79,6 +79,7 @@ class SolutionTester:
         self._repeats_in_a_row = 0
         if self._problem.max_units > 1:  # A user's generator may print more than a file may hold.
             self._test_batch(self._problem.answered(made, None, self._executor), round, report)
+            report.inputs.append(hash(made.text))
             return ()
         # A share of all inputs gets launches anyway.
         executor = self._executor if zlib.crc32(made.text) % _LAUNCH_EVERY else LAUNCHES
@@ -110,6 +111,7 @@ class SolutionTester:
             return 0
         return zlib.crc32(b"%d %d" % (self._seed, round.index // _ROUNDS_PER_HASH_SEED))
 
+    @clock.no_deadline()  # A packer watches the time itself.
     def _test_batch(self, batch: Batch, round: Round, report: Report) -> None:
         checked = []
         for target in round.targets.keys() - report.failures.keys():
@@ -151,6 +153,12 @@ class SolutionTester:
         """
         try:
             batch = self._budget.answered(made, executor)
+        except OutsideLimitError as outside:
+            return TestCase(outside.input, b"", has_answer=False)
+        except clock.OutOfTime:
+            if not made.is_largest:
+                raise
+            report.counts.too_slow += 1
         except ToolError:
             is_past = self._is_past_the_reference(made, round)
             if self._problem.assumptions:  # The input may well be invalid, so nothing runs on it.
@@ -169,7 +177,10 @@ class SolutionTester:
                 return whole(batch)
             report.counts.too_slow += 1
             report.postponed.append(made)
-        return TestCase(made.text, b"", has_answer=False) if made.is_largest else None
+        is_longest = self._problem.space and len(made.text) > self._longest_run
+        if not (made.is_largest or is_longest):
+            return None
+        return TestCase(self._problem.validated(made, executor), b"", has_answer=False)
 
     def _is_past_the_reference(self, made: Generated, round: Round) -> bool:
         """True for a valid input that may be larger than a brute force was written for."""
@@ -202,7 +213,7 @@ class SolutionTester:
                 continue
             if result.failed and not is_passed_over(result, passed_over):
                 report.failures[target] = Failure(result, made.recipe)
-            elif self._undefined and not result.failed and not case.has_answer:
+            elif self._undefined and not (result.failed or case.has_answer):
                 report.undefined |= self._undefined.on(case)
             is_judged |= bool(result.compared)
         if is_judged:
@@ -231,11 +242,16 @@ class SolutionTester:
             first.failed or judge.is_near_the_limit(first)
         ):
             return first
+        return self._confirmed(target, first, report)
+
+    @clock.no_deadline()  # A failure that was seen is never dropped.
+    def _confirmed(self, target: int, first: TestResult, report: Report) -> TestResult:
+        """The final result of a run that failed, or that came near the time limit."""
+        judge = self._judges[target]
         if not first.run.is_screened and (first.crashed or not first.failed):
-            began, result = clock.now(), judge.confirmed(first)
-            clock.leave_out(clock.now() - began)  # A time-out must leave time for the search.
-            return result
-        result = self._decided(judge, case)
+            with clock.stopped():  # A time-out must leave time for the search.
+                return judge.confirmed(first)
+        result = self._decided(judge, first.case)
         # The screen counts the waits of a busy machine, so its time-out need not recur.
         if result.failed or not first.failed or first.verdict is Verdict.TLE:
             return result
@@ -269,7 +285,9 @@ class SolutionTester:
         if is_compared or not problem.has_answers:
             counts.checked += case.count
             counts.test_cases += made.test_cases
-            report.inputs.append(hash(made.text))
+            report.inputs.append(hash(case.input))
+        report.add_sizes(problem.space, made, case.input, is_compared)
+        self._longest_run = max(self._longest_run, len(made.text))
         if is_compared:
             counts.compared += 1
             counts.printed += bool(

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from harness.execution.compile.builds import build
 from harness.execution.compile.compiler import CompileError
-from harness.execution.run import clock
 from harness.judging.judge import Judge
 from harness.judging.sanitizers import Sanitizer
 from harness.judging.test_cases import TestCase
@@ -48,11 +47,9 @@ class UndefinedBehaviour:
 
     @cached_property
     def _sanitizer(self) -> Sanitizer | None:
-        program, began = self.judge.program, clock.now()
+        program = self.judge.program
         options = replace(program.options, flags=(*program.options.flags, *_FLAGS))
         try:
             return Sanitizer(build(program.source, options))
         except CompileError:
             return None  # UBSan's library is not installed.
-        finally:
-            clock.leave_out(clock.now() - began)

@@ -12,6 +12,9 @@ from harness.search.rounds import Report, Round
 from harness.search.signals import Feature
 
 _MOST_ROUND_SECONDS, _MOST_GROWN_BYTES = 0.5, 50_000
+_GRACE_SECONDS = 1
+"""The time past the deadline for which an input that was begun may still be made and answered."""
+_LEAST_INPUT_SECONDS, _SHARE_FOR_ONE_INPUT = 4, 0.6
 
 
 class Tester(Protocol):
@@ -32,15 +35,24 @@ class Worker:
     executor: Executor
     hints: SourceHints = SourceHints()
 
+    def __post_init__(self) -> None:
+        self.seconds = self.deadline - clock.now()
+        """The length of the whole search."""
+
     def run(self, round: Round) -> Report:
         began, report = clock.now(), Report()
         request = Request(round.strategy, self.seed, round.number, self.hints, self.executor)
         # A slow round ends early, so that the other strategies get their turns.
         until = min(self.deadline, began + _MOST_ROUND_SECONDS)
-        if round.strategy.needs_a_parent:
-            self._mutate(request, round, report, until)
-        else:
-            self._test_all(self.generator.generate(request), round, report, until)
+        longest = max(_LEAST_INPUT_SECONDS, _SHARE_FOR_ONE_INPUT * self.seconds)
+        is_cut_short = True
+        with clock.deadline(min(self.deadline + _GRACE_SECONDS, began + longest)):
+            if round.strategy.needs_a_parent:
+                self._mutate(request, round, report, until)
+            else:
+                self._test_all(self.generator.generate(request), round, report, until)
+            is_cut_short = False
+        report.is_complete &= not is_cut_short
         report.seconds, report.is_out_of_time = clock.now() - began, clock.now() > self.deadline
         return report
 

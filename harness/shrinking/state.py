@@ -42,12 +42,6 @@ class Recipe:
     """The draws to replay. Any further ones are random."""
 
 
-class OutOfTime(BaseException):
-    """The shrinking budget is spent. It is no Exception, so that no shrinker catches it
-    by mistake.
-    """
-
-
 def complexity(text: bytes) -> tuple[int, int, bytes]:
     """The sort key that says which text is simpler: fewer tokens, fewer bytes, then the text."""
     return len(text.split()), len(text), text
@@ -72,7 +66,7 @@ class ShrinkState:
         """
         self.recipe = recipe
         """The seed and draws that generated the failure, before it was edited."""
-        self._judge, self._answered, self._deadline = judge, answered, clock.now() + seconds
+        self._judge, self._answered, self.deadline = judge, answered, clock.now() + seconds
         self.seconds = seconds
         self._failing = {hash(self.text): True}
         self._assumes_a_hang = failure.verdict is Verdict.TLE
@@ -101,8 +95,8 @@ class ShrinkState:
             self.executor = before
 
     def check_budget(self) -> None:
-        if clock.now() > self._deadline:
-            raise OutOfTime
+        if clock.now() > self.deadline:
+            raise clock.OutOfTime
 
     def run(self, case: TestCase) -> TestResult:
         self.check_budget()

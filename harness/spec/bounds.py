@@ -104,6 +104,24 @@ class Bounds(Intervals):
         return dict.fromkeys(name for name in spec.variables if name in found)
 
     @cached_property
+    def size_bounds(self) -> dict[str, int]:
+        """The upper bound of each size that has a name in the spec."""
+        return {name: int(self.ranges[name][HIGH]) for name in self.sizes if not is_hidden(name)}
+
+    def sizes_in(self, values: Values) -> dict[str, int]:
+        """The greatest value, or length, that each of those sizes has in an input."""
+        sizes = {}
+        for name in self.size_bounds:
+            present = filter(None, values.columns[name])
+            sizes[name] = int(
+                max(map(len, present) if self.is_a_string(name) else present, default=0)
+            )
+        return sizes
+
+    def is_a_string(self, name: str) -> bool:
+        return bool(self.spec.variables[name].characters)
+
+    @cached_property
     def label_counts(self) -> list[str]:
         """The names that count vertices or positions but no rows, as n does in 1 <= u, v <= n."""
         spec = self.spec

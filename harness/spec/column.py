@@ -8,6 +8,7 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from harness.execution.run import clock
 from harness.spec import styles
 from harness.spec.bounds import Bounds
 from harness.spec.goals import Goal
@@ -21,10 +22,15 @@ if TYPE_CHECKING:
 
 _Item = TypeVar("_Item")
 _REDRAWS, _ROUNDS, _ROUNDS_WHEN_LARGE, _MANY_ROWS = 40, 6, 3, 2000
+_ROWS_BETWEEN_CHECKS = 5000
 
 
 class RejectedError(Exception):
     """The values that were drawn are no valid input. The message says why."""
+
+
+class TooLargeError(RejectedError):
+    """The input that was drawn would pass the limit on size."""
 
 
 @dataclass(frozen=True)
@@ -107,10 +113,21 @@ class Column:
             return False
         return self.lows[row] <= self._number_of(value) <= self.highs[row]
 
+    def picked(self, rows: Sequence[int]) -> list[int]:
+        """A `number` for each of these rows, within its limits."""
+        pick, lows, highs = self.pick, self.lows, self.highs
+        numbers: list[int] = []
+        for start in range(0, len(rows), _ROWS_BETWEEN_CHECKS):
+            clock.check()
+            some = rows[start : start + _ROWS_BETWEEN_CHECKS]
+            numbers += [pick(lows[row], highs[row]) for row in some]
+        return numbers
+
     def made(self, row: int, number: int) -> Any:
         """A value for the row with this `number`, or a near one where a rule such as `prime` needs
         that.
         """
+        clock.check()
         value: Any = number
         if characters := self.variable.characters:
             value = self.manner.string(number) if self.manner.string else min(characters) * number
@@ -121,6 +138,7 @@ class Column:
         return value
 
     def set_numbers(self, rows: Sequence[int], numbers: Sequence[int]) -> None:
+        clock.check()
         is_plain = self.is_plain_number and self.scale == 1
         cells = numbers if is_plain else list(map(self.made, rows, numbers))
         if isinstance(rows, range):
@@ -172,6 +190,7 @@ class Column:
             before, rounds = list(self.cells), rounds - 1
             self.__dict__.pop("_conditions", None)
             for rule in broken:
+                clock.check()
                 rule.repair(self)
             if self.cells == before:
                 return broken[0]
@@ -181,6 +200,7 @@ class Column:
         """Change each value that breaks a rule, from the first row on."""
         for rows in self.groups:
             for row in rows:
+                clock.check()
                 if self._conditions.is_met(row) is False and not self.change(row):
                     return
 

@@ -121,6 +121,18 @@ def first_designs(bounds: Bounds) -> list[Design]:
     return [*designs, Design.even(bounds, Gene("uniform", "rising"), "uniform", "reversed path")]
 
 
+def designs_toward_bound(bounds: Bounds, name: str) -> list[Design]:
+    """Designs with one size at its top: beside other sizes that are small, and then large."""
+    uniform, *_ = first_designs(bounds)
+    low = {
+        each: Gene("uniform", length="bottom") if bounds.is_a_string(each) else Gene("bottom")
+        for each in (*bounds.sizes, *bounds.caps)
+        if each not in bounds.eithers
+    }
+    own = {name: Gene("uniform") if bounds.is_a_string(name) else Gene("top")}
+    return [Design({**uniform.genes, **others, **own}) for others in (low, {})]
+
+
 def anti_hash_design(bounds: Bounds, table: HashTable) -> Design:
     return Design.even(bounds, Gene(table), "uniform", None)
 

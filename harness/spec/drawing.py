@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from random import Random
 
+from harness.execution.run import clock
 from harness.spec import styles
 from harness.spec.bounds import MAX_CHARACTERS, MAX_VALUES, Bounds
-from harness.spec.column import Column, Manner, RejectedError
+from harness.spec.column import Column, Manner, RejectedError, TooLargeError
 from harness.spec.intervals import HIGH, LOW
 from harness.spec.rules.rule import breaks
 from harness.spec.values import Values, no_values
@@ -45,6 +46,7 @@ class Drawing:
     def finished(self) -> Values:
         """Draw every name in turn, and return the input's values. Raises RejectedError."""
         for name, variable in self.spec.variables.items():
+            clock.check()
             self._size(variable.scope)
             due = self.bounds.rules_ending_in[name]
             if name in self._filled:  # A repair would spoil the graph that it is part of.
@@ -65,8 +67,10 @@ class Drawing:
         for each in self.spec.path(scope)[1:]:
             if not self.values.sizes[each]:
                 sizes = self.values.sizes[each] = self.values.counts(each)
-                if min(sizes, default=0) < 0 or sum(sizes) > MAX_VALUES:
-                    raise RejectedError(f"a block does not have 0 to {MAX_VALUES:,} rows")
+                if min(sizes, default=0) < 0:
+                    raise RejectedError("a block has fewer than 0 rows")
+                if sum(sizes) > MAX_VALUES:
+                    raise TooLargeError(f"a block has more than {MAX_VALUES:,} rows")
 
     def _drawn(self, name: str) -> Column:
         self.values.columns[name] = [None] * sum(self.values.sizes[self.spec.scope_of(name)])
@@ -79,7 +83,7 @@ class Drawing:
             column.variable.characters
             and sum(highs if self.plan.is_largest else lows) > MAX_CHARACTERS
         ):
-            raise RejectedError(f"it has more than {MAX_CHARACTERS:,} characters")
+            raise TooLargeError(f"it has more than {MAX_CHARACTERS:,} characters")
         self._fill(column)
         for rule in rules:
             rule.anticipate(column)
@@ -96,8 +100,7 @@ class Drawing:
             self._place_markers(column)
 
     def _numbers(self, column: Column, rows: Sequence[int]) -> list[int]:
-        pick, lows, highs = column.pick, column.lows, column.highs
-        return [pick(lows[row], highs[row]) for row in rows]
+        return column.picked(rows)
 
     def _place_markers(self, column: Column) -> None:
         characters = column.variable.characters

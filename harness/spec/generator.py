@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from harness.errors import UnusableError
-from harness.inputs.parts import Answering, Generated, Generator, distinct_tests
+from harness.inputs.parts import Answering, Generated, Generator, LargestInput, distinct_tests
 from harness.inputs.requests import INPUTS_PER_ROUND, Request, Strategy
 from harness.judging.test_cases import TestGroup
 from harness.spec.bounds import MAX_VALUES
-from harness.spec.designs import Design, anti_hash_design, first_designs
+from harness.spec.designs import Design, anti_hash_design, designs_toward_bound, first_designs
 from harness.spec.drawing import Plan
 from harness.spec.model import ROOT
 from harness.spec.mutation import Mutation
@@ -59,11 +59,24 @@ class SpecGenerator(Generator):
         rng = Random(seed)
         return [as_text(next(self._sampler.valid(Plan(rng.choice(_SMALL_SIZES)), rng)))]
 
-    def largest_input(self, seed: int) -> list[bytes]:
-        for number in range(_DESIGN_TRIES):
-            if made := next(self._largest(Request(Strategy.LARGEST, seed, number)), None):
-                return [made.text]
+    def largest_input(self, seed: int) -> LargestInput:
+        bounds, rng = self.validator.bounds, Request(Strategy.LARGEST, seed).rng
+        others = (Design.at_random(bounds, rng, ()) for _ in range(_DESIGN_TRIES**2))
+        for number, design in enumerate(chain(first_designs(bounds)[:1], others)):
+            if made := self._sampler.in_design(design, MAX_VALUES, rng):
+                sizes = bounds.sizes_in(made.values) if made.is_cut_down or number else {}
+                shortfalls = [
+                    f"{name} is {size:,}, and the spec allows {bounds.size_bounds[name]:,}"
+                    for name, size in sizes.items()
+                    if size < bounds.size_bounds[name]
+                ]
+                return LargestInput([as_text(made.values)], shortfalls)
         raise UnusableError(f"{self} gave no valid input at its bounds; give a --generator")
+
+    def inputs_toward_bound(self, name: str, request: Request) -> Iterator[Generated]:
+        for design in designs_toward_bound(self.validator.bounds, name):
+            if made := self._to_design(design, MAX_VALUES, request, fills_the_limit=True):
+                yield made
 
     def generate(self, request: Request) -> Iterator[Generated]:
         match request.strategy:
@@ -199,10 +212,15 @@ class SpecGenerator(Generator):
             if made := self._to_design(design, size, request):
                 yield made
 
-    def _to_design(self, design: Design, size: int, request: Request) -> Generated | None:
-        if not (values := self._sampler.in_design(design, size, request.rng, request.executor)):
+    def _to_design(
+        self, design: Design, size: int, request: Request, fills_the_limit: bool = False
+    ) -> Generated | None:
+        designed = self._sampler.in_design(
+            design, size, request.rng, request.executor, fills_the_limit=fills_the_limit
+        )
+        if not designed:
             return None
-        made = self._sampler.generated(values, request.seed, is_largest=request.strategy.is_large)
+        made = self._sampler.generated(designed.values, request.seed, request.strategy.is_large)
         return replace(made, design=design)
 
     @property

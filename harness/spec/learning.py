@@ -16,7 +16,7 @@ from harness.spec.rules.rule import breaks
 from harness.spec.tokens import InputError
 from harness.spec.values import Values
 
-_OBSERVED = "# Each bound is only the least or greatest value observed: put in the statement's."
+_OBSERVED = "from samples  # Put in the statement's bounds, and then delete this line."
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 _REAL = re.compile(r"(?:-0(?=\.)|0|-?[1-9][0-9]{0,18})(?:\.([0-9]{1,100}))?")
 _RANGES = {"a-z": "abcdefghijklmnopqrstuvwxyz", "A-Z": "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}

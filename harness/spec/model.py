@@ -113,6 +113,9 @@ class Spec:
     assumptions: tuple[str, ...] = ()
     """Sentences that an input must also meet, and that nothing checks."""
 
+    from_samples: tuple[Expr, ...] = ()
+    """The names, and lengths of strings, whose ranges are only those that the samples have."""
+
     @cached_property
     def positions(self) -> dict[str, int]:
         """The place of each name in the order of the declarations."""

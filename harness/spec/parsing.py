@@ -24,6 +24,7 @@ from harness.spec.model import (
     Variable,
     arguments_of,
     calls,
+    is_hidden,
     names_in,
     operands,
     written,
@@ -37,6 +38,11 @@ if TYPE_CHECKING:
 
 _COMMENT = re.compile(r'((?:"[^"]*"|[^#])*)#?.*')
 _ASSUMPTION = re.compile(r'\s*assume\s*"([^"]+)"')
+_FROM_SAMPLES = re.compile(r"\s*from\s+samples\s*(?::(.*))?")
+_FROM_SAMPLES_IN_1_2 = re.compile(
+    r"(\w+|len\(\w+\)) may (?:have any value|be any string|be any decimal) .* samples(?: have)?\."
+)
+"""The assumptions that drafts of version 1.2 have in the place of a `from samples` line."""
 _NOT_IN_A_COUNT = ("count", "total", "prev", "indexed")
 _DEEPEST_BLOCK, _DEEPEST_EXPRESSION = 20, 100
 
@@ -62,12 +68,39 @@ def parse_spec(name: str, text: str) -> Spec:
         raise SpecError("this line is indented like no line above it", first.number)
     assumed = {line: found[1] for line in lines if (found := _ASSUMPTION.fullmatch(line.text))}
     spec = replace(parser.spec, layout=layout, scopes=tuple(parser.spec.scopes))
-    stated = _stated(spec, [line for line in lines if line not in assumed])
+    marked = {line: found[1] for line in lines if (found := _FROM_SAMPLES.fullmatch(line.text))}
+    stated = _stated(spec, [line for line in lines if line not in assumed and line not in marked])
+    marked |= {
+        line: found[1]
+        for line, sentence in assumed.items()
+        if (found := _FROM_SAMPLES_IN_1_2.fullmatch(sentence))
+    }
     _give_types(spec, stated)
     for scope, number in parser.scope_lines.items():
         with _at(number):
             demand_an_integer(spec, resolved_value(spec, spec.scopes[scope].count), "a count")
-    return replace(spec, rules=_rules(spec, stated), assumptions=tuple(assumed.values()))
+    ranges = (each for line, names in marked.items() for each in _ranges(spec, names, line.number))
+    return replace(
+        spec,
+        rules=_rules(spec, stated),
+        assumptions=tuple(assumed.values()),
+        from_samples=tuple(dict.fromkeys(ranges)),
+    )
+
+
+def _ranges(spec: Spec, listed: str | None, line: int) -> "Iterator[Expr]":
+    """The names and lengths that a `from samples` line lists. One with no list means them all."""
+    if listed is None:
+        for name in (each for each in spec.variables if not is_hidden(each)):
+            yield name
+            if spec.variables[name].characters:
+                yield Call("len", (name,))
+        return
+    for item in map(str.strip, listed.split(",")):
+        name = item.removeprefix("len(").removesuffix(")")
+        if name not in spec.variables:
+            raise SpecError("list names after this colon, as in from samples: n, len(s)", line)
+        yield name if name == item else Call("len", (name,))
 
 
 def without_comment(line: str) -> str:

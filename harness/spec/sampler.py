@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 from harness.errors import UnusableError
 from harness.execution.executors import LAUNCHES, Executor
 from harness.inputs.parts import Generated, InvalidInputError
 from harness.shrinking.state import Recipe
-from harness.spec.column import RejectedError
+from harness.spec.column import RejectedError, TooLargeError
 from harness.spec.designs import Design, DesignedDrawing
 from harness.spec.drawing import Drawing, Plan
 from harness.spec.intervals import HIGH
@@ -23,6 +24,12 @@ REJECTIONS = (RejectedError, InvalidInputError, ArithmeticError)
 _TRIES, _MOST_WASTED_VALUES = 400, 300_000
 
 
+class Designed(NamedTuple):
+    values: Values
+    is_cut_down: bool = False
+    """True if the input is smaller than was asked for, since a larger one was rejected."""
+
+
 class Sampler:
     """A source of a spec's valid inputs, which counts the reasons for which it rejects others."""
 
@@ -31,6 +38,8 @@ class Sampler:
         self._accepted = 0
         self._rejections: Counter[str] = Counter()
         self._wasted_values = 0
+        self._was_too_large = False
+        """True if the latest input was rejected only for the limit on size."""
 
     @property
     def rejected_share(self) -> float:
@@ -72,20 +81,31 @@ class Sampler:
         return self._finished(Drawing(self.validator.bounds, plan, rng), executor)
 
     def in_design(
-        self, design: Design, size: int, rng: Random, executor: Executor = LAUNCHES
-    ) -> Values | None:
-        """The largest valid input in this design up to `size`, or None."""
+        self,
+        design: Design,
+        size: int,
+        rng: Random,
+        executor: Executor = LAUNCHES,
+        *,
+        fills_the_limit: bool = False,
+    ) -> Designed | None:
+        """The largest valid input in this design up to `size`, or None.
+
+        `fills_the_limit` comes close to the limit on size, where the bounds multiply past it.
+        """
 
         def attempt(size: int) -> Values | None:
             drawing = DesignedDrawing(self.validator.bounds, design, size, rng)
             return self._finished(drawing, executor)
 
         trial = attempt(min(size, TRIAL_SIZE)) or attempt(min(size, 5 * TRIAL_SIZE))
+        is_cut_down = False
         while trial and size > TRIAL_SIZE:
             if values := attempt(size):
-                return values
-            size = min(size, self.largest_count) // 3
-        return trial
+                return Designed(values, is_cut_down)
+            size, is_cut_down = min(size, self.largest_count), True
+            size = size * 4 // 5 if fills_the_limit and self._was_too_large else size // 3
+        return Designed(trial, is_cut_down) if trial else None
 
     def generated(self, values: Values, seed: int, is_largest: bool = False) -> Generated:
         """A valid input's values as text, with the facts that a search needs about it."""
@@ -95,6 +115,7 @@ class Sampler:
             Recipe(seed),
             is_largest=is_largest,
             is_valid=True,
+            sizes=self.validator.bounds.sizes_in(values),
             test_cases=values.columns[name][0] if name else 1,
         )
 
@@ -105,6 +126,7 @@ class Sampler:
                 self.validator.filter(as_text(values), "the input", executor)
         except REJECTIONS as error:
             reason = str(error).removeprefix("the input: ").partition("\n")[0][:200]
+            self._was_too_large = isinstance(error, TooLargeError)
             self._rejections[reason or "a rule divides by 0"] += 1
             self._wasted_values += sum(map(len, drawing.values.columns.values()))
             return None

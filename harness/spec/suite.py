@@ -43,7 +43,8 @@ def suite_inputs(sampler: Sampler, seed: int) -> dict[str, list[Values]]:
 def _extremes(sampler: Sampler, rng: Random) -> Iterator[Values]:
     """The largest inputs in the designs that break the most solutions."""
     designs = first_designs(sampler.validator.bounds)
-    return filter(None, (sampler.in_design(each, MAX_VALUES, rng) for each in designs))
+    made = (sampler.in_design(each, MAX_VALUES, rng) for each in designs)
+    return (each.values for each in made if each)
 
 
 def _nearly_largest(sampler: Sampler, rng: Random) -> Iterator[Values]:
@@ -54,7 +55,8 @@ def _nearly_largest(sampler: Sampler, rng: Random) -> Iterator[Values]:
     uniform, *_ = first_designs(sampler.validator.bounds)
     size = 3 * min(sampler.largest_count, MAX_VALUES) // 4
     sizes = (size, size + 1) if size > TRIAL_SIZE else ()
-    return filter(None, (sampler.in_design(uniform, each, rng) for each in sizes))
+    made = (sampler.in_design(uniform, each, rng) for each in sizes)
+    return (each.values for each in made if each)
 
 
 def _full(sampler: Sampler, rng: Random) -> Iterator[Values]:

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
@@ -12,7 +12,7 @@ from harness.errors import UnusableError
 from harness.execution.compile.sources import Source
 from harness.execution.executors import LAUNCHES, Executor
 from harness.files import MAX_INPUT_BYTES, MIB, plain_text, read_at_most, read_file
-from harness.inputs.parts import InvalidInputError, Pieces, Validator
+from harness.inputs.parts import InvalidInputError, Pieces, Sizes, Validator
 from harness.judging.test_cases import TestGroup
 from harness.spec.bounds import Bounds
 from harness.spec.coverage import unreached
@@ -32,6 +32,13 @@ class SpecValidator:
     program: Validator | None = None
     """A validator program that must also accept each input, for what the spec cannot state."""
 
+    more_rules: str = ""
+    """Rules that hold beside those of `where`, such as those of --reference-limit."""
+    _last_sizes: dict[bytes, Sizes] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
+    """The sizes of the input that was read last, which a search asks for next."""
+
     @classmethod
     def load(cls, path: Path, program: Validator | None) -> "SpecValidator":
         text = plain_text(str(path), read_file(path, MIB)).decode(errors="replace")
@@ -47,7 +54,7 @@ class SpecValidator:
     @cached_property
     def bounds(self) -> Bounds:
         shared, _ = split_subtasks(self.text)
-        return Bounds(parse_spec(self.name, shared))
+        return Bounds(parse_spec(self.name, f"{shared}\n{self.more_rules}"))
 
     @cached_property
     def of_subtasks(self) -> "dict[SubtaskText, SpecValidator]":
@@ -75,9 +82,24 @@ class SpecValidator:
     ) -> Pieces:
         data = read_at_most(file, MAX_INPUT_BYTES, name)
         plain_text(name, data[:2])
-        _, text = self.parsed(data, name, strict, is_compact=True)
+        values, text = self.parsed(data, name, strict, is_compact=True)
         self.filter(text, name, executor)
+        self._last_sizes.clear()
+        self._last_sizes[text] = self.bounds.sizes_in(values)
         yield text, 1
+
+    def accepts(self, data: bytes) -> bool:
+        """True if an input meets the spec's own rules. The validator program is not asked."""
+        try:
+            self.parsed(data, "", is_compact=True)
+        except InvalidInputError:
+            return False
+        return True
+
+    def sizes_of(self, text: bytes) -> Sizes:
+        if (known := self._last_sizes.get(text)) is not None:
+            return known
+        return self.bounds.sizes_in(self.parsed(text, "the input", is_compact=True)[0])
 
     def parsed(
         self, data: bytes, name: str, strict: bool = False, is_compact: bool = False

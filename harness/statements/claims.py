@@ -105,6 +105,8 @@ class Claim:
     rules: list[str] = field(default_factory=list)
     is_assumed: bool = False
     """True if the sentence says more than its rules do, and so becomes an `assume` line."""
+    from_samples: str = ""
+    """The name, or the length, whose range the rules take from the samples."""
 
 
 class ContradictionError(Exception):

@@ -23,7 +23,7 @@ from harness.statements.layout import Layout, spacing_variants
 from harness.statements.names import Names, View
 from harness.statements.parsed_samples import MisfitError, ParsedSamples
 from harness.statements.positions import with_patterns
-from harness.statements.sentences import Prose
+from harness.statements.sentences import Prose, Sentence
 from harness.statements.terms import Term
 
 _WIDTH, _MOST_LAYOUTS, _LAYOUTS_COMPARED, _MOST_REPAIRS = 100, 120, 5, 60
@@ -119,6 +119,7 @@ def _missing_types(
     """Claims for the characters and decimals that the samples show, where no rule gives them."""
     rules = _rules_text(claims)
     said = " ".join(each.text for each in (*prose.constraints, *prose.input, *prose.legend))
+    unseen = _quoted_but_unseen(parsed_samples, prose)
     for name in parsed_samples.names.fields:
         if name in parsed_samples.names.strings:
             if re.search(
@@ -134,19 +135,35 @@ def _missing_types(
                 yield Claim(
                     "the values that the statement and its samples have",
                     [f"{name} in {{{members}}}"],
+                    from_samples=name if unseen else "",
                 )
             elif all(
                 re.search(f"[«⟨]{re.escape(each)}[»⟩]", said)
                 for each in parsed_samples.characters(name)
             ):
-                yield Claim("the characters that the statement and its samples have", [rule])
+                yield Claim(
+                    "the characters that the statement and its samples have",
+                    [rule],
+                    from_samples=name if any(len(each) == 1 for each in unseen) else "",
+                )
             else:
-                yield Claim(f"{name} {_OBSERVED_CHARACTERS}", [rule], True)
+                yield Claim(f"{name} {_OBSERVED_CHARACTERS}", [rule], True, name)
         elif name in parsed_samples.decimals and f"real({name}," not in rules:
             rule = f"real({name}, {parsed_samples.decimals[name]})"
-            yield Claim(
-                f"{name} may be any decimal with as many digits as in the samples.", [rule], True
-            )
+            sentence = f"{name} may be any decimal with as many digits as in the samples."
+            yield Claim(sentence, [rule], True, name)
+
+
+def _quoted_but_unseen(parsed_samples: ParsedSamples, prose: Prose) -> set[str]:
+    """The words and characters that the statement quotes, that no sample has, and no output."""
+
+    def quoted(*sentences: Sentence) -> set[str]:
+        return {word for each in sentences for word in re.findall(r"«(\S+?)»", each.text)}
+
+    seen = {token for tokens in parsed_samples.tokens.values() for token in tokens}
+    of_input = quoted(*prose.constraints, *prose.input)
+    of_legend = quoted(*prose.legend) - quoted(*prose.output)
+    return (of_input | of_legend) - seen - set("".join(seen))
 
 
 def _usable_text(
@@ -202,7 +219,7 @@ def _observed_bound(
         return Claim("each of these strings adds to their total length", [rule])
     shown = f"len({name})" if name in parsed_samples.names.strings else name
     test, bound = (">=", min(seen)) if error.side == LOW else ("<=", max(seen))
-    return Claim(f"{shown} {_UNBOUNDED}", [f"{shown} {test} {Decimal(bound):f}"], True)
+    return Claim(f"{shown} {_UNBOUNDED}", [f"{shown} {test} {Decimal(bound):f}"], True, shown)
 
 
 def _bound_by_a_total(parsed_samples: ParsedSamples, count: str, rules: str) -> str | None:
@@ -229,4 +246,6 @@ def _written(
             sources[len(lines)] = claim, rule
     assumed = dict.fromkeys(claim.sentence for claim in claims if claim.is_assumed)
     lines += [f'  assume "{sentence}"' for sentence in assumed]
+    if sampled := dict.fromkeys(claim.from_samples for claim in claims if claim.from_samples):
+        lines.append(f"  from samples: {', '.join(sampled)}")
     return "\n".join([*lines, ""]), sources

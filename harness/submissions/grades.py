@@ -195,7 +195,7 @@ def _group_results(
     sizes = {group.name: len(list(group.cases())) for group in tests.groups}
     weights = {group.name: group.weight for group in tests.groups}
     weights |= sizes if scoring is Scoring.BY_TEST else {}
-    passing = _passing(result, tests)
+    passing = [test for test in result.tests if test.verdict is Verdict.AC]
     for name, size in sizes.items():
         passed = sum(test.group == name for test in passing)
         share = {
@@ -205,14 +205,6 @@ def _group_results(
         }[scoring]
         most = 100 * weights[name] / sum(weights.values())
         yield GroupResult(name, passed, size, most * share, most)
-
-
-def _passing(result: SubmissionResult, tests: TestGroup) -> list[TestSummary]:
-    """The tests that count as passed. One with no answer counts only if all the others pass too."""
-    unanswered = {case.name for case in tests.cases() if case.is_only_for_limits}
-    answered = [test for test in result.tests if test.name not in unanswered]
-    is_right = all(test.verdict is Verdict.AC for test in answered)
-    return [test for test in (result.tests if is_right else answered) if test.verdict is Verdict.AC]
 
 
 def _by_points(

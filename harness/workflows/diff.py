@@ -9,9 +9,10 @@ from harness.execution.servers.executor import Servers
 from harness.inputs.parts import InvalidInputError, whole
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
-from harness.judging.tools import TooSlowError
+from harness.judging.tools import OutsideLimitError, TooSlowError
 from harness.judging.verdicts import Verdict
 from harness.problems.problem import Problem
+from harness.workflows.evidence import Evidence
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.shrink import shrink_failure
 
@@ -23,14 +24,18 @@ def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float =
     if (result := judge.decide(case)).failed:
         with closing(Servers()) as servers:
             outcome = shrink_failure(problem, judge, result, shrink_seconds, executor=servers)
-        return replace(outcome, checked=result.compared)
+        return replace(outcome, evidence=Evidence(result.compared, problem.unit))
     _demand_something_compared(problem, case)
-    return Outcome(
-        Verdict.AC,
-        case.count,
-        unit=problem.unit,
-        compared=case.has_answer or problem.needs_no_answers,
-    )
+    has_compared = case.has_answer or problem.needs_no_answers
+    return Outcome(Verdict.AC, Evidence(case.count, problem.unit, has_compared=has_compared))
+
+
+def case_for(problem: Problem, name: str, data: bytes) -> TestCase:
+    """The test case for an input. One outside --reference-limit has no answer."""
+    try:
+        return whole(problem.read(name, data))
+    except OutsideLimitError as outside:
+        return TestCase(outside.input, b"", has_answer=False)
 
 
 def _demand_something_compared(problem: Problem, case: TestCase) -> None:
@@ -50,22 +55,23 @@ def case_to_shrink(problem: Problem, judge: Judge, name: str, data: bytes) -> Te
     """
     try:
         return whole(problem.read(name, data, _REFERENCE_SECONDS if problem.parts_of else None))
-    except TooSlowError:
+    except (TooSlowError, OutsideLimitError):
         if not problem.parts_of:
             raise
     unanswered = TestCase(problem.valid_text(name, data), b"", has_answer=False)
     with suppress(TooSlowError):
         for text in problem.parts_of(unanswered.input):
-            with suppress(InvalidInputError):
+            with suppress(InvalidInputError, OutsideLimitError):
                 if judge.decide(case := whole(problem.read(name, text, _REFERENCE_SECONDS))).failed:
                     return case
-    return unanswered if judge.decide(unanswered).crashed else whole(problem.read(name, data))
+    return unanswered if judge.decide(unanswered).crashed else case_for(problem, name, data)
 
 
 def diff_saved(problem: Problem, case: TestCase, output: bytes) -> Outcome:
     """Judge an output that was saved earlier. No solution is run."""
     result = problem.runner.judged(case, Run.printing(output))
+    evidence = Evidence(case.count, problem.unit, has_compared=case.has_answer)
     if result.failed:
-        return replace(failed_outcome(problem, result), checked=case.count)
+        return replace(failed_outcome(problem, result), evidence=evidence)
     _demand_something_compared(problem, case)
-    return Outcome(Verdict.AC, case.count, unit=problem.unit)
+    return Outcome(Verdict.AC, evidence)

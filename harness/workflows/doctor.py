@@ -24,6 +24,7 @@ _ATTEMPTS = {
 }
 _PROBE = """
 import os, socket, sys
+from harness.execution.sandbox.confinement import confines_by_user
 target, port = sys.argv[1], int(sys.argv[2])
 try:
     exec(sys.argv[3])
@@ -42,6 +43,8 @@ class DoctorReport:
 def check_protections() -> Iterator[DoctorReport]:
     if reason := obstacle():
         yield DoctorReport("confinement", False, reason)
+        if confines_by_user():
+            yield DoctorReport("submissions run as another user", True, "with seccomp")
         return
     yield DoctorReport("confinement", True, f"Landlock version {landlock_version()} and seccomp")
     source = Source(language_named("python"), "probe.py", (("probe.py", _PROBE.encode()),))

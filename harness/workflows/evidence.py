@@ -1,142 +1,177 @@
-"""How much a search shows: its counts, and the reasons to doubt an acceptance."""
+"""What a search or a suite has shown. Its verdict, closing line and JSON all come from this."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from harness.errors import JudgeError
-from harness.inputs.requests import Strategy
-from harness.judging.verdicts import TestResult, Verdict
+from harness.execution.run import clock
+from harness.inputs.generator import ProgramGenerator
+from harness.inputs.no_input import NoInput
+from harness.inputs.parts import InputSpace, InvalidInputError, Sizes
+from harness.judging.test_cases import TestCase
+from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.problems.problem import Problem
+from harness.search.rounds import SizesSeen
 from harness.search.tally import Tally
 from harness.workflows.notes import Note, NoteCode
-from harness.workflows.outcomes import Outcome
 
-FIRST_LARGEST_ROUNDS = 3
-"""The number of rounds at the bounds that every search should have time for."""
+ENOUGH_INPUTS = 30
 
-_FEW_INPUTS = 50
+_SECONDS_TO_COUNT_INPUTS = 0.5
 
 
-def with_counts(outcome: Outcome, problem: Problem, tally: Tally) -> Outcome:
-    counts = tally.counts
-    is_one_game = problem.is_interactive and tally.distinct.count == 1
-    distinct = tally.distinct.count if problem.max_units == 1 and not is_one_game else None
-    return replace(
-        outcome,
-        checked=counts.checked,
-        distinct=distinct,
+class Reach(NamedTuple):
+    """How far the inputs brought one size of the spec, such as n."""
+
+    bound: int
+    run: int
+    """The greatest value in an input that the solution ran on."""
+    compared: int
+    """The greatest value in an input whose answers were compared."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    checked: int = 0
+    unit: str = "input"
+    """The word for what `checked` counts: "input" or "maze"."""
+    distinct: int | None = None
+    test_cases: int | None = None
+    """The number of test cases in all the inputs that were checked, if a spec counts them."""
+    has_compared: bool = True
+    """True if there were answers to compare with."""
+    largest_compared: int | None = None
+    """The number of tokens in the largest input whose answers were compared."""
+    reached: Mapping[str, Reach] = field(default_factory=dict)
+    is_exhaustive: bool = False
+    """True if the few inputs that were checked are all the valid ones."""
+    doubts: tuple[Note, ...] = ()
+    """The reasons why it means little that nothing failed, each with what to do next."""
+
+    @property
+    def verdict(self) -> Verdict:
+        """The verdict on a solution that has not failed."""
+        return Verdict.INC if self.doubts else Verdict.AC
+
+
+def of_a_search(problem: Problem, tally: Tally, has_failed: bool) -> Evidence:
+    """The evidence of a search. A failure leaves no doubt, so none is then looked for."""
+    counts, space = tally.counts, problem.space
+    # An interactor that reads no input draws a new secret for each run.
+    is_counted = problem.max_units == 1 and not isinstance(problem.generator, NoInput)
+    distinct = tally.distinct.count if is_counted else None
+    different = tally.distinct.count if is_counted or _prints_mazes(problem) else counts.checked
+    is_few = different < ENOUGH_INPUTS and not has_failed
+    is_exhaustive = is_few and _has_at_most(space, different)
+
+    doubts = []
+    if is_few and not is_exhaustive:
+        doubts.append(_few_inputs(problem, tally, different))
+    if not has_failed:
+        doubts += _range_from_samples(space)
+    if space and not (has_failed or is_exhaustive) and (short := tally.short_of_bounds(space)):
+        lacked_time = not (set(short) <= tally.out_of_reach or _has_a_program(problem))
+        doubts.append(_out_of_reach(problem, space, tally.sizes.run, short, lacked_time))
+
+    return Evidence(
+        counts.checked,
+        problem.unit,
+        distinct,
         test_cases=counts.test_cases if distinct and counts.test_cases > counts.checked else None,
+        has_compared=counts.compared > 0,
         largest_compared=tally.most_tokens() if counts.compared else None,
+        reached=_reached(space, tally.sizes),
+        is_exhaustive=is_exhaustive,
+        doubts=tuple(doubts),
     )
 
 
-def demand_evidence(problem: Problem, tally: Tally, seed: int, failure: TestResult | None) -> None:
-    """Raise JudgeError if the search has compared nothing that could support its verdict."""
+def of_a_suite(problem: Problem, cases: Iterable[TestCase]) -> Evidence:
+    """The evidence of a generated test set, whose bounds are those within --reference-limit."""
+    by_size = sorted(cases, key=lambda case: len(case.input), reverse=True)
+    space, sizes = problem.reference_limit or problem.space, SizesSeen()
+    doubts = list(_range_from_samples(space))
+    reached = {}
+    if space and not any(space.is_near_the_size_limit(case.input) for case in by_size[:1]):
+        for case in by_size:
+            if sizes.run != space.size_bounds:  # Reading a large test again takes long.
+                with suppress(InvalidInputError):  # A sample may be outside --reference-limit.
+                    sizes.add_input(space.sizes_of(case.input), case.has_answer)
+        reached = _reached(space, sizes)
+        if short := space.short_of_bounds(sizes.run):
+            doubts.append(_out_of_reach(problem, space, sizes.run, short, lacked_time=False))
+    return Evidence(len(by_size), distinct=len(by_size), reached=reached, doubts=tuple(doubts))
+
+
+def _prints_mazes(problem: Problem) -> bool:
+    """True for the maze with a generator of the user's, whose every input holds several."""
+    return problem.max_units > 1 and _has_a_program(problem)
+
+
+def _has_a_program(problem: Problem) -> bool:
+    return isinstance(problem.generator, ProgramGenerator)
+
+
+def _has_at_most(space: InputSpace | None, count: int) -> bool:
+    with clock.deadline(clock.now() + _SECONDS_TO_COUNT_INPUTS):
+        return bool(space and space.has_at_most(count))
+    return False
+
+
+def _reached(space: InputSpace | None, sizes: SizesSeen) -> dict[str, Reach]:
+    bounds = space.size_bounds if space else {}
+    return {
+        name: Reach(bound, sizes.run.get(name, 0), sizes.compared.get(name, 0))
+        for name, bound in bounds.items()
+    }
+
+
+def _few_inputs(problem: Problem, tally: Tally, different: int) -> Note:
     counts = tally.counts
-    if not (counts.checked or failure):
-        if counts.too_slow:
-            raise JudgeError(
-                f"the reference is too slow for all {counted(counts.too_slow, 'input')} that were "
-                "tried. Make the generator print smaller ones, or give more --seconds."
-            )
-        if counts.cut_off:
-            raise JudgeError(f"{problem.generator} never ended in time. It may loop for ever.")
-        if problem.assumptions:
-            raise JudgeError("the reference crashed on every input, so the spec assumes too much.")
-        if counts.crashed:
-            raise JudgeError("the reference crashed on every input that was tried.")
-    is_silent = counts.compared > 0 and not counts.printed
-    if failure and is_silent:
-        is_silent = failure.verdict is Verdict.WA and not problem.reference_prints(seed)
-    if is_silent:
-        raise JudgeError(
-            "every output of the reference was empty, so no answers were compared. "
-            "It must print to standard output, and not to a file."
-        )
-
-
-def nothing_certain(tally: Tally) -> Note:
-    """The note on a search that found only outputs that differ."""
-    inputs = counted(tally.distinct.count, "input")
+    advice = "Give more --seconds."
+    if counts.too_slow > different:
+        advice = "The reference is too slow for the rest. Give --reference-limit, as in 'n <= 8'."
+    elif counts.cut_off > different:
+        advice = f"Most runs of {problem.generator} did not end in time. It may loop for ever."
+    elif tally.is_repetitive:
+        advice = "The generator makes no others. Widen it"
+        advice += "." if problem.space else ", or write an input.spec to show that none exist."
+    elif problem.reference_limit:
+        advice = "Give more --seconds, or widen --reference-limit."
+    inputs = counted(different, "distinct input")
     return Note(
-        NoteCode.NOTHING_CERTAIN,
-        f"On {inputs} it did not crash, and agreed with the reference on whether an answer exists.",
+        NoteCode.FEW_INPUTS,
+        f"Only {inputs} could be checked, and a verdict takes {ENOUGH_INPUTS}. {advice}",
     )
 
 
-def skipped_inputs(tally: Tally) -> Iterator[Note]:
-    counts = tally.counts
-    if counts.too_slow:
-        share = counts.too_slow / (counts.too_slow + counts.checked)
-        inputs = counted(counts.too_slow, "input")
+def _range_from_samples(space: InputSpace | None) -> Iterator[Note]:
+    if space and (ranges := space.from_samples):
         yield Note(
-            NoteCode.REFERENCE_TOO_SLOW,
-            f"Skipped {inputs} ({share:.0%}), for which the reference is too slow.",
-        )
-    if counts.crashed:
-        yield Note(
-            NoteCode.REFERENCE_CRASHES,
-            f"Skipped {counted(counts.crashed, 'large input')}, on which the reference crashes.",
+            NoteCode.RANGE_FROM_SAMPLES,
+            f"The spec takes a range from the samples, so {'; '.join(ranges)}. Write the "
+            "statement's ranges in input.spec, and delete its lines about the samples. "
+            "`candycorn init` writes that file.",
         )
 
 
-def false_alarms(tally: Tally) -> Iterator[Note]:
-    if tally.counts.false_alarms:
-        yield Note(
-            NoteCode.FALSE_ALARM,
-            "A fast run of the solution failed once, and no ordinary launch did. Look for "
-            "uninitialised memory, randomness or a race; --sanitize may show it.",
+def _out_of_reach(
+    problem: Problem, space: InputSpace, sizes: Sizes, short: list[str], lacked_time: bool
+) -> Note:
+    phrases = (
+        f"{name} reached {sizes.get(name, 0):,} of {space.size_bounds[name]:,}" for name in short
+    )
+    if lacked_time:
+        advice = (
+            "The generator made no larger input in time. Give more --seconds, or a --generator."
         )
-
-
-def doubts(problem: Problem, tally: Tally, seed: int) -> Iterator[Note]:
-    """Notes on why a search that found no failure may have shown little."""
-    assert problem.generator
-    counts = tally.counts
-    if failure := tally.too_many:
-        yield Note(
-            NoteCode.TOO_MANY_MAZES,
-            f"One input of {counted(failure.case.count, problem.unit)} gave {failure.verdict}. "
-            f"That does not count: a judge's file holds at most {problem.max_units}, and at that "
-            "size they all pass.",
-        )
-    yield from skipped_inputs(tally)
-    if counts.cut_off:
-        yield Note(
-            NoteCode.GENERATOR_CUT_OFF,
-            f"Stopped {problem.generator} in {counted(counts.cut_off, 'run')} that took far longer "
-            "than the others. It may loop for ever on some draws.",
-        )
-    yield from false_alarms(tally)
-    if not counts.compared:
-        yield Note(NoteCode.NO_REFERENCE, "There is no reference, so no answers were compared.")
-    yield from _too_few(problem, tally, seed)
-    has_bounds = Strategy.LARGEST in problem.generator.strategies
-    if has_bounds and tally.rounds_ended(Strategy.LARGEST) < FIRST_LARGEST_ROUNDS:
-        yield Note(
-            NoteCode.INPUTS_LEFT_OUT,
-            "There was no time to try all the largest inputs. Give more --seconds.",
-        )
-    for text in problem.generator.shortfalls(tally.rounds_completed):
-        yield Note(NoteCode.INPUTS_LEFT_OUT, text)
-
-
-def _too_few(problem: Problem, tally: Tally, seed: int) -> Iterator[Note]:
-    assert problem.generator
-    counts, distinct = tally.counts, tally.distinct.count
-    inputs = counted(distinct, "distinct input")
-    if counts.repeats > 2 * distinct:
-        is_seeded = problem.generator.is_repeatable(seed)
-        advice = "Widen" if is_seeded else "Seed it from its argument, not from the clock, or widen"
-        yield Note(
-            NoteCode.GENERATOR_REPEATS,
-            f"The generator repeats itself: it made only {inputs} in "
-            f"{counts.repeats + counts.checked:,} runs. {advice} its ranges, if it can.",
-        )
-    elif distinct and (counts.checked if problem.is_interactive else distinct) < _FEW_INPUTS:
-        yield Note(
-            NoteCode.FEW_INPUTS,
-            f"Only {inputs} could be checked in the time. Give more --seconds, or make the "
-            "inputs smaller or the reference faster.",
-        )
+    elif _has_a_program(problem):
+        advice = f"Make {problem.generator} print large inputs too, or remove it to use the spec."
+    else:
+        advice = "The generator cannot reach that bound. Give a --generator beside the spec."
+    return Note(
+        NoteCode.BOUND_OUT_OF_REACH,
+        f"No input came near the bounds: {'; '.join(phrases)}. {advice}",
+    )

@@ -8,6 +8,7 @@ class NoteCode(StrEnum):
     """The subject of a note. docs/reference.md says what each means."""
 
     ALSO_FAILS = "also-fails"
+    BOUND_OUT_OF_REACH = "bound-out-of-reach"
     ENDED_EARLY = "ended-early"
     FAILS_A_TEST = "fails-a-test"
     FALSE_ALARM = "false-alarm"
@@ -18,6 +19,7 @@ class NoteCode(StrEnum):
     INVALID_SAMPLE = "invalid-sample"
     NO_REFERENCE = "no-reference"
     NOTHING_CERTAIN = "nothing-certain"
+    RANGE_FROM_SAMPLES = "range-from-samples"
     REFERENCE_CRASHES = "reference-crashes"
     REFERENCE_TIMES_OUT = "reference-times-out"
     REFERENCE_TOO_SLOW = "reference-too-slow"

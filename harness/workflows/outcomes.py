@@ -7,6 +7,7 @@ from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.problem import Problem
+from harness.workflows.evidence import Evidence
 from harness.workflows.notes import Note
 
 _STDERR_BYTES = 2000
@@ -25,7 +26,7 @@ class WorstCase:
 class Outcome:
     verdict: Verdict | None
     """The verdict. None if Ctrl-C came before anything was decided."""
-    checked: int = 0
+    evidence: Evidence = Evidence()
     seed: int | None = None
     message: str | None = None
     counterexample: Counterexample | None = None
@@ -33,17 +34,8 @@ class Outcome:
     """The counterexample as a test case, with its exact bytes."""
     notes: tuple[Note, ...] = ()
     interrupted: bool = False
-    distinct: int | None = None
-    test_cases: int | None = None
-    """The number of test cases in all the inputs that were checked, if a spec counts them."""
-    compared: bool = True
-    """True if there were answers to compare with."""
-    unit: str = "input"
-    """The word for what `checked` counts: "input" or "maze"."""
     unusable_input: bytes | None = None
     """The input behind a `JE`: it is invalid, or a tool failed on it."""
-    largest_compared: int | None = None
-    """The number of tokens in the largest input whose answers were compared."""
     also: TestResult | None = None
     """A time-out, or too much memory, that the search went past to find the counterexample."""
     needs_sanitizers: bool = False
@@ -65,7 +57,7 @@ def failed_outcome(problem: Problem, failure: TestResult, **findings: Any) -> Ou
     findings["assumes"] = () if case.is_given else problem.assumptions
     example = Counterexample(failure.verdict, given, expected, got, stderr, explanation, **findings)
     verdict = Verdict.DIFF if example.assumes else failure.verdict
-    return Outcome(verdict, 0, None, failure.message, example, case)
+    return Outcome(verdict, Evidence(unit=problem.unit), None, failure.message, example, case)
 
 
 def _end_of(stderr: bytes) -> bytes:

@@ -7,6 +7,7 @@ from functools import partial
 
 from harness.errors import JudgeError
 from harness.execution.executors import LAUNCHES, Executor
+from harness.execution.run import clock
 from harness.inputs.parts import whole
 from harness.judging.crashes import crash_of
 from harness.judging.diagnosis import diagnose
@@ -17,7 +18,7 @@ from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Guess
 from harness.problems.problem import Problem
 from harness.search.smaller import find_smaller
-from harness.shrinking.state import SHORT, OutOfTime, Recipe, ShrinkState, complexity
+from harness.shrinking.state import SHORT, Recipe, ShrinkState, complexity
 from harness.workflows.outcomes import Outcome, failed_outcome
 
 _REPEATS, _REFERENCE_SECONDS = 4, 1
@@ -110,7 +111,7 @@ def _guess(problem: Problem, judge: Judge, shrunk: ShrinkState, seconds: float) 
     answered = partial(_answered, problem, shrunk.best.case)
     state = ShrinkState(judge, shrunk.best, answered, None, seconds, shrunk.executor)
     state.first = shrunk.first
-    with suppress(OutOfTime):
+    with clock.deadline(state.deadline):
         list(problem.guesser(state))
     state.settle()
     if len(state.text.split()) == tokens and 2 * len(state.text) > size:
@@ -123,7 +124,7 @@ def _shrink(problem: Problem, state: ShrinkState) -> str | None:
     """Run each shrinker, and return a phrase that names those that helped."""
     applied: list[tuple[str, TestResult]] = []
     remarks = ["shrinking ran out of time"]
-    with suppress(OutOfTime):
+    with clock.deadline(state.deadline):
         applied.extend((method, state.best) for method in _methods(problem, state))
         remarks = []
     afterwards = [best for _, best in applied[1:]] + [state.best]

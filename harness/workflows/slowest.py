@@ -3,17 +3,17 @@
 from contextlib import closing
 from dataclasses import replace
 
-from harness.errors import JudgeError
 from harness.execution.executors import ALONE
 from harness.execution.servers.executor import Servers
 from harness.execution.workers.pool import Workers
 from harness.judging.judge import Judge
-from harness.judging.verdicts import Verdict
 from harness.problems.problem import Problem
+from harness.search.closing import run_to_the_end
 from harness.search.setup import search_for_the_slowest
 from harness.search.slowest import Slowest
 from harness.workflows import evidence
 from harness.workflows.outcomes import Outcome, WorstCase
+from harness.workflows.search_notes import false_alarms
 from harness.workflows.shrink import shrink_failure
 from harness.workflows.stress import Progress
 
@@ -26,22 +26,28 @@ def slowest(
     with closing(Servers()) as servers:
         search = search_for_the_slowest(problem, judge, objective, seed, seconds, servers)
         try:
-            search.run(workers, lambda: progress(search.tally.counts.checked, False))
+            run_to_the_end(
+                search,
+                problem,
+                workers,
+                lambda: progress(search.tally.counts.checked, False),
+                has_failed=lambda: objective.failure,
+            )
         except KeyboardInterrupt:
             is_interrupted = True
-    if objective.failure:
-        outcome = shrink_failure(problem, judge, objective.failure.result, seconds=0)
-    elif objective.slowest:
+    result = objective.failure.result if objective.failure else None
+    if objective.slowest and not result:
         result = judge.once(objective.slowest.case, executor=ALONE)
-        if result.failed:
-            outcome = shrink_failure(problem, judge, result, seconds=0)
-        else:
-            worst = WorstCase(result.run.cpu_seconds, judge.cpu_limit, problem.assumptions)
-            outcome = Outcome(Verdict.AC, case=result.case, compared=False, worst_case=worst)
-            outcome = replace(outcome, notes=tuple(evidence.false_alarms(search.tally)))
-    elif is_interrupted:
-        outcome = Outcome(None)
+    has_failed = bool(result and result.failed)
+    of_inputs = replace(problem, max_units=1, unit="input")
+    shown = evidence.of_a_search(of_inputs, search.tally, has_failed or is_interrupted)
+    if not result:
+        outcome = Outcome(None if is_interrupted else shown.verdict)
+    elif has_failed:
+        outcome = shrink_failure(problem, judge, result, seconds=0)
     else:
-        raise JudgeError(f"{problem.generator} gave no input to time.")
-    outcome = replace(outcome, seed=seed, interrupted=is_interrupted or outcome.interrupted)
-    return evidence.with_counts(outcome, replace(problem, max_units=1), search.tally)
+        worst = WorstCase(result.run.cpu_seconds, judge.cpu_limit, problem.assumptions)
+        notes = tuple(false_alarms(search.tally))
+        outcome = Outcome(shown.verdict, case=result.case, notes=notes, worst_case=worst)
+    is_interrupted |= outcome.interrupted
+    return replace(outcome, evidence=shown, seed=seed, interrupted=is_interrupted)

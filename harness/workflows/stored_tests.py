@@ -1,6 +1,6 @@
 """The tests that lie beside a solution, which a search tries before any input of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from harness.errors import JudgeError
@@ -8,7 +8,7 @@ from harness.execution.run.runs import Run
 from harness.inputs.parts import InvalidInputError, whole
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError, TooSlowError
-from harness.judging.verdicts import Verdict
+from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.problem import Problem
 from harness.workflows.notes import Note, NoteCode
 
@@ -21,29 +21,46 @@ def stored_tests(problem: Problem) -> list[TestCase]:
 
 
 def demand_a_right_reference(problem: Problem) -> None:
-    """Raise JudgeError if the reference answers a stored test wrongly.
+    """Raise JudgeError if the reference answers a sample wrongly."""
+    if failure := failure_of_the_reference(problem, _answered_tests(problem)):
+        tool = next(each for each in problem.tools if each.role == "reference")
+        raise JudgeError(
+            f"{tool} fails the sample {failure.case.name}, so it cannot judge a solution. "
+            f"{failure.message}\nIf several answers are right, give a checker or "
+            "--several-answers."
+        )
 
-    A test that is outside the spec, or on which it crashes or is slow, may be more than a brute
-    force was written for, and shows nothing.
+
+def failure_of_the_reference(
+    problem: Problem, stored: Iterable[TestCase], is_strict: bool = False
+) -> TestResult | None:
+    """The reference's result on the smallest of these tests that it answers wrongly, or None.
+
+    A test on which it crashes or is slow may be more than a brute force was written for, and shows
+    nothing. So does one outside the spec, or an output that merely differs, unless `is_strict`.
     """
-    tool = next((each for each in problem.tools if each.role == "reference"), None)
-    if not tool or problem.is_interactive:
-        return
-    for case in _answered_tests(problem):
-        if len(case.input) > _LARGEST_FOR_A_BRUTE_FORCE or case.files or case.arguments:
+    has_a_program = any(each.role == "reference" for each in problem.tools)
+    if not (problem.reference and has_a_program) or problem.is_interactive:
+        return None
+    is_slow = False
+    for case in sorted(stored, key=lambda case: len(case.input)):
+        # Once it has been too slow, the larger tests are left out, but no sample is.
+        is_large = is_slow or len(case.input) > _LARGEST_FOR_A_BRUTE_FORCE
+        if (is_large and not (is_strict and case.is_sample)) or case.files or case.arguments:
             continue
+        seconds = problem.reference_seconds if is_strict and case.is_sample else _REFERENCE_SECONDS
         try:
-            output = whole(problem.read(case.name, case.input, _REFERENCE_SECONDS)).answer
-        except TooSlowError:
-            return  # The rest are larger still.
-        except (InvalidInputError, ToolError):
+            if is_strict and not problem.reference_limit:
+                batch = problem.reference.answered(case.input, seconds)
+            else:
+                batch = problem.read(case.name, case.input, seconds)
+        except (InvalidInputError, ToolError) as error:
+            is_slow |= isinstance(error, TooSlowError)
             continue
-        if (result := problem.runner.judged(case, Run.printing(output))).verdict is Verdict.WA:
-            raise JudgeError(
-                f"{tool} fails the sample {case.name}, so it cannot judge a solution. "
-                f"{result.message}\nIf several answers are right, give a checker or "
-                "--several-answers."
-            )
+        result = problem.runner.judged(case, Run.printing(whole(batch).answer))
+        if result.verdict is Verdict.WA or (is_strict and result.failed):
+            return result
+    return None
 
 
 def invalid_samples(problem: Problem) -> Iterator[Note]:

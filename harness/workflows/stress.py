@@ -1,28 +1,26 @@
 """The search for a counterexample to one solution, and what it comes to."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 from harness.errors import JudgeError, UnusableError
 from harness.execution.executors import Executor
-from harness.execution.run import clock
 from harness.execution.servers.executor import Servers
 from harness.execution.workers.pool import Workers
-from harness.inputs.parts import Generated, whole
-from harness.inputs.requests import Request, Strategy
+from harness.inputs.parts import whole
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError, TooSlowError
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.problem import Problem
+from harness.search.closing import run_to_the_end
 from harness.search.failures import FirstFailures
 from harness.search.loop import Search
-from harness.search.rounds import Failure, Report, Round, is_passed_over
+from harness.search.rounds import Failure, is_passed_over
 from harness.search.setup import search_for_failures
-from harness.search.testers import SolutionTester
 from harness.search.undefined import UndefinedBehaviour
-from harness.workflows import evidence
+from harness.workflows import evidence, search_notes
 from harness.workflows.notes import Note, NoteCode
 from harness.workflows.outcomes import Outcome, failed_outcome
 from harness.workflows.shrink import shrink_failure
@@ -31,7 +29,7 @@ from harness.workflows.stored_tests import demand_a_right_reference, invalid_sam
 _SOLUTION = 0
 _WEAK_VERDICTS = (Verdict.TLE, Verdict.MLE, Verdict.DIFF)
 """The verdicts that a search goes on past. It reports the first only if it finds nothing else."""
-_LARGE_TEST_BYTES, _EXCUSING_INPUTS, _LATE_INPUTS = 10_000, 30, 3
+_LARGE_TEST_BYTES, _EXCUSING_INPUTS = 10_000, 30
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ def stress(
     notes = tuple(invalid_samples(problem))
     with closing(Servers()) as servers:
         outcome = _Stress(problem, judge, seed, budget, servers).outcome(workers, progress)
-    return replace(outcome, seed=seed, unit=problem.unit, notes=(*notes, *outcome.notes))
+    return replace(outcome, seed=seed, notes=(*notes, *outcome.notes))
 
 
 class _Stress:
@@ -75,14 +73,17 @@ class _Stress:
         )
         try:
             self._search(search, workers, progress)
-            outcome = self._concluded(search)
+            outcome = self._failed_outcome(search)
+            if not outcome:
+                return self._passed_outcome(search)
         except KeyboardInterrupt:
             found = self._failures()
             outcome = Outcome(None)
             if found:
                 outcome = failed_outcome(self.problem, found[0].result, method="not shrunk")
             outcome = replace(outcome, interrupted=True)
-        return evidence.with_counts(outcome, self.problem, search.tally)
+        shown = evidence.of_a_search(self.problem, search.tally, has_failed=True)
+        return replace(outcome, evidence=shown)
 
     def _stored_failure(self) -> TestResult | None:
         """The first failure on a stored test, unless it is one that the search is to go past."""
@@ -104,7 +105,8 @@ class _Stress:
 
     def _reference_times_out(self, case: TestCase, seconds: float) -> bool:
         try:
-            if self.problem.has_answers and self.problem.reference:
+            is_asked = self.problem.has_answers and self.problem.is_within_limit(case.input)
+            if is_asked and self.problem.reference:
                 self.problem.reference.answered(case.input, seconds)
         except ToolError as error:
             return isinstance(error, TooSlowError)
@@ -113,64 +115,49 @@ class _Stress:
     def _search(self, search: Search, workers: Workers, progress: Progress) -> None:
         tally, failures = search.tally, self.objective.failures
         try:
-            search.run(workers, lambda: progress(tally.counts.checked, bool(failures)))
+            run_to_the_end(
+                search,
+                self.problem,
+                workers,
+                lambda: progress(tally.counts.checked, bool(failures)),
+                has_failed=self._failures,
+            )
         except (JudgeError, UnusableError) as error:
             if not any(each.result.crashed for each in self._failures()):
                 raise
             text = f"The search for a further failure ended early: {error}"
             self.notes.append(Note(NoteCode.ENDED_EARLY, text))
-        else:
-            if tally.postponed and not self._failures():
-                self._test_postponed(search)
-
-    def _test_postponed(self, search: Search) -> None:
-        """Give the reference its whole time limit on inputs that were put off, while that helps."""
-        tester, tally = search.worker.tester, search.tally
-        assert isinstance(tester, SolutionTester)
-        round, report = Round(2**62, Strategy.GROWN, 0, self.objective.targets()), Report()
-        with suppress(TooSlowError):
-            for number, made in enumerate(self._postponed(search), 1):
-                tester.test_with_full_time(made, round, report)
-                is_late = clock.now() > search.worker.deadline and number >= _LATE_INPUTS
-                if report.failures or is_late:
-                    break
-        tally.add(round, report)
-        self.objective.add(round, report)
-
-    def _postponed(self, search: Search) -> Iterator[Generated]:
-        """The inputs that were put off: the largest ones not yet reached, and those the reference
-        skipped.
-        """
-        generator = search.worker.generator
-        if Strategy.LARGEST in generator.strategies:
-            done = search.tally.rounds_ended(Strategy.LARGEST)
-            for number in range(done, evidence.FIRST_LARGEST_ROUNDS):
-                inputs = generator.generate(Request(Strategy.LARGEST, self.seed, number))
-                yield from (each for each in inputs if isinstance(each, Generated))
-        yield from search.tally.postponed
 
     def _failures(self) -> list[Failure]:
         """All the failures that were found, the most telling first."""
         weak = self.objective.weak_failures[_SOLUTION]
         return [*self.objective.failures.values(), *(weak[v] for v in _WEAK_VERDICTS if v in weak)]
 
-    def _concluded(self, search: Search) -> Outcome:
+    def _passed_outcome(self, search: Search) -> Outcome:
+        shown = evidence.of_a_search(self.problem, search.tally, has_failed=False)
+        notes = search_notes.without_a_failure(
+            self.problem, search.tally, self.seed, shown.is_exhaustive
+        )
+        return Outcome(shown.verdict, shown, notes=tuple(notes))
+
+    def _failed_outcome(self, search: Search) -> Outcome | None:
+        """The most telling failure, shrunk. None if the search has found none."""
         problem, tally = self.problem, search.tally
         failures = self._failures()
-        evidence.demand_evidence(
+        skipped = tuple(search_notes.skipped_inputs(problem, tally))
+        search_notes.demand_a_working_reference(
             problem, tally, self.seed, failures[0].result if failures else None
         )
         is_certain = any(each.result.verdict is not Verdict.DIFF for each in failures)
         if not is_certain and (outcome := self._undefined_behaviour(search)):
-            return replace(outcome, notes=(*outcome.notes, *evidence.skipped_inputs(tally)))
+            return replace(outcome, notes=(*outcome.notes, *skipped))
         if not failures:
-            notes = tuple(evidence.doubts(problem, tally, self.seed))
-            return Outcome(Verdict.AC, notes=notes, compared=tally.counts.compared > 0)
+            return None
         failure, *others = failures
         outcome = self._shrunk(failure, self.judge)
-        notes = (*outcome.notes, *self.notes, *evidence.skipped_inputs(tally))
+        notes = (*outcome.notes, *self.notes, *skipped)
         if is_passed_over(failure.result, [Verdict.DIFF]):
-            notes = (*notes, evidence.nothing_certain(tally))
+            notes = (*notes, search_notes.nothing_certain(tally))
         slow = next((each.result for each in others if each.result.crashed), None)
         return replace(outcome, notes=notes, also=slow)
 

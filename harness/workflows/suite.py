@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
+from harness.errors import JudgeError
 from harness.execution.servers.executor import Servers
 from harness.execution.workers.pool import Workers
 from harness.inputs.parts import InvalidInputError, whole
@@ -14,8 +16,11 @@ from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.problem import Problem
 from harness.problems.subtasks import grouped_by_subtask
 from harness.search.answers import cases_with_varied_answers
+from harness.workflows import evidence
+from harness.workflows.evidence import Evidence
 from harness.workflows.hardening.harden import Effort, harden
 from harness.workflows.hardening.results import Hardening
+from harness.workflows.jury import DisagreementError, Jury
 
 _TESTS_BEFORE_HARDENING, _TESTS_OF_A_SUBTASK, _ANSWER_SHARE = 42, 24, 0.2
 _FEWEST_TESTS, _MOST_ALIKE = 24, 2 / 3
@@ -23,16 +28,51 @@ _SPARE_KINDS = ("tiny", "random", "small", "answers")
 """The kinds of test that are there for no bound, and so may make room for others."""
 
 
+class Suite(NamedTuple):
+    tests: TestGroup
+    evidence: Evidence
+    hardening: Hardening | None
+    notes: list[str]
+
+
 def suite(
     problem: Problem, seed: int, seconds: float, workers: Workers, progress: Callable[[float], None]
-) -> tuple[TestGroup, Hardening | None]:
-    """Make a test set, and return it with the results of hardening it.
+) -> Suite:
+    """Make a test set on which the jury agrees. Raises DisagreementError.
 
     With no `seconds`, and for the maze, the generator's tests are left as they are.
     """
+    jury, hardening = Jury(problem), None
+    jury.demand_a_right_reference(problem.given)
+    jury.agreed(problem.given)
     tests = problem.generated_tests(seed)
-    if not seconds or problem.max_units > 1 or not problem.has_answers:
-        return _grouped(problem, tests.cases()) if problem.has_subtasks_in_spec else tests, None
+    if seconds and problem.max_units == 1 and problem.has_answers:
+        cases = _answered(jury.agreed(_chosen(problem, tests, seed, seconds)))
+        effort = Effort((1 - _ANSWER_SHARE) * seconds, seed, is_brief=True)
+        with_tests = replace(problem, tests=_grouped(problem, cases))
+        hardening = harden(with_tests, (), effort, workers, progress)
+        if hardening.interrupted:
+            raise KeyboardInterrupt
+        if disputes := hardening.disputes:
+            raise DisagreementError(min(disputes, key=lambda each: len(each.input)))
+        mistakes = (each for each in _mistakes(hardening) if problem.is_within_limit(each.input))
+        tests = _grouped(problem, [*cases, *mistakes])
+    else:
+        agreed = {case.name: case for case in _answered(jury.agreed(tests.cases()))}
+        tests = tests.with_cases(lambda case: agreed[case.name])
+        tests = _grouped(problem, tests.cases()) if problem.has_subtasks_in_spec else tests
+    shown = evidence.of_a_suite(problem, tests.distinct_cases())
+    return Suite(tests, shown, hardening, [*_notes_on_samples(problem), *jury.notes])
+
+
+def _answered(cases: list[TestCase]) -> list[TestCase]:
+    if all(case.is_only_for_limits or case.is_sample for case in cases):
+        raise JudgeError("the reference is too slow for every input that was generated")
+    return cases
+
+
+def _chosen(problem: Problem, tests: TestGroup, seed: int, seconds: float) -> list[TestCase]:
+    """The samples, and generated tests whose answers are as varied as a search can make them."""
     cases = list(_samples(problem))
     if problem.generates_by_subtask:
         for subtask, group in zip(problem.subtasks, tests.groups, strict=True):
@@ -42,22 +82,22 @@ def suite(
     else:
         pool = _varied(problem, "answers/", seed, seconds)
         cases = _balanced([*cases, *tests.cases()], pool, _TESTS_BEFORE_HARDENING)
-    cases = [_confirmed(problem, each) if _kind(each) == "answers" else each for each in cases]
-    effort = Effort((1 - _ANSWER_SHARE) * seconds, seed, is_brief=True)
-    hardening = harden(
-        replace(problem, tests=_grouped(problem, cases)), (), effort, workers, progress
-    )
-    return _grouped(problem, [*cases, *_mistakes(hardening)]), hardening
+    return [_confirmed(problem, each) if _kind(each) == "answers" else each for each in cases]
 
 
 def _samples(problem: Problem) -> Iterator[TestCase]:
-    cases = problem.tests.cases() if problem.tests else ()
-    for number, case in enumerate(
-        (each for each in cases if each.is_sample and each.has_answer), 1
-    ):
+    for number, case in enumerate((each for each in problem.given if each.is_sample), 1):
         with suppress(InvalidInputError):  # The spec may be narrower than the statement.
             text = problem.valid_text(case.name, case.input)
             yield TestCase(text, case.answer, name=f"sample/{number}")
+
+
+def _notes_on_samples(problem: Problem) -> Iterator[str]:
+    for case in problem.given:
+        try:
+            problem.valid_text(case.name, case.input)
+        except InvalidInputError as error:
+            yield f"The spec rejects a sample, so the suite lacks it: {error}"
 
 
 def _varied(problem: Problem, prefix: str, seed: int, seconds: float) -> list[TestCase]:

@@ -23,14 +23,17 @@ from harness.execution.compile.programs import BuildOptions, Program
 from harness.execution.compile.sources import Source
 from harness.execution.compile.streams import reopens_streams
 from harness.execution.compile.toolchains import Toolchain, toolchain_of
-from harness.execution.run.launchers import temporary_folder, warm_up
+from harness.execution.run import clock
+from harness.execution.run.launchers import lasting_folder, temporary_folder, warm_up
 from harness.execution.run.limits import Limits
+from harness.execution.sandbox.confinement import confines_by_user
 from harness.files import MIB, cache_folder
 from harness.version import __version__
 
 _KEPT_SECONDS = 30 * 24 * 3600
 
 
+@clock.stopped()
 def build(source: Source, options: BuildOptions) -> Program:
     """Build a source, or take it from the cache.
 
@@ -71,7 +74,9 @@ def _cached_build(source: Source, options: BuildOptions) -> Program:
     recipe = (__version__, texts, toolchain.tool, toolchain.version)
     key = hashlib.sha256(repr((recipe, replace(options, may_fork=False))).encode()).hexdigest()[:32]
     try:
-        place = cache_folder() / "builds" / key
+        # Another user cannot reach the cache, which lies in a home folder.
+        top = lasting_folder() if _is_for_another_user(options) else cache_folder()
+        place = top / "builds" / key
         if not _is_intact(place):
             _build_into(place, source, toolchain, options)
         os.utime(place)
@@ -81,6 +86,10 @@ def _cached_build(source: Source, options: BuildOptions) -> Program:
             f"cannot build in {error.filename or 'the cache'}: {error.strerror}"
         ) from None
     return Program(source, options, toolchain, place / "program", **facts)
+
+
+def _is_for_another_user(options: BuildOptions) -> bool:
+    return options.confined and confines_by_user()
 
 
 def _build_into(place: Path, source: Source, toolchain: Toolchain, options: BuildOptions) -> None:
@@ -106,7 +115,11 @@ def _compiled(source: Source, toolchain: Toolchain, options: BuildOptions, work:
     """Compile with the precompiled header if possible. If that fails, a plain build decides."""
     modern = BuildOptions(confined=options.confined, legacy=False)
     fits = not (options.sanitized or "-include" in options.flags or is_strict(options.flags))
-    if fits and (header := _precompiled_header(source, modern)):
+    if (
+        fits
+        and not _is_for_another_user(options)
+        and (header := _precompiled_header(source, modern))
+    ):
         (quick := work / "quick").mkdir()
         with nullcontext() if options.one_try else suppress(CompileError):
             return compile_source(
@@ -128,6 +141,7 @@ def _keep(compiled: Compiled, place: Path) -> None:
     """Store a finished build in the cache folder `place`. Links are not followed."""
     program = place / "program"
     program.mkdir(parents=True)
+    place.chmod(0o700)  # This one mode decides who can reach the build.
     static_bytes = 0
     for folder, _, names in os.walk(compiled.folder):
         for path in (Path(folder, name) for name in names):
@@ -135,7 +149,9 @@ def _keep(compiled: Compiled, place: Path) -> None:
                 copy = program / path.relative_to(compiled.folder)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, copy)
-                copy.chmod(0o500)
+                for each in copy.relative_to(place).parents[:-1]:
+                    (place / each).chmod(0o755)
+                copy.chmod(0o555)
                 static_bytes = max(static_bytes, _static_bytes(copy))
     source = compiled.source
     main = ""

@@ -26,7 +26,7 @@ from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import Toolchain
 from harness.execution.run.limits import Limits
 from harness.execution.run.runs import Command, Run, run_command
-from harness.execution.sandbox.confinement import UNCONFINED, confinement
+from harness.execution.sandbox.confinement import UNCONFINED, confinement, confines_by_user
 from harness.files import MIB, UTF16_MARKS, cache_folder
 
 _LIMITS = Limits(30, 2048 * MIB, disk_bytes=1024 * MIB, threads=1024, stderr_bytes=16 * MIB)
@@ -145,7 +145,8 @@ def _command(
     values |= {"memory_mib": str(_LIMITS.memory_bytes // MIB), "packages": ""}
     writes = [str(out)]
     if any("{shared}" in value for value in language.env.values()):
-        shared = cache_folder() / "shared" / language.name
+        can_share = not (options.confined and confines_by_user())
+        shared = (cache_folder() if can_share else out.parent) / "shared" / language.name
         shared.mkdir(parents=True, exist_ok=True)
         values["shared"] = str(shared)
         writes.append(str(shared))
@@ -158,6 +159,7 @@ def _command(
         argv += "-idirafter", f"./{folder}"  # As in src/ beside include/.
     if options.sanitized:
         argv += shlex.split(language.sanitize)
+        argv += ["-fsanitize-recover=undefined"] if options.outlives_errors else []
         argv += [_FILLS_VARIABLES] if tools.knows(_FILLS_VARIABLES) else []
     allowed = UNCONFINED
     if options.confined:

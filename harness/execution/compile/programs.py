@@ -35,6 +35,8 @@ class BuildOptions:
     one_try: bool = False
     """True to try only the first build command, as for a mutant, which may well not build."""
     sanitized: bool = False
+    outlives_errors: bool = False
+    """True if a sanitized build reports undefined behaviour and goes on, where it would stop."""
     may_fork: bool = False
     """True if the program may start processes, as a user's generator may."""
     header: Path | None = None

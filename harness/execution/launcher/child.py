@@ -9,6 +9,7 @@ import time
 
 from . import kernel
 from .messages import OWN_PID
+from .other_user import OtherUser
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +33,8 @@ class Plan:
     def __init__(self, request: Request, folder: str) -> None:
         self.request, self.folder = request, folder
         self._rules = _rules(request) if request["landlock"] else None
-        self._calls = _calls(request, folder, self._rules)
+        self.user = OtherUser(request, folder) if request["changes_user"] else None
+        self._calls = _calls(request, folder, self._rules, self.user)
         self._expires = time.monotonic() + _PLAN_SECONDS
 
     def fits(self, request: Request) -> bool:
@@ -49,6 +51,8 @@ class Plan:
             for build in self.request["builds"]:
                 self._rules.allow(build, kernel.READ)
             self._rules.allow(self.folder, _write_access(self.request))
+        if self.user:
+            self.user.lend(streams)
         calls = [(os.dup2, (each, number)) for number, each in enumerate(streams)] + self._calls
         errors, errors_end = os.pipe()
         if not (pid := kernel.fork()):
@@ -67,22 +71,28 @@ class Plan:
         return pid, said.decode(errors="replace")
 
 
-def _calls(request: Request, folder: str, rules: kernel.Ruleset | None) -> list[kernel.Call]:
+def _calls(
+    request: Request, folder: str, rules: kernel.Ruleset | None, user: OtherUser | None
+) -> list[kernel.Call]:
     calls: list[kernel.Call] = [(os.setpgid, (0, 0)), (os.chdir, (os.fsencode(folder),))]
     calls += [(resource.setrlimit, each) for each in _resource_limits(request)]
+    if user:  # This comes first, since a change of user clears the signal below.
+        calls += [*user.calls(), kernel.no_new_privileges()]
     if sys.platform == "linux":
         calls.append(kernel.death_with_parent())
     if rules:
+        if not _filters:
+            kernel.give_up_privileges()  # Once, for the launcher and so for all its children.
         if _SELF in request["reads"]:
             calls.append((rules.allow, (_SELF, kernel.READ)))
-        calls += [rules.enforcement(), *_filter(request["seccomp"]).loading()]
+        calls.append(rules.enforcement())
+    if rules or user:
+        calls += _filter(request["seccomp"]).loading()
     env = {**request["env"], "HOME": folder, "TMPDIR": folder}
     return [*calls, kernel.execution(request["argv"], env)]
 
 
 def _filter(program: bytes) -> kernel.Filter:
-    if not _filters:
-        kernel.give_up_privileges()  # Once, for the launcher and so for all its children.
     if program not in _filters:
         _filters[program] = kernel.Filter(program, OWN_PID)
     return _filters[program]

@@ -32,6 +32,8 @@ _SET_DEATH_SIGNAL, _SET_SECCOMP, _SET_NO_NEW_PRIVILEGES = 1, 22, 38
 _SECCOMP_FILTER, _SIGKILL, _CLOSE_ON_EXEC = 2, 9, 1
 _CAPABILITIES_V3, _READ_ANY_FILE = 0x20080522, 1 << 2
 
+_O_PATH = 0o10000000  # conda-forge has built Pythons whose os module lacks it.
+
 _libc = ctypes.PyDLL(None, use_errno=True)
 _word = ctypes.c_long
 
@@ -62,7 +64,7 @@ class Ruleset:
 
     def allow(self, path: str, access: int) -> None:
         try:
-            fd = os.open(path, os.O_PATH)
+            fd = os.open(path, _O_PATH)
         except OSError:
             return  # What is missing, or closed to this user, needs no rule.
         try:
@@ -87,11 +89,16 @@ def give_up_privileges() -> None:
     Root keeps the right to read, which Landlock overrules, so that it can run a toolchain from
     another user's home folder.
     """
-    _checked(_libc.prctl(_SET_NO_NEW_PRIVILEGES, *map(_word, (1, 0, 0, 0))))
+    forbid, arguments = no_new_privileges()
+    _checked(forbid(*arguments) or 0)
     header, held = struct.pack("=Ii", _CAPABILITIES_V3, 0), ctypes.create_string_buffer(24)
     _checked(_libc.capget(header, held))
     kept = struct.unpack("=6I", held.raw)[0] & _READ_ANY_FILE
     _checked(_libc.capset(header, struct.pack("=6I", kept, kept, 0, 0, 0, 0)))
+
+
+def no_new_privileges() -> Call:
+    return _libc.prctl, (_SET_NO_NEW_PRIVILEGES, *map(_word, (1, 0, 0, 0)))
 
 
 def death_with_parent() -> Call:

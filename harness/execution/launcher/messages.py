@@ -36,7 +36,8 @@ if TYPE_CHECKING:
         talks: bool  # Whether its streams are pipes. Its id is then sent before the reply.
         serves: bool  # Whether it is a fork server, which lives long and needs little watching.
         turn: Turn
-        landlock: int  # The version to use. 0 runs it unconfined.
+        landlock: int  # The version to use, or 0 for none.
+        changes_user: bool  # Whether it is confined as another user, in the place of Landlock.
         reads: tuple[str, ...]
         lists: tuple[str, ...]
         writes: tuple[str, ...]

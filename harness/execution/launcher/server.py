@@ -10,6 +10,7 @@ import sys
 
 from . import messages
 from .child import Plan
+from .folders import remove_folder
 from .turns import Turns
 from .watch import PIPE_BYTES, Watch
 
@@ -43,7 +44,7 @@ def serve(root: str, lock: str) -> None:
     finally:
         _signal.signal(_signal.SIGTERM, _signal.SIG_IGN)
         if os.path.exists(root):
-            _remove(root)
+            remove_folder(root)
 
 
 def _run(plan: Plan, streams: list[int], channel: _socket.socket, wakeups: int) -> Reply:
@@ -64,8 +65,10 @@ def _run(plan: Plan, streams: list[int], channel: _socket.socket, wakeups: int) 
     reply["error"] = error or None
     for descriptor in filter(None, (stdout, stderr, pipe)):
         os.close(descriptor)
+    if plan.user:
+        plan.user.take_back()
     if not request["folder"]:
-        _remove(folder)
+        remove_folder(folder)
     return reply
 
 
@@ -99,18 +102,3 @@ def _take_over_signals() -> int:
     os.set_blocking(wakeups_end, False)
     _signal.set_wakeup_fd(wakeups_end, warn_on_full_buffer=False)
     return wakeups
-
-
-def _remove(folder: str) -> None:
-    """Remove a tree without following links, and without the weight of `shutil`."""
-    try:
-        os.rmdir(folder)  # Most are empty.
-    except OSError:
-        os.chmod(folder, 0o700)
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False):
-                    _remove(entry.path)
-                else:
-                    os.unlink(entry.path)
-        os.rmdir(folder)

@@ -134,6 +134,16 @@ def temporary_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
+_keepers: list[Launcher] = []
+
+
+def lasting_folder() -> Path:
+    """A temporary folder that stays until the command ends. Its forked workers share it."""
+    if not (_keepers and _keepers[-1].root.exists()):
+        _keepers.append(Launcher())
+    return _keepers[-1].root
+
+
 @atexit.register
 def close_launchers() -> None:
     _idle.clear()

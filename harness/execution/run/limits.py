@@ -32,10 +32,13 @@ class Limits:
     keeps_output: bool = True
     """False to throw standard output away, in which case it has no limit."""
 
+    most_wall_seconds: float = math.inf
+    """A cap on the wall time, for a run that must end by a deadline."""
+
     @property
     def wall_seconds(self) -> float:
         """The wall-time limit. Waits for a free processor do not count towards it."""
-        return 2 * self.cpu_seconds + 0.2
+        return min(2 * self.cpu_seconds + 0.2, self.most_wall_seconds)
 
     def with_time_scaled(self, factor: float) -> "Limits":
         return self if factor == 1 else replace(self, cpu_seconds=self.cpu_seconds * factor)

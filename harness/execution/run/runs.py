@@ -127,6 +127,7 @@ def request_for(command: Command, limits: Limits, folder: Path | None, turn: "Tu
         "serves": False,
         "turn": turn,
         "landlock": confinement.landlock,
+        "changes_user": confinement.changes_user,
         "reads": confinement.reads,
         "lists": confinement.lists,
         "writes": confinement.writes,

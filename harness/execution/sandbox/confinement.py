@@ -2,6 +2,8 @@
 
 import glob
 import os
+import re
+import stat
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,12 +12,15 @@ from pathlib import Path
 
 from harness.errors import JudgeError
 from harness.execution.launcher.kernel import landlock_version
+from harness.execution.launcher.other_user import FIRST_ID, IDS
 from harness.execution.sandbox.syscalls import compiled_filter
 from harness.files import cache_folder
 
 Paths = Iterable[str]
 _INSTALLED_IN = Path(__file__).resolve().parents[3]
 _OWN_PACKAGES = ("harness", "solutions")
+_TO_CHANGE_USER = 0b1110_1011
+"""The capabilities CHOWN, DAC_OVERRIDE, FOWNER, KILL, SETGID and SETUID."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class Confinement:
     may_fork: bool = True
     builds: tuple[str, ...] = ()
     """The build folders that the program may read. The rest of the cache is hidden."""
+    changes_user: bool = False
+    """True if the program runs as another user, so that the modes of files say what it reaches."""
 
 
 UNCONFINED = Confinement(0, b"", (), (), ())
@@ -35,7 +42,7 @@ UNCONFINED = Confinement(0, b"", (), (), ())
 
 @cache
 def obstacle() -> str | None:
-    """The reason why this machine cannot confine programs, with advice. None if it can."""
+    """The reason why this machine cannot confine programs with Landlock. None if it can."""
     if sys.platform != "linux":
         return "confinement needs Linux; use a Linux machine or a virtual one"
     if not landlock_version():
@@ -43,6 +50,31 @@ def obstacle() -> str | None:
             "this kernel offers no Landlock; it needs Linux 5.13 or later, "
             "with landlock in the lsm= boot option and not blocked by a container"
         )
+    return _seccomp_obstacle()
+
+
+@cache
+def confines_by_user() -> bool:
+    """True if there is no Landlock, but this process can run a submission as another user."""
+    if sys.platform != "linux" or landlock_version() or os.geteuid() or _seccomp_obstacle():
+        return False
+    held = re.search(r"CapEff:\s*(\w+)", Path("/proc/self/status").read_text())
+    mapped = [line.split() for line in Path("/proc/self/uid_map").read_text().splitlines()]
+    has_the_ids = any(int(first) <= FIRST_ID <= int(first) + int(n) - IDS for first, _, n in mapped)
+    return bool(held and int(held[1], 16) & _TO_CHANGE_USER == _TO_CHANGE_USER and has_the_ids)
+
+
+def is_closed_to_others(path: Path) -> bool:
+    """True if the modes of a path, or of a folder above it, keep every other user out of it."""
+    path = path.resolve()
+    existing = (each for each in (path, *path.parents) if each.exists())
+    return any(
+        not each.stat().st_mode & (stat.S_IXOTH if each.is_dir() else stat.S_IRWXO)
+        for each in existing
+    )
+
+
+def _seccomp_obstacle() -> str | None:
     try:
         compiled_filter(may_fork=False)
     except (ImportError, OSError, RuntimeError) as error:
@@ -58,6 +90,9 @@ def confinement(
     Python packages installed beneath `reads` are hidden, except for the folders in `packages`.
     candycorn's own solutions are always hidden.
     """
+    if confines_by_user():
+        seccomp = compiled_filter(may_fork=may_fork)
+        return Confinement(0, seccomp, (), (), (*writes,), may_fork, changes_user=True)
     if reason := obstacle():
         raise JudgeError(reason)
     files, folders = _allowed(tuple(reads), tuple(packages), str(cache_folder()))

@@ -5,17 +5,17 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.errors import UnusableError
-from harness.files import write_file
 from harness.inputs.parts import InvalidInputError
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.tools import ToolError
+from harness.problems.adding_tests import adding
 from harness.problems.loaders.formats import ICPC, PLAIN, format_of
 from harness.problems.location import Location
 from harness.problems.problem import Problem
@@ -36,8 +36,14 @@ class Addition(NamedTuple):
     case: TestCase
     catches: list[str]
     files: dict[Path, bytes]
-    """The files to write, by path. Empty if the problem's tests are not files that can be added to.
+    """The files to write, with the input last, since a test appears with its input.
+
+    Empty if the problem's tests are not files that can be added to.
     """
+
+    @property
+    def input_path(self) -> Path:
+        return list(self.files)[-1]
 
 
 @dataclass(frozen=True)
@@ -68,10 +74,11 @@ class TestStore:
             pattern, group = self.for_no_sample, subtask or LOOSE_GROUP
         paths = {path for each in taken for path in each.files}
         for name, given, answer in _places_beside(pattern, case):
-            files = {given: case.input, answer: case.answer}
-            if not (case.has_answer or self.problem.is_interactive):
-                files = {given.with_suffix(UNANSWERED): case.input}
-            files |= self._description(given, catches)
+            files = self._description(given, catches)
+            if case.has_answer or self.problem.is_interactive:
+                files |= {answer: case.answer, given: case.input}
+            else:
+                files[given.with_suffix(UNANSWERED)] = case.input
             if not any(os.path.lexists(path) or path in paths for path in (given, *files)):
                 return Addition(name, group, case, catches, files)
         raise UnusableError(f"there is no free name for a test beside {model.name}")
@@ -85,6 +92,7 @@ class TestStore:
         groups = [each for each in self.problem.tests.groups if subtask in ("", each.name)]
         tests = [(group, each) for group in groups for each in group.cases()][::-1]
         tests = [each for each in tests if not each[1].is_sample] or tests
+        tests = [each for each in tests if self.obstacle or each[1].name in self.stored]
         tests.sort(key=lambda each: (not each[0].weight, not each[1].has_answer))
         firsts: dict[str, tuple[TestGroup, TestCase]] = {}
         for group, model in tests:
@@ -181,20 +189,14 @@ def _places_beside(model: TestFiles, case: TestCase) -> Iterator[tuple[str, Path
             yield name, Path(paths[0]), Path(paths[1])
 
 
-@contextmanager
-def added(additions: Sequence[Addition]) -> Iterator[None]:
+def added(
+    additions: Sequence[Addition], location: Location, settings: Settings
+) -> AbstractContextManager[None]:
     """Write the new tests, and remove them again if the `with` block raises an exception."""
     if unplaced := next((each for each in additions if not each.files), None):
         raise UnusableError(f"no test group accepts {unplaced.name}, so no test is written")
-    written: list[Path] = []
-    try:
-        for path, data in (file for each in additions for file in each.files.items()):
-            if os.path.lexists(path):
-                raise UnusableError(f"{path} has appeared meanwhile, so no test is written")
-            written.append(path)
-            write_file(path, data)
-        yield
-    except BaseException:
-        for path in written:
-            path.unlink(missing_ok=True)
-        raise
+    files = {path: data for each in additions for path, data in each.files.items()}
+    place = additions[0].input_path.resolve()
+    folders = list(filter(None, [location.folder, settings.tests]))
+    folder = next((each for each in folders if place.is_relative_to(each.resolve())), folders[-1])
+    return adding(folder, files)

@@ -14,7 +14,9 @@ from harness.inputs.references import NoReference, ProgramReference
 from harness.inputs.validators import (
     UsersValidator,
 )
+from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
+from harness.problems.adding_tests import remove_unfinished_tests
 from harness.problems.explanations import counted
 from harness.problems.loaders import folder, formats
 from harness.problems.loaders import statement as statements
@@ -26,15 +28,17 @@ from harness.problems.loaders.programs import generator_of, tool_of
 from harness.problems.loaders.shrinkers import with_shrinkers
 from harness.problems.loaders.stored import (
     has_stored_tests,
+    with_stored_answers,
     with_stored_tests,
     with_tests_by_subtask,
 )
 from harness.problems.location import Location
 from harness.problems.part_names import NAMES
 from harness.problems.problem import Problem
+from harness.problems.samples import given_tests
 from harness.problems.saved import saved_counterexamples, with_saved
-from harness.problems.settings import Settings
-from harness.problems.test_files import DEFAULT_SEED, unanswered_note
+from harness.problems.settings import Settings, usable_limits
+from harness.problems.test_files import DEFAULT_SEED, unanswered_note, with_samples_among
 from harness.problems.test_names import NAMES_THAT_WORK
 
 if TYPE_CHECKING:
@@ -59,13 +63,16 @@ def load_problem(location: Location, settings: Settings, needs: Needs) -> Proble
     saved = saved_counterexamples(location) if "samples" in needs and not needs.only_sample else []
     needs = needs.under(settings, drivers_of(settings))
     needs = needs.also("reference", "validator") if saved else needs
-    notes: list[str] = []
+    needs = needs.also("validator") if settings.reference_limit and "reference" in needs else needs
+    folders = filter(None, [location.folder, settings.tests])
+    notes = [note for each in folders for note in remove_unfinished_tests(each)]
     if format is formats.PLAIN:
         if "tests" in needs and not has_stored_tests(location, settings):
             needs = replace(needs, required=(*needs.required, "generator", "reference"))
             needs = needs.also("validator")
         settings, needs = _with_spec(settings, needs, folder.found_spec, location)
-        settings, notes = folder.with_found(location, settings, needs)
+        settings, passed_over = folder.with_found(location, settings, needs)
+        notes += passed_over
     elif format.is_package:
         settings, needs = _with_spec(settings, needs, folder.found_spec_in_package, location)
     is_plain = format is formats.PLAIN
@@ -83,13 +90,20 @@ def load_problem(location: Location, settings: Settings, needs: Needs) -> Proble
     problem = _with_limits(problem, settings, needs)
     problem = with_assignment(_with_input_parts(problem, settings, needs), settings)
     problem = with_stored_tests(problem, location, settings, needs)
-    if statement and ("samples" in needs or "printed samples" in needs) and not needs.only_sample:
+    if statement and "samples" in needs and not needs.only_sample:
         problem = statements.with_samples(problem, statement)
+    if "given" in needs:
+        problem = replace(problem, given=_given(problem, location, statement, is_plain))
     if _lacks_a_spec(problem, settings, needs):
         if format.is_package and ("generator" in needs.required or "hardening" in needs):
             statement = statement or statements.statement_in_package(location, problem)
         problem = statements.with_draft(problem, statement, needs) if statement else problem
     _demand_parts(problem, location, needs, later=("tests", "samples", "statement"))
+    if settings.reference_limit and problem.has_answers:
+        from harness.problems.loaders.spec import with_reference_limit
+
+        problem = with_reference_limit(problem, settings.reference_limit)
+    problem = with_stored_answers(problem, location, settings, needs)
     if "checker" in needs:
         problem = with_checking(problem, settings, needs)
         if settings.several_answers:
@@ -98,9 +112,12 @@ def load_problem(location: Location, settings: Settings, needs: Needs) -> Proble
     if "tests" in needs and not problem.tests and problem.generator and problem.reference:
         problem = replace(problem, tests=problem.generated_tests(DEFAULT_SEED))
         problem = problem.with_notes("There are no tests, so a suite is generated.")
+    if "tests" in needs and problem.tests and is_plain and not needs.is_grading:
+        problem = replace(problem, tests=with_samples_among(problem.tests, problem.given))
     if "tests" in needs and problem.has_subtasks_in_spec:
         problem = with_tests_by_subtask(problem, needs)
-    if "tests" in needs and problem.tests and (remark := unanswered_note(problem.tests)):
+    lacks_a_jury = "tests" in needs and "jury" not in needs
+    if lacks_a_jury and problem.tests and (remark := unanswered_note(problem.tests)):
         problem = problem.with_notes(remark)
     problem = with_saved(problem, saved)
     _demand_parts(problem, location, needs, later=("statement",))
@@ -109,6 +126,18 @@ def load_problem(location: Location, settings: Settings, needs: Needs) -> Proble
         statement=problem.statement or statements.for_a_package(statement, location, needs),
         description=_description(problem, location, settings, format, statement),
     )
+
+
+def _given(
+    problem: Problem, location: Location, statement: "Statement | None", is_plain: bool
+) -> tuple[TestCase, ...]:
+    """The samples, and the other answered tests, that lie in the folder or in the statement."""
+    if is_plain:
+        stored = given_tests(location)
+    else:
+        stored = [case for case in problem.tests.cases() if case.is_sample] if problem.tests else []
+    samples = (case for case in stored if case.is_sample)
+    return *stored, *(statements.new_samples(statement, samples) if statement else ())
 
 
 def _refuse_conflicts(location: Location, settings: Settings, needs: Needs) -> None:
@@ -152,12 +181,16 @@ def _lacks_a_spec(problem: Problem, settings: Settings, needs: Needs) -> bool:
 
 
 def _with_limits(problem: Problem, settings: Settings, needs: Needs) -> Problem:
+    usable, notes = usable_limits(
+        settings.time_limit or problem.limits.cpu_seconds,
+        settings.memory_limit or problem.limits.memory_bytes / MIB,
+    )
+    assert usable.time_limit and usable.memory_limit
     limits = replace(
-        problem.limits,
-        cpu_seconds=settings.time_limit or problem.limits.cpu_seconds,
-        memory_bytes=(settings.memory_limit or 0) * MIB or problem.limits.memory_bytes,
+        problem.limits, cpu_seconds=usable.time_limit, memory_bytes=usable.memory_limit * MIB
     )
     language = language_named(settings.language) if settings.language else None
+    problem = problem.with_notes(*notes)
     return replace(problem, limits=limits, build_options=needs.for_solutions, language=language)
 
 

@@ -16,7 +16,13 @@ from harness.folders import files_under
 from harness.problems.loaders.formats import declared_format
 from harness.problems.loaders.programs import generator_of
 from harness.problems.location import Location, is_test_folder
-from harness.problems.part_names import SPEC_FILE, programs_named, settings_among, statements_among
+from harness.problems.part_names import (
+    SPEC_FILE,
+    is_a_stress_loop,
+    programs_named,
+    settings_among,
+    statements_among,
+)
 from harness.problems.settings import NamedProgram, Settings
 from harness.problems.test_names import TestFiles, paired
 from harness.shrinking.state import Recipe
@@ -33,7 +39,7 @@ def discovered(
     `named` are the files on the command line, which do not make a folder a problem.
     """
     tests = _Folder(replace(unplaced, folder=typed.tests), ()) if _is_folder(typed.tests) else None
-    is_more_than_tests = tests and tests.has_own_parts(checkers=True)
+    is_more_than_tests = tests and tests.has_own_parts()
     if tests and is_more_than_tests and not is_test_folder(Path(str(typed.tests)).name):
         return replace(tests.location, name=str(typed.tests))
     found = _first_problem(unplaced, named)
@@ -75,7 +81,26 @@ def has_own_parts(location: Location) -> bool:
     tests.
     """
     folder = _Folder(location, ())
-    return folder.has_own_parts(checkers=True) or bool(folder.generators)
+    return folder.has_own_parts() or bool(folder.generators)
+
+
+def problem_folders_here(location: Location) -> list[Path]:
+    """The subfolders of the current folder that hold a problem, and are not being graded."""
+
+    def holds_a_problem(path: Path) -> bool:
+        with suppress(OSError, UnusableError):
+            folder = _Folder(replace(location, folder=path, is_maze=False), ())
+            inputs = [test.input for test in folder.answered_tests]
+            return folder.has_own_parts() or (bool(inputs) and not _has_a_maze(inputs))
+        return False
+
+    def is_or_holds_one(path: Path) -> bool:
+        return holds_a_problem(path) or any(map(holds_a_problem, subfolders(path)))
+
+    def subfolders(folder: Path) -> list[Path]:
+        return [p for p in sorted(folder.glob("[!.]*")) if p.is_dir() and location.may_use(p)]
+
+    return list(filter(is_or_holds_one, subfolders(Path())))
 
 
 class _Folder:
@@ -87,19 +112,20 @@ class _Folder:
         self.location = location
         self._named = {path.resolve() for path in named}
 
-    def has_own_parts(self, checkers: bool = False) -> bool:
+    def has_own_parts(self) -> bool:
         """True if the folder holds a part that the maze cannot have, such as a spec or
         a reference.
         """
         assert self.location.folder
         files = self._parts()
-        programs = ["reference", "checker", "interactor"] if checkers else ["reference"]
+        roles = "reference", "checker", "interactor"
+        programs = (path for part in roles for path in programs_named(part, files))
         return bool(
             declared_format(self.location)
             or settings_among(files)
             or any(path.name.lower() == SPEC_FILE for path in files)
             or statements_among(files)
-            or any(programs_named(part, files) for part in programs)
+            or not all(map(is_a_stress_loop, programs))
             or any(self.location.folder.glob(".cph/*.prob"))
         )
 
@@ -116,7 +142,7 @@ class _Folder:
 
     def holds_only_mazes(self, options: BuildOptions) -> bool:
         inputs = [test.input for test in self.answered_tests]
-        if self.has_own_parts(checkers=True) or (inputs and not _has_a_maze(inputs)):
+        if self.has_own_parts() or (inputs and not _has_a_maze(inputs)):
             return False
         try:
             return all(_prints_mazes(NamedProgram(each), options) for each in self.generators)

@@ -1,16 +1,20 @@
 """Loading a plain folder, whose parts are found by their file names unless settings name them."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from harness.archives import demand_inside
 from harness.errors import AmbiguousError
-from harness.execution.compile.sources import own_source
 from harness.problems.loaders.cph import cph_problem
 from harness.problems.loaders.needs import Needs
 from harness.problems.location import Location
-from harness.problems.part_names import NAMES, programs_named, spec_among
+from harness.problems.part_names import (
+    NAMES,
+    is_a_stress_loop,
+    programs_named,
+    reads_arguments,
+    spec_among,
+)
 from harness.problems.problem import Problem
 from harness.problems.settings import SETTINGS_FILE, NamedProgram, Settings
 from harness.problems.solutions import solutions_in
@@ -21,9 +25,14 @@ _MAY_LIE_WITH_THE_TESTS = ("generator", "reference")
 def load(location: Location, settings: Settings, needs: Needs) -> Problem:
     """Load a plain folder's known solutions. Its other parts come from `with_found`."""
     lacks_a_reference = "reference" in needs.required and not settings.reference
-    if not location.folder or not ("solutions" in needs or lacks_a_reference):
+    wants_all = "solutions" in needs or lacks_a_reference
+    if not location.folder or not (wants_all or "jury" in needs):
         return Problem()
-    solutions, skipped = solutions_in(location.folder / "submissions", location.may_use)
+
+    def is_wanted(path: Path) -> bool:
+        return (wants_all or path.parent.name.lower() == "accepted") and location.may_use(path)
+
+    solutions, skipped = solutions_in(location.folder / "submissions", is_wanted)
     return Problem(solutions=solutions, skipped=skipped)
 
 
@@ -81,9 +90,9 @@ def _real_checkers(paths: list[Path], settings: Settings, notes: list[str]) -> l
     for path in paths:
         if settings.has_comparison:
             notes.append(f"Passed over {path.name}, since the settings choose a comparison.")
-        elif _reads_arguments(path) or settings.checker_style or settings.checker_args:
+        elif reads_arguments(path) or settings.checker_style or settings.checker_args:
             kept.append(path)
-        elif path.stem.lower() == "check":
+        elif is_a_stress_loop(path):
             notes.append(f"Passed over {path.name}, which reads no arguments and so is no checker.")
         else:
             raise AmbiguousError(
@@ -91,10 +100,3 @@ def _real_checkers(paths: list[Path], settings: Settings, notes: list[str]) -> l
                 f'If it is no checker, rename it, or put compare = "tokens" in {SETTINGS_FILE}.'
             )
     return kept
-
-
-def _reads_arguments(path: Path) -> bool:
-    """True unless the program's source shows that it never reads its command-line arguments."""
-    source = own_source(path)
-    pattern = r"\$\{?[1-9@*#]|getopts" if source.is_script else source.language.arguments
-    return any(re.search(pattern.encode(), data) for _, data in source.files)

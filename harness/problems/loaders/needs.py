@@ -12,7 +12,8 @@ from harness.problems.settings import Settings
 Part = Literal[
     "tests",
     "samples",
-    "printed samples",
+    "given",
+    "jury",
     "reference",
     "validator",
     "generator",
@@ -22,8 +23,9 @@ Part = Literal[
     "statement",
     "hardening",
 ]
-"""`tests` is the whole test set. `samples` are the tests that lie beside one solution, and
-`printed samples` those in the statement alone.
+"""`tests` is the whole test set. `samples` are the tests that lie beside one solution.
+`given` are the samples that lie apart from the test set, or in the statement, and `jury` the
+accepted solutions.
 
 `hardening` is all that helps to make new tests: a package's scored groups and the calls of its
 generators, a draft from its statement, and an accepted solution as the reference."""

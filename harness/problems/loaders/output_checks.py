@@ -117,7 +117,7 @@ def _with_interactive_reference(problem: Problem, runner: InteractiveRunner) -> 
 
 def _probing_cases(problem: Problem, needs: Needs) -> Iterator[TestCase]:
     """Test cases to probe a checker with: stored tests, generated inputs, and the given input."""
-    stored = list(problem.tests.cases()) if problem.tests else []
+    stored = [*(problem.tests.cases() if problem.tests else ()), *problem.given]
     yield from sorted(stored, key=lambda case: not case.has_answer)
     if problem.reference and problem.generator:
         yield from problem.generated_cases(_PROBING_SEED)

@@ -1,6 +1,7 @@
 """The parts that a statement gives a problem. It supplies only what nothing else has."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -103,16 +104,20 @@ def with_comparison(
     return replace(problem, comparison=comparison, runner=BatchRunner(comparison))
 
 
-def with_samples(problem: Problem, statement: "Statement") -> Problem:
-    """The problem with those of the statement's samples that no file holds already."""
-    tests = problem.tests or TestGroup("", ())
-    known = [case.input.split() for case in tests.cases() if len(case.input) < len(statement.text)]
-    cases = tuple(
+def new_samples(statement: "Statement", stored: Iterable[TestCase]) -> tuple[TestCase, ...]:
+    """Those of the statement's samples that no stored test holds already."""
+    known = [case.input.split() for case in stored if len(case.input) < len(statement.text)]
+    return tuple(
         TestCase(sample.input, sample.answer, name=f"statement/sample-{number}")
         for number, sample in enumerate(statement.samples, 1)
-        if sample.input.split() not in known
+        if sample.input.split() not in known and not statement.facts.is_interactive
     )
-    if not cases or statement.facts.is_interactive:
+
+
+def with_samples(problem: Problem, statement: "Statement") -> Problem:
+    """The problem with the statement's samples among its tests."""
+    tests = problem.tests or TestGroup("", ())
+    if not (cases := new_samples(statement, tests.cases())):
         return problem
     children = *tests.children, TestGroup("statement", cases)
     return replace(problem, tests=replace(tests, children=children))

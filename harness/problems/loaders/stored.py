@@ -10,10 +10,10 @@ from harness.problems.loaders.formats import PLAIN, format_of
 from harness.problems.loaders.needs import Needs
 from harness.problems.location import Location
 from harness.problems.problem import Problem
-from harness.problems.samples import one_sample, read_samples
+from harness.problems.samples import given_tests, one_sample, read_samples
 from harness.problems.settings import Settings
 from harness.problems.subtasks import NO_SUBTASK, grouped_by_subtask
-from harness.problems.test_files import LOOSE_GROUP, read_tests
+from harness.problems.test_files import LOOSE_GROUP, read_tests, with_answers, with_samples_among
 from harness.problems.test_sets import declared_test_set, found_test_set, weights_in
 
 
@@ -38,12 +38,24 @@ def with_stored_tests(
     if problem.has_subtasks_in_spec and test_set.tests and (path := weights_in(test_set.folder)):
         raise AmbiguousError(f"Both {path} and the spec's subtasks give points. Remove one.")
     if test_set.tests or settings.tests:
-        return read_tests(test_set, problem)
+        problem = read_tests(test_set, problem)
+        if test_set.has_samples_beside and problem.tests:
+            return replace(problem, tests=with_samples_among(problem.tests, given_tests(location)))
+        return problem
     cph = cph_problem(location)
     cases = tuple(case for case in cph.cases if case.has_answer) if cph else ()
     return replace(
         problem, tests=TestGroup("", (TestGroup(LOOSE_GROUP, cases),)) if cases else None
     )
+
+
+def with_stored_answers(
+    problem: Problem, location: Location, settings: Settings, needs: Needs
+) -> Problem:
+    """The problem with the reference's answers to the tests of a plain folder that lack them."""
+    if "tests" in needs and (settings.tests or format_of(location) is PLAIN):
+        return with_answers(problem, tries_unanswered="jury" in needs)
+    return problem
 
 
 def with_tests_by_subtask(problem: Problem, needs: Needs) -> Problem:

@@ -13,7 +13,7 @@ from generators.rng import Rng
 from generators.sequences import small_pairs
 from generators.tiny import TINY_SIZES, every_maze
 from harness.errors import UnusableError
-from harness.inputs.parts import Generator
+from harness.inputs.parts import Generator, LargestInput
 from harness.inputs.requests import Request, Strategy
 from harness.judging.test_cases import TestGroup
 from harness.problems.maze.batches import MazeBatch
@@ -45,8 +45,8 @@ class MazeGenerator(Generator):
         mazes = islice(family.mazes(Rng(seed), self.size), self.mazes)
         yield from map(str.encode, map(str, mazes))
 
-    def largest_input(self, seed: int) -> Iterator[bytes]:
-        return replace(self, size=self.size or LARGEST).input(seed)
+    def largest_input(self, seed: int) -> LargestInput:
+        return LargestInput(replace(self, size=self.size or LARGEST).input(seed))
 
     def suite(self, seed: int, answered: object) -> TestGroup:
         return built_in_suite(seed, answered_by_reference)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from harness.spec.column import Column
     from harness.spec.model import Expr
 
+
 # ruff: noqa: B905
 
 _OUT_OF_ORDER = {
@@ -125,7 +126,7 @@ class Distinct(SequenceRule):
 
 def _different(rule: Rule, column: Column, rows: Sequence[int], each: int = 1) -> list[int]:
     """Distinct numbers for these rows, `each` for a row: those drawn, and then some near them."""
-    numbers = list(dict.fromkeys(column.pick(column.lows[row], column.highs[row]) for row in rows))
+    numbers = list(dict.fromkeys(column.picked(rows)))
     if len(numbers) == (wanted := len(rows) * each):
         return numbers
     low, high = min(column.lows[row] for row in rows), max(column.highs[row] for row in rows)
@@ -179,7 +180,7 @@ class Ordered(SequenceRule):
             if is_strict or (self.names[1:] and column.rng.random() < 0.7):
                 numbers = _different(self, column, rows, len(self.names))
             else:
-                numbers = [column.pick(column.lows[row], column.highs[row]) for row in rows]
+                numbers = column.picked(rows)
             numbers.sort(reverse=self.is_falling)
             spaced = [numbers[place * len(numbers) // len(rows)] for place in range(len(rows))]
             column.set_numbers(rows, spaced)

@@ -7,8 +7,10 @@ from itertools import chain, zip_longest
 
 from harness.workflows.hardening.candidates import Candidate
 from harness.workflows.hardening.proving import Confirmed, Prove
-from harness.workflows.hardening.results import Disagreement, Gap, Proof, Survivor
+from harness.workflows.hardening.results import Gap, Proof, Survivor
 from harness.workflows.hardening.searching import Found, SearchSubtask, Suspicion
+from harness.workflows.hardening.suspects import Suspect
+from harness.workflows.jury import Disagreement
 
 
 class Record:
@@ -37,7 +39,9 @@ class Findings:
         self.gaps: dict[bytes, Gap] = {}
         self.disagreements: dict[frozenset[str], Disagreement] = {}
         """The smallest input on which each set of accepted solutions dissents."""
-        self.checked = 0
+        self.suspects: dict[tuple[str, int], Suspect] = {}
+        """The smallest input that trips a sanitizer at each line of an accepted solution."""
+        self.checked = self.cut_off = 0
 
     def add_survivor(self, candidate: Candidate, passed: frozenset[str]) -> None:
         if passed:
@@ -51,11 +55,20 @@ class Findings:
             if subtask in each.unproven_subtasks and not (each.suspicions or each.is_given_up)
         ]
 
+    def add_disagreement(self, new: Disagreement) -> None:
+        known = self.disagreements.get(new.dissenters, new)
+        self.disagreements[new.dissenters] = min(
+            known, new, key=lambda it: (it.is_only_about_limits, not it.test, len(it.input))
+        )
+
     def add_search(self, task: SearchSubtask, found: Found) -> None:
         self.checked += found.checked
-        for each in found.disagreements:
-            known = self.disagreements.get(each.dissenters, each)
-            self.disagreements[each.dissenters] = min(known, each, key=lambda it: len(it.input))
+        self.cut_off += found.cut_off
+        for disagreement in found.disagreements:
+            self.add_disagreement(disagreement)
+        for each in found.suspect_inputs:
+            known = self.suspects.setdefault(line := (each.solution, each.diagnosis.line), each)
+            self.suspects[line] = min(known, each, key=lambda it: len(it.input))
         for record in filter(None, map(self.records.get, task.candidates)):
             record.checked[task.subtask] += found.checked
             if suspicion := found.suspects.get(record.candidate):

@@ -10,22 +10,26 @@ from dataclasses import dataclass, replace
 from itertools import count, cycle, islice, takewhile
 from typing import Any
 
-from harness.errors import JudgeError, UnusableError
+from harness.errors import UnusableError
 from harness.execution.compile.sources import Source
+from harness.execution.run import clock
 from harness.execution.servers.executor import MOST_SERVERS
 from harness.execution.workers.pool import Pool, Workers
 from harness.judging.answers import lopsided_answers
+from harness.judging.test_cases import TestCase
+from harness.problems.explanations import counted
 from harness.problems.problem import Problem
 from harness.workflows.hardening.candidates import Candidate
 from harness.workflows.hardening.findings import Findings
 from harness.workflows.hardening.mutant_queue import MutantQueue
 from harness.workflows.hardening.proving import Prove
-from harness.workflows.hardening.results import Hardening
+from harness.workflows.hardening.ranking import ranked
+from harness.workflows.hardening.results import Hardening, Survivor
 from harness.workflows.hardening.screening import ScreenProgram
 from harness.workflows.hardening.searching import SearchSubtask
 from harness.workflows.hardening.selection import fewest_tests
 from harness.workflows.hardening.targets import Workload, subtask_problems
-from harness.workflows.stored_tests import demand_a_right_reference
+from harness.workflows.jury import DisagreementError
 
 _PROGRAMS_IN_A_SEARCH = MOST_SERVERS - 6  # The problem's own programs need servers too.
 _FIRST_SEARCH_SECONDS, _LEAST_SEARCH_SECONDS, _GROWTH = 2.0, 1.0, 2.5
@@ -57,13 +61,12 @@ def harden(
     `progress` is called with the seconds that have been spent.
     """
     problem.demand_no_assumptions()
-    deadline = time.time() + effort.seconds
     if not problem.reference:
         raise UnusableError(_NEEDS_A_SOLUTION)
-    demand_a_right_reference(problem)
     if problem.generator:  # One that fails must show now, even if no program were to survive.
-        next(problem.generated_cases(effort.seed), None)
-    workload = Workload(problem, subtask_problems(problem), deadline)
+        with clock.deadline(clock.now() + _FIRST_SEARCH_SECONDS):
+            next(problem.generated_cases(effort.seed), None)
+    workload = Workload(problem, subtask_problems(problem), time.time() + effort.seconds)
     with workers(workload) as pool:
         return _Hardener(workload, effort, pool, progress).hardening(submissions)
 
@@ -83,6 +86,7 @@ class _Hardener:
         self._trusted = {each.text for each in reference.sources} if reference else set()
         """The source text of the reference, which is not searched against itself."""
         self._jury: list[Candidate] = []
+        self._too_slow: set[str] = set()
         self._notes = list(_remarks(workload))
         self._seeds, self._mutants_tried = count(effort.seed * 1000), 0
 
@@ -91,30 +95,54 @@ class _Hardener:
         try:
             problem = self._workload.problem
             has_a_driver = bool(problem.build_options.drivers or problem.submission_rules.included)
-            self._queue = MutantQueue(self._screen_programs(submissions), has_a_driver)
-            self._work()
+            right = self._screen_programs(submissions)
+            if not self._is_disputed:
+                self._queue = MutantQueue(right, has_a_driver)
+                self._work()
         except KeyboardInterrupt:
             interrupted = True
-        survivors = sorted(findings.survivors(), key=lambda each: each.candidate.place)
         proofs = sorted(findings.proofs(), key=lambda each: each.candidate.place)
-        is_excused = interrupted or self._effort.is_brief  # A suite stands without the search.
-        if survivors and not (findings.checked or findings.gaps or is_excused):
-            raise JudgeError(
-                "no valid input could be made and answered in the time, so nothing was searched. "
-                "Give more --seconds, or a --spec or a --generator."
-            )
+        survivors = [each for each in findings.survivors() if not _is_untried(each)]
+        unmet = {each.candidate for each in findings.survivors() if _is_untried(each)}
+        unmet -= {each.candidate for each in proofs}
+        is_waiting = survivors or unmet or self._queue
+        if findings.cut_off:
+            runs = counted(findings.cut_off, "run")
+            self._notes.append(f"Stopped a generator in {runs} that took far longer than others.")
         return Hardening(
             list(self._workload.subtasks),
             proofs,
-            survivors,
+            ranked(survivors, proofs),
             fewest_tests(findings.gaps.values(), proofs),
             list(findings.disagreements.values()),
+            list(findings.suspects.values()),
             self._jury,
-            self._mutants_tried,
-            len(self._queue),
+            self._mutants_tried - len(unmet),
+            len(self._queue) + len(unmet),
             self._notes,
             interrupted,
+            is_inconclusive=bool(is_waiting) and not (findings.checked or findings.gaps),
         )
+
+    @property
+    def _is_disputed(self) -> bool:
+        return not all(each.is_only_about_limits for each in self._findings.disagreements.values())
+
+    def _hear_the_reference(self) -> None:
+        problem = self._workload.problem
+        assert problem.tests
+        stored = (each for each in problem.tests.distinct_cases() if each.is_given)
+        try:
+            self._workload.jury.demand_a_right_reference(c for c in stored if c.has_answer)
+        except DisagreementError as error:
+            self._findings.add_disagreement(error.disagreement)
+
+    def _hear(self, case: TestCase) -> None:
+        """Put a test that an accepted solution has failed to the whole jury."""
+        jury = self._workload.jury
+        if (hearing := jury.hear(case)).failing:
+            self._findings.add_disagreement(jury.shrunk(hearing))
+            self._too_slow.update(set(hearing.failing) - set(hearing.disputing))
 
     def _screen_programs(self, submissions: Sequence[Candidate]) -> list[Candidate]:
         """Run people's programs on the tests. Return the accepted ones, to make mutants of."""
@@ -129,7 +157,10 @@ class _Hardener:
         until = time.time() + max(_LEAST_KNOWN_SECONDS, _KNOWN_SHARE * self._effort.seconds)
         tasks = (ScreenProgram(each, math.inf if each in needed else until) for each in programs)
         results: dict[Candidate, tuple[Candidate, frozenset[str]]] = {}
-        for _, screened, _ in self._results(tasks):
+        self._hear_the_reference()
+        for task, screened, _ in self._results(tasks):
+            if screened.failed and task.candidate.name in accepted:
+                self._hear(screened.failed)
             results |= {each: (each, passed) for each, passed in screened.passed.items()}
             self._notes += filter(None, [screened.fault])
         right = []
@@ -138,10 +169,13 @@ class _Hardener:
             if passed == everything and (measured.name in accepted or measured in references):
                 right.append(measured)
                 self._jury += [plain] if measured.name in accepted else []
-            elif measured not in references:
+            elif measured not in references and measured.name not in accepted:
                 self._findings.add_survivor(plain, passed)
-        for name in sorted(accepted - {each.name for each in self._jury}):
-            self._notes.append(f"{name} was not seen to pass every test, so it is not trusted.")
+        dissenters = frozenset().union(*self._findings.disagreements)
+        for name in sorted(accepted - dissenters - {each.name for each in self._jury}):
+            self._notes.append(f"{name} was not seen to pass every test, so it has no mutants.")
+        if self._findings.disagreements:
+            return right
         if not right and (accepted or not references):
             raise UnusableError(_NEEDS_A_SOLUTION)
         if not right:
@@ -164,6 +198,7 @@ class _Hardener:
             share, seconds = _LATER_SCREENING_SHARE if searches else 1, _GROWTH * seconds
             is_done = not (searches or self._queue or findings.proofs_to_try())
             is_fruitless = self._effort.is_brief and len(findings.gaps) == gaps_before
+            is_done |= self._is_disputed and self._effort.is_brief  # The suite is not written.
             if is_done or is_fruitless or self._workload.seconds_left() < self._reserve:
                 break
         self._prove([*findings.proofs_to_try(), *findings.proofs_to_extend()], 1)
@@ -206,8 +241,9 @@ class _Hardener:
         seconds = min(wanted_seconds, _SEARCH_SHARE * self._workload.seconds_left() / max(1, turns))
         known = tuple(sorted(findings.gaps.values(), key=lambda gap: (len(gap.input), gap.input)))
         seconds, is_brief = max(seconds, _LEAST_SEARCH_SECONDS), self._effort.is_brief
+        too_slow = frozenset(self._too_slow)
         return [
-            SearchSubtask(name, batch, jury, known, next(self._seeds), seconds, is_brief)
+            SearchSubtask(name, batch, jury, too_slow, known, next(self._seeds), seconds, is_brief)
             for name, batch in (batches if is_brief else islice(cycle(batches), turns * workers))
         ]
 
@@ -226,6 +262,12 @@ class _Hardener:
         for task, future in self._pool.results(_timed, tasks):
             self._progress(self._effort.seconds - self._workload.seconds_left())
             yield task, *future.result()
+
+
+def _is_untried(survivor: Survivor) -> bool:
+    """True for a mutant that passes the tests and has met no other input."""
+    has_met_one = any(survivor.checked.values()) or survivor.is_suspected
+    return bool(survivor.candidate.mutant) and not has_met_one
 
 
 def _is_urgent(task: Prove) -> bool:

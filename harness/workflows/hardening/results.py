@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from harness.judging.test_cases import TestCase
 from harness.workflows.hardening.candidates import Candidate
+from harness.workflows.hardening.suspects import Suspect
+from harness.workflows.jury import Disagreement
 from harness.workflows.outcomes import Outcome
 
 
@@ -19,17 +21,6 @@ class Gap:
     @property
     def input(self) -> bytes:
         return next(iter(self.cases.values())).input
-
-
-@dataclass(frozen=True)
-class Disagreement:
-    """A valid input on which the accepted solutions are not all right."""
-
-    input: bytes
-    outputs: dict[str, str]
-    """Each accepted solution's output, or how it failed, by its name."""
-    dissenters: frozenset[str]
-    """The names of the solutions that differ from the reference, or that crash."""
 
 
 @dataclass(frozen=True)
@@ -70,15 +61,23 @@ class Hardening:
     """The names of the subtasks that were searched."""
     proven: list[Proof]
     survivors: list[Survivor]
-    """The programs not proven wrong in some subtask, even if they are in another."""
+    """The programs not proven wrong in some subtask, the likeliest to be wrong first."""
     tests: list[NewTest]
     disagreements: list[Disagreement]
+    suspects: list[Suspect]
     jury: list[Candidate]
     """The accepted solutions that pass every test."""
     mutants_tried: int
     mutants_untried: int
     notes: list[str] = field(default_factory=list)
     interrupted: bool = False
+    is_inconclusive: bool = False
+    """True if there were programs to try, and none of them met a new input."""
+
+    @property
+    def disputes(self) -> list[Disagreement]:
+        """The disagreements about an answer, under which no test is written."""
+        return [each for each in self.disagreements if not each.is_only_about_limits]
 
     @property
     def unproven(self) -> list[Survivor]:

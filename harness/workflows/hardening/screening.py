@@ -31,6 +31,8 @@ class Screened:
     """The subtasks that each candidate passes. A candidate that does not build is left out."""
     waiting: list[Candidate] = field(default_factory=list)
     """The mutants that the task had no time to run on the tests."""
+    failed: TestCase | None = None
+    """The first test that a person's program fails."""
     fault: str | None = None
     """A note on why a program could not be judged."""
 
@@ -90,7 +92,8 @@ class ScreenProgram:
             return Screened(fault=f"{self.candidate.name} is left out: {error}")
         shortcut = _shortcut(results)  # Its mutants inherit this.
         measured = replace(self.candidate, shortcut=shortcut, is_old_code=judge.program.is_legacy)
-        return Screened({measured: passed})
+        failures = (each.case for each in results if each.failed)
+        return Screened({measured: passed}, failed=next(failures, None))
 
 
 @dataclass(frozen=True)

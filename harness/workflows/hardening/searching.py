@@ -8,20 +8,23 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from harness.execution.executors import Executor
+from harness.execution.run.runs import Run
 from harness.execution.servers.executor import Servers
 from harness.inputs.parts import InvalidInputError
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError
-from harness.judging.verdicts import TestResult
+from harness.judging.verdicts import TestResult, Verdict
 from harness.search.failures import FirstFailures
 from harness.search.rounds import Failure, Report, Round, Targets
 from harness.search.setup import search_for_failures
 from harness.workflows.hardening.candidates import Candidate, QuickJudges
-from harness.workflows.hardening.results import Disagreement, Gap
+from harness.workflows.hardening.results import Gap
+from harness.workflows.hardening.suspects import Suspect
 from harness.workflows.hardening.targets import Workload
+from harness.workflows.jury import Disagreement
 from harness.workflows.shrink import shrink_failure
 
-_SHRINK_SECONDS, _HURRIED_SHRINK_SECONDS, _SHOWN_OUTPUT_BYTES = 2, 0.3, 2000
+_SHRINK_SECONDS, _HURRIED_SHRINK_SECONDS = 2, 0.3
 _BRIEF_ROUNDS, _FEWEST_BRIEF_ROUNDS, _MOST_BRIEF_ROUNDS = 80, 5, 30
 """The rounds of a brief search, shared among its candidates, and the fewest and most for one."""
 
@@ -37,6 +40,9 @@ class Found:
     checked: int = 0
     suspects: dict[Candidate, Suspicion] = field(default_factory=dict)
     disagreements: list[Disagreement] = field(default_factory=list)
+    suspect_inputs: list[Suspect] = field(default_factory=list)
+    cut_off: int = 0
+    """The number of runs of a generator that did not end in time."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,9 @@ class SearchSubtask:
     subtask: str
     candidates: tuple[Candidate, ...]
     jury: tuple[Candidate, ...]
+    """The accepted solutions that pass every test."""
+    too_slow: frozenset[str]
+    """The names of those that pass a limit on a test, and so may on a new one too."""
     known: tuple[Gap, ...]
     """The counterexamples that earlier searches found. They are tried first."""
     seed: int
@@ -117,8 +126,12 @@ class _Searcher:
         )
         search.run()
         self._found.checked = search.tally.counts.checked
+        self._found.cut_off = search.tally.counts.cut_off
         if crash := search.tally.crashes_the_reference:
-            self._ask_the_jury(TestCase(crash, b"", has_answer=False), reference_crashed=True)
+            case = self._as_a_test(TestCase(crash, b"", has_answer=False))
+            failure = TestResult(Verdict.RTE, case, Run.printing(b""), None)
+            jury = self._workload.jury
+            self._found.disagreements.append(jury.disagreement(jury.hear(case), failure))
         return [(candidates[number], each) for number, each in objective.failures.items()]
 
     def _examine(self, candidate: Candidate, failure: Failure, seconds: float) -> None:
@@ -135,45 +148,38 @@ class _Searcher:
         tries = {outcome.case.input: outcome.counterexample.method}
         tries.setdefault(result.case.input, None)  # Shrinking may lead to where the jury is wrong.
         for text, method in tries.items():
-            case = self._answered(outcome.case if text == outcome.case.input else result.case)
+            found = outcome.case if text == outcome.case.input else result.case
+            case = self._agreed(found)
             # With no answer, the solution that a mutant comes from may be just as slow.
-            is_unfounded = candidate.mutant and not (case.has_answer or self._task.jury)
-            is_agreed = self._ask_the_jury(case)
+            is_unfounded = candidate.mutant and not (found.has_answer or self._task.jury)
             if candidate in self._task.jury or is_unfounded:
                 return
-            if is_agreed:
+            if case and not self._is_suspect(case):
                 self._try_on_all(gap := Gap(self._as_tests(case), method))
                 if not candidate.mutant:  # Its failure stands, even if it does not recur.
                     self._unbroken.pop(candidate, None)
                     self._found.suspects[candidate] = Suspicion(gap, result)
                 return
 
-    def _answered(self, case: TestCase) -> TestCase:
-        """The case with an answer from an accepted solution, if the reference could not
-        give one.
-        """
-        if case.has_answer or self._problem.is_interactive or not self._task.jury:
-            return case
-        result = self._task.jury[0].judge(self._problem).once(case)
-        return case if result.failed else replace(case, answer=result.run.stdout, has_answer=True)
+    def _agreed(self, case: TestCase) -> TestCase | None:
+        """The test with the jury's answer. None if they disagree, which is then recorded."""
+        jury = self._workload.jury
+        hearing = jury.hear(self._as_a_test(case))
+        if hearing.disputing or set(hearing.failing) - self._task.too_slow:
+            self._found.disagreements.append(jury.disagreement(hearing))
+            return None
+        return hearing.case
 
-    def _ask_the_jury(self, case: TestCase, reference_crashed: bool = False) -> bool:
-        """True if every accepted solution passes. Otherwise the disagreement is recorded."""
-        case = replace(
-            self._workload.as_a_test_of(self._task.subtask, case), hash_seed=case.hash_seed
-        )
-        results = {each.name: each.judge(self._problem).decide(case) for each in self._task.jury}
-        dissenters = frozenset(name for name, result in results.items() if result.failed)
-        if not (dissenters or reference_crashed):
-            return True
-        outputs = {name: _output_of(result) for name, result in results.items()}
-        reference = self._problem.reference
-        own = {each.original.text for each in self._task.jury}
-        if reference and not own & {each.text for each in reference.sources}:
-            answer = case.answer[:_SHOWN_OUTPUT_BYTES].decode(errors="backslashreplace")
-            outputs["the reference"] = "(it crashes)" if reference_crashed else answer
-        self._found.disagreements.append(Disagreement(case.input, outputs, dissenters))
-        return False
+    def _is_suspect(self, case: TestCase) -> bool:
+        """True if a sanitizer makes this input suspect, which is then recorded."""
+        suspicions = (each.suspicion(case) for each in self._workload.sanitized_solutions)
+        if suspect := next(filter(None, suspicions), None):
+            self._found.suspect_inputs.append(suspect)
+        return suspect is not None
+
+    def _as_a_test(self, case: TestCase) -> TestCase:
+        test = self._workload.as_a_test_of(self._task.subtask, case)
+        return replace(test, hash_seed=case.hash_seed)
 
     def _as_tests(self, case: TestCase) -> dict[str, TestCase]:
         cases = {}
@@ -196,9 +202,3 @@ class _Searcher:
                 if is_wanted and judge.once(case, executor=self._executor).failed:
                     del self._unbroken[candidate]
                     self._found.suspects[candidate] = Suspicion(gap)
-
-
-def _output_of(result: TestResult) -> str:
-    if result.crashed:
-        return f"({result.verdict.meaning.lower()})"
-    return result.run.stdout[:_SHOWN_OUTPUT_BYTES].decode(errors="backslashreplace")

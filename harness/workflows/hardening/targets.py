@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
 
 from harness.errors import UnusableError
 from harness.execution.executors import LAUNCHES, Executor
@@ -14,6 +16,8 @@ from harness.inputs.text_mutation import TextMutator
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.problem import Problem
 from harness.problems.subtasks import Subtask
+from harness.workflows.hardening.suspects import SanitizedSolution
+from harness.workflows.jury import Jury
 
 WHOLE = ""
 """The name of the only subtask of a problem that has none."""
@@ -30,6 +34,22 @@ class Workload:
     """A problem for each subtask, by name, whose tests a program must pass to earn its points."""
     deadline: float
     """The end of the run by `time.time`, on which the machines of a cluster agree."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The fields alone: another machine makes its own builds."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @cached_property
+    def jury(self) -> Jury:
+        return Jury(self.problem)
+
+    @cached_property
+    def sanitized_solutions(self) -> list[SanitizedSolution]:
+        assert self.problem.tests
+        tests = self.problem.tests.distinct_cases()
+        return [
+            SanitizedSolution(name, judge, tests) for name, judge in self.jury.solutions.items()
+        ]
 
     def seconds_left(self) -> float:
         return self.deadline - time.time()
@@ -82,6 +102,7 @@ def _narrowed(problem: Problem, subtask: Subtask, cases: tuple[TestCase, ...]) -
         generator=_generator(problem, subtask, cases),
         reference=_for_tests_like(cases[-1], problem.reference),
         guesser=None,
+        space=None,
     )
 
 

@@ -1,6 +1,7 @@
 """A problem as the files of an ICPC package."""
 
 import codecs
+import re
 import shlex
 import uuid
 from collections.abc import Iterable, Iterator
@@ -43,6 +44,17 @@ if __name__ == "__main__":
 _COMPILERS = {"c": "cc -std=gnu17", "cpp": "c++ -std=gnu++20"}
 
 
+class _Dumper(yaml.SafeDumper):
+    """A YAML writer that quotes each string which YAML 1.2 reads as a number, such as 1e-06."""
+
+
+_Dumper.add_implicit_resolver(
+    "tag:yaml.org,2002:float",
+    re.compile(r"[-+]?[\d.]+(?:[eE][-+]?\d+)?$|0o[0-7]+$"),
+    list("-+.0123456789"),
+)
+
+
 def package_files(problem: Problem, *, legacy: bool, is_scored: bool) -> Files:
     statement, tests = problem.statement, problem.tests
     assert statement and tests
@@ -82,8 +94,8 @@ def package_files(problem: Problem, *, legacy: bool, is_scored: bool) -> Files:
         about = {"problem_format_version": "2025-09", "type": kind, **about}
         about["limits"] = {"time_limit": seconds, "memory": memory}
     for name, settings in data.settings(flags or []):
-        yield f"data/{name}", yaml.safe_dump(settings, sort_keys=False).encode()
-    yield "problem.yaml", _yaml(about)
+        yield f"data/{name}", _yaml(settings)
+    yield "problem.yaml", _yaml({key: value for key, value in about.items() if value})
     yield (
         f"{'problem_statement' if legacy else 'statement'}/problem.en.tex",
         statement.latex.encode(),
@@ -135,6 +147,15 @@ def _earns_some_points(problem: Problem, name: str, source: Source) -> bool:
         )
         return any(cases and not any(judge.decide(c).failed for c in cases) for cases in groups)
     return False
+
+
+def has_validator_flags(problem: Problem) -> bool:
+    """True if an exported package has to pass flags, such as a tolerance, to its validator."""
+    assert isinstance(problem.runner, BatchRunner) and problem.tests
+    checker = problem.runner.checker
+    return isinstance(checker, Comparison) and bool(
+        _default_validator_flags(checker, problem.tests)
+    )
 
 
 def _default_validator_flags(comparison: Comparison, tests: TestGroup) -> list[str] | None:
@@ -213,4 +234,4 @@ def _file_name(source: Source, name: str) -> str:
 
 
 def _yaml(values: dict[str, Any]) -> bytes:
-    return yaml.safe_dump({k: v for k, v in values.items() if v}, sort_keys=False).encode()
+    return yaml.dump(values, Dumper=_Dumper, sort_keys=False).encode()

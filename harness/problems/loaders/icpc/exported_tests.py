@@ -58,10 +58,11 @@ class ExportedTests:
         """A test's paths under data/. In a scored package a sample is also a secret test, to earn
         points.
         """
-        _, is_sample, inner = f"/{case.name}".partition("/sample/")
-        if is_sample:
+        _, in_a_folder, inner = f"/{case.name}".partition("/sample/")
+        if is_sample := case.is_sample:
+            inner = inner if in_a_folder else case.name.rpartition("/")[2]
             yield "sample/" + valid_name(inner.replace("/", "-"))
-        if self.is_scored and group.name != NO_SUBTASK:
+        if self.is_scored and _earns_points(group):
             inner = case.name.removeprefix("tests/").removeprefix(f"{group.name}/")
             inner = inner.replace("/", "-")
             yield f"secret/{self._folder(group)}/{valid_name(inner)}"
@@ -84,7 +85,7 @@ class ExportedTests:
         2025-09 asks.
         """
         groups = [each for each in self.tests.groups if any(c.has_answer for c in each.cases())]
-        groups = [each for each in groups if each.name != NO_SUBTASK]
+        groups = [each for each in groups if _earns_points(each)]
         if all(float(group.weight).is_integer() for group in groups):
             return {self._folder(group): int(group.weight) for group in groups}
         if self._has_subtasks:
@@ -109,3 +110,14 @@ class ExportedTests:
             if self._has_subtasks:
                 own["input_validator_flags"] = f"--group {group}"
             yield f"secret/{group}/testdata.yaml", own | {"grader_flags": "min"}
+
+
+def has_weights(tests: TestGroup) -> bool:
+    """True if a test set's groups are given shares of the score, so that it is not pass-fail."""
+    groups = list(filter(_earns_points, tests.groups))
+    return len(groups) > 1 and any(group.weight != 1 for group in groups)
+
+
+def _earns_points(group: TestGroup) -> bool:
+    is_only_shown = not group.weight and all(case.is_sample for case in group.cases())
+    return group.name != NO_SUBTASK and not is_only_shown
