@@ -70,7 +70,7 @@ class Tally:
     @property
     def is_repetitive(self) -> bool:
         """True if most of the generator's inputs had been tested already."""
-        return self.counts.repeats > 2 * self.distinct.count
+        return self.counts.repeats > 2 * (self.distinct.count or self.counts.compared)
 
     def short_of_bounds(self, space: InputSpace | None) -> list[str]:
         """The sizes that no input has yet brought past half of their bounds."""

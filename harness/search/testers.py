@@ -79,7 +79,7 @@ class SolutionTester:
         self._repeats_in_a_row = 0
         if self._problem.max_units > 1:  # A user's generator may print more than a file may hold.
             self._test_batch(self._problem.answered(made, None, self._executor), round, report)
-            report.inputs.append(hash(made.text))
+            self._features[key] = ()
             return ()
         # A share of all inputs gets launches anyway.
         executor = self._executor if zlib.crc32(made.text) % _LAUNCH_EVERY else LAUNCHES

@@ -13,7 +13,7 @@ from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.launcher.kernel import landlock_version
 from harness.execution.run.launchers import temporary_folder
 from harness.execution.run.limits import Limits
-from harness.execution.sandbox.confinement import obstacle
+from harness.execution.sandbox.confinement import confines_by_user, obstacle
 
 # Each is aimed at something that the doctor itself has made.
 _ATTEMPTS = {
@@ -24,7 +24,6 @@ _ATTEMPTS = {
 }
 _PROBE = """
 import os, socket, sys
-from harness.execution.sandbox.confinement import confines_by_user
 target, port = sys.argv[1], int(sys.argv[2])
 try:
     exec(sys.argv[3])

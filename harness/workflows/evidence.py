@@ -62,7 +62,7 @@ def of_a_search(problem: Problem, tally: Tally, has_failed: bool) -> Evidence:
     # An interactor that reads no input draws a new secret for each run.
     is_counted = problem.max_units == 1 and not isinstance(problem.generator, NoInput)
     distinct = tally.distinct.count if is_counted else None
-    different = tally.distinct.count if is_counted or _prints_mazes(problem) else counts.checked
+    different = counts.checked if distinct is None else distinct
     is_few = different < ENOUGH_INPUTS and not has_failed
     is_exhaustive = is_few and _has_at_most(space, different)
 
@@ -105,11 +105,6 @@ def of_a_suite(problem: Problem, cases: Iterable[TestCase]) -> Evidence:
     return Evidence(len(by_size), distinct=len(by_size), reached=reached, doubts=tuple(doubts))
 
 
-def _prints_mazes(problem: Problem) -> bool:
-    """True for the maze with a generator of the user's, whose every input holds several."""
-    return problem.max_units > 1 and _has_a_program(problem)
-
-
 def _has_a_program(problem: Problem) -> bool:
     return isinstance(problem.generator, ProgramGenerator)
 
@@ -140,7 +135,7 @@ def _few_inputs(problem: Problem, tally: Tally, different: int) -> Note:
         advice += "." if problem.space else ", or write an input.spec to show that none exist."
     elif problem.reference_limit:
         advice = "Give more --seconds, or widen --reference-limit."
-    inputs = counted(different, "distinct input")
+    inputs = counted(different, f"distinct {problem.unit}")
     return Note(
         NoteCode.FEW_INPUTS,
         f"Only {inputs} could be checked, and a verdict takes {ENOUGH_INPUTS}. {advice}",

@@ -89,13 +89,14 @@ def without_a_failure(
     if not (problem.has_answers or problem.needs_no_answers):
         yield Note(NoteCode.NO_REFERENCE, "There is no reference, so no answers were compared.")
     if tally.is_repetitive and not is_exhaustive:
+        different = tally.distinct.count or counts.compared
         is_seeded = problem.generator.is_repeatable(seed) is not False
         advice = "Widen" if is_seeded else "Seed it from its argument, not from the clock, or widen"
         yield Note(
             NoteCode.GENERATOR_REPEATS,
             f"The generator repeats itself: it made only "
-            f"{counted(tally.distinct.count, 'distinct input')} in "
-            f"{counts.repeats + counts.checked:,} runs. {advice} its ranges, if it can.",
+            f"{counted(different, 'distinct input')} in "
+            f"{counts.repeats + different:,} runs. {advice} its ranges, if it can.",
         )
     has_bounds = Strategy.LARGEST in problem.generator.strategies
     if has_bounds and tally.rounds_ended(Strategy.LARGEST) < FIRST_LARGEST_ROUNDS:

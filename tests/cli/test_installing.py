@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -13,13 +14,25 @@ from tests.support.command import ROOT, write
 from tests.support.mazes import SAMPLE, SOLUTIONS, folder_verdict
 
 
-def installed(requirement, python=sys.executable, borrows_libraries=False):
+def lowest_libraries(pip):
+    """Each library at the lowest version that pyproject.toml allows, if this Python has a wheel."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pins = [each.replace(">=", "==") for each in project["dependencies"]]
+    trial = [*pip, "--dry-run", "--no-deps", "--only-binary", ":all:"]
+    return [
+        pin for pin in pins if not subprocess.run([*trial, pin], capture_output=True).returncode
+    ]
+
+
+def installed(requirement, python=sys.executable, borrows_libraries=False, is_lowest=False):
     subprocess.run([python, "-m", "venv", "--without-pip", "venv"], check=True)
     pip = [sys.executable, "-m", "pip", "--python", "venv/bin/python", "install", "--quiet"]
     if borrows_libraries:  # That is quicker. The long tests install them too.
         pip.append("--no-deps")
         [packages] = Path("venv").glob("lib/*/site-packages")
         write(packages / "libraries.pth", sysconfig.get_path("purelib"))
+    if is_lowest:
+        pip += lowest_libraries(pip)
     subprocess.run([*pip, "--no-compile", requirement], check=True)
     env = os.environ | {"PATH": f"{Path('venv/bin').resolve()}:{os.environ['PATH']}"}
     env.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -51,22 +64,26 @@ def test_from_a_wheel(wheel):
 
 @pytest.mark.long
 @pytest.mark.needs("git", "micromamba")
-def test_in_a_conda_forge_python_which_lacks_parts_of_os(wheel, tmp_path):
+@pytest.mark.parametrize("python", ["python=3.11.0", "python"], ids=["oldest", "newest"])
+def test_the_main_jobs_run_with_the_lowest_libraries_that_are_allowed(python, wheel, tmp_path):
+    """conda-forge's Pythons also lack parts of `os`."""
     create = ["micromamba", "create", "-y", "-q", "-p", tmp_path / "conda", "-c", "conda-forge"]
-    subprocess.run([*create, "python=3.13"], check=True)
-    run, solutions = installed(wheel, tmp_path / "conda/bin/python")
+    subprocess.run([*create, python], check=True)
+    run, solutions = installed(wheel, tmp_path / "conda/bin/python", is_lowest=True)
     report = run("stress", solutions / "wrong_answer/swapped_hands.py")
     assert report["counterexample"]["input"].startswith("1\n4 3\n")
     example = ROOT / "examples/max-subarray"
     tools = "--generator", example / "gen.py", "--reference", example / "brute.cpp"
     assert run("stress", example / "sol.cpp", *tools)["counterexample"]["input"].startswith("3\n")
-    assert [row["verdict"] for row in run("grade", solutions / "accepted")["submissions"]] == [
-        "AC"
-    ] * 4
+    assert run("stress", ROOT / "examples/best-pair/sol.py")["verdict"] == "WA"
+    for page in (ROOT / "tests/statements/pages").glob("*.html"):
+        subprocess.run(["venv/bin/candycorn", "learn", page], check=True)
+    rows = run("grade", solutions / "accepted", "--report", "out")["submissions"]
+    assert [row["verdict"] for row in rows] == ["AC"] * 4
 
 
 def test_a_python_without_the_optional_parts_of_os_runs_programs():
-    start = "import os, harness.cli; vars(os).pop('memfd_create', 0); harness.cli.main()"
+    start = "import os, harness.cli; del os.memfd_create, os.O_PATH; harness.cli.main()"
     command = [sys.executable, "-c", start, "diff", SOLUTIONS["flat_grid"]]
     assert subprocess.run(command, input=SAMPLE.encode()).returncode == 0
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from harness.cli import INCONCLUSIVE
 from tests.support import mazes
-from tests.support.command import candycorn, contents, found, write, write_all
+from tests.support.command import candycorn, contents, found, passing_status, write, write_all
 from tests.support.problems import CAPPED, SAMPLE, SPEC, SUM, TO_STRESS
 
 SWAPPED = mazes.SOLUTIONS["swapped_hands"]
@@ -33,7 +34,7 @@ def test_stress_needs_no_options_beside_a_spec_and_a_brute_force(parts, solution
 def test_the_solutions_folder_comes_before_the_current_one():
     write_all(".", {"input.spec": SPEC, "brute.py": "print(0)"})
     write_all("a", TO_STRESS | {"sol.py": SUM})
-    assert candycorn("stress", "a/sol.py", "--seconds", 0).status == 0
+    assert candycorn("stress", "a/sol.py", "--seconds", 0).status == INCONCLUSIVE
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,7 @@ def test_the_solutions_folder_comes_before_the_current_one():
 def test_every_command_uses_the_folder_and_says_so(command):
     write_all(".", TO_STRESS | SAMPLE | {"sol.py": SUM, "submissions/accepted/a.py": SUM})
     result = candycorn(*command.split())
-    assert result.status == 0, result.err
+    assert result.status == passing_status(command), result.err
     assert problem_line(result).startswith("Problem: this folder, with ")
 
 
@@ -103,7 +104,9 @@ def test_test_stress_and_grade_use_the_same_checker():
         write("class/ann.py", text)
         for command in "test class/ann.py", "stress class/ann.py --seconds 0", "grade class":
             options = [] if command.startswith("test") else ["--shrink-seconds", 0]
-            assert candycorn(*command.split(), *options).status == status, command
+            assert candycorn(*command.split(), *options).status == (
+                status or passing_status(command)
+            )
 
 
 PLANTED = {
@@ -147,6 +150,8 @@ def test_a_whole_suite_in_the_folder_keeps_its_weights():
     write("tests/weights.toml", "a = 10\nb = 90")
     assert candycorn("grade", write("s.py", CAPPED), "--json").rows["s.py"]["score"] == 10
     write_all("sample", SAMPLE)
+    assert candycorn("grade", "s.py", "--json").rows["s.py"]["score"] == 10
+    write_all("extra", SAMPLE)
     result = candycorn("grade", "s.py")
     assert (result.status, 'tests = "tests"' in result.err) == (2, True)
 
@@ -174,3 +179,29 @@ def test_init_overwrites_nothing_and_its_files_change_nothing():
     write_all("q", SAMPLE | {"sol.py": SUM})
     assert candycorn("init", "q").status == 0
     assert candycorn("grade", "q/sol.py", "-p", "q").status == 0
+
+
+@pytest.mark.parametrize("part", ["interactor.py", "checker.py"])
+def test_an_interactor_or_a_checker_makes_a_folder_a_problem(part):
+    write(part, "import sys\nprint(sys.argv[1])")
+    assert "maze" not in candycorn("solve").err.partition("\n")[0]
+
+
+def test_a_stress_loop_does_not_make_a_folder_a_problem():
+    write("check.py", "print('all is well')")
+    assert "maze" in problem_line(candycorn("gen"))
+
+
+@pytest.mark.parametrize("has_a_folder", [False, True])
+def test_zeros_on_a_maze_that_nobody_named_are_no_marks(has_a_folder):
+    write("dl/Ann_1_assignsubmission_file/main.py", SUM)
+    write("sheet.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Ann,,100\n")
+    if has_a_folder:
+        write_all("sums/tests", SAMPLE)
+    grading = "grade", "dl", "--report", "out", "--shrink-seconds", 0
+    sheet = () if has_a_folder else ("--gradebook", "sheet.csv")
+    result = candycorn(*grading, *sheet)
+    assert (result.status, "-p maze" in result.err) == (2, True)
+    assert ("-p sums" in result.err) == has_a_folder
+    assert [path.name for path in Path("out").glob("[!.]*")] == []
+    assert candycorn(*grading, *sheet, "-p", "maze").status == 1

@@ -101,7 +101,8 @@ def test_stress_needs_no_reference_and_shows_the_transcript(interactor):
     assert (example["input"], example["transcript"][:9]) == ("21\n", "> 10\n< >\n")
     right = write(*c(BEHAVIOURS["right"][1]))
     assert passed_of(right) == (2, 2)
-    assert candycorn("stress", right, "-p", ".", "--seconds", 0.3, "--json").json["verdict"] == "AC"
+    report = candycorn("stress", right, "-p", ".", "--seconds", 0.3, "--json").json
+    assert report["verdict"] == ("AC" if report["distinct"] >= 30 else "INC")
 
 
 def test_a_suite_for_an_interactor_needs_no_reference():

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from harness.cli import INCONCLUSIVE
 from harness.execution.executors import ALONE, LAUNCHES
 from harness.execution.run.launchers import close_launchers, warm_up
 from harness.execution.run.limits import Limits
@@ -167,7 +168,7 @@ def test_sanitize_finds_a_read_out_of_bounds_that_leaves_the_answer_right():
     text = SOLUTIONS["flat_grid"].read_text()
     peek = "static volatile int seen[4]; if (seen[width] == 12345) return 1;\n        printf("
     solution = write("sol.c", text.replace("        printf(", peek))
-    assert candycorn("stress", solution, "--seconds", 0).status == 0
+    assert candycorn("stress", solution, "--seconds", 0).status == INCONCLUSIVE
     report = found(solution, "--sanitize")
     assert report["verdict"] == "RTE"
     assert "index 4 out of bounds" in report["counterexample"]["crash"]["cause"]

@@ -4,17 +4,27 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from tests.support.command import ROOT, candycorn, write
+from tests.support.kernels import become_linux_4_14
 from tests.support.mazes import SOLUTIONS
 
 
 @pytest.mark.needs("git")
 @pytest.mark.long
-def test_the_scripts_in_the_docs_grade_a_submission(wheel, tmp_path):
+@pytest.mark.parametrize("kernel", [None, become_linux_4_14][: 1 if os.geteuid() else 2])
+def test_the_scripts_in_the_docs_grade_a_submission(wheel, kernel, monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)  # As open as the folders on Gradescope are.
+        monkeypatch.chdir(folder)
+        check_the_scripts(wheel, kernel, Path(folder))
+
+
+def check_the_scripts(wheel, kernel, tmp_path):
     setup, run = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/gradescope.md").read_text(), re.S)
     write("bin/apt-get", "#!/bin/sh\n").chmod(0o755)  # A test must not change the machine.
     write("bin/python3.11", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n').chmod(0o755)
@@ -23,8 +33,10 @@ def test_the_scripts_in_the_docs_grade_a_submission(wheel, tmp_path):
     write("autograder/submission/maze.py", SOLUTIONS["swapped_hands"].read_bytes())
     shutil.copy(wheel, "autograder/source")
     env = os.environ | {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", "PIP_COMPILE": "0"}
-    for script in "source/setup.sh", "run_autograder":
-        subprocess.run([f"autograder/{script}"], env=env, check=True)
+    os.mkdir("autograder/results")
+    subprocess.run(["autograder/source/setup.sh"], env=env, check=True)
+    env["PATH"] = "/usr/bin:/bin"
+    subprocess.run(["autograder/run_autograder"], env=env, preexec_fn=kernel, check=True)
 
     results = json.loads(Path("autograder/results/results.json").read_text())
     assert (results["output_format"], results["score"]) == ("text", 0)

@@ -120,7 +120,8 @@ def test_an_interactor_that_draws_its_own_secret_needs_no_generator():
     report = stress("--seconds", 120, "-p", ".")
     assert (report["verdict"], "> ! 7" in report["counterexample"]["transcript"]) == ("WA", True)
     report = stress("--seconds", 0.5, "-p", ".", solution="right.py")
-    assert (report["verdict"], report["checked"] > 1) == ("AC", True)
+    assert (report["counterexample"], report["checked"] > 1) == (None, True)
+    assert report["verdict"] == ("AC" if report["checked"] >= 30 else "INC")
 
 
 def test_an_interactor_that_reads_its_input_still_needs_a_generator():

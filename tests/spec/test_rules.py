@@ -54,7 +54,7 @@ def test_a_rule_validates_generates_and_shrinks(name):
 )
 def test_a_rule_is_met_at_the_bounds_too(name):
     generator = SpecGenerator(SpecValidator(name, spec(*RULES[name][0])))
-    assert b"".join(generator.largest_input(1)).split()[0] == b"900"
+    assert b"".join(generator.largest_input(1).chunks).split()[0] == b"900"
 
 
 _LAYOUT = "n m\na[n]\nrepeat m:\n  x y\nrepeat n:\n  row"

@@ -128,7 +128,7 @@ def test_learn_finds_the_layout_and_the_rules(name, lines):
     texts = [text for seed in (1, 2, 3) for text in generated(name, seed, Strategy.SMALL)[1]]
     write_all("samples", {f"{n}.in": text.replace(b"\n", b"\r\n") for n, text in enumerate(texts)})
     draft = candycorn("learn", "samples").out
-    assert [line for line in [*lines, "observed"] if line not in draft] == []
+    assert [line for line in [*lines, "from samples"] if line not in draft] == []
 
 
 def test_learn_says_when_no_layout_fits():

@@ -81,6 +81,11 @@ def _in_this_process(arguments, stdin, env):
     return Result(done.exit_code, done.stdout_bytes.decode(), done.stderr_bytes.decode())
 
 
+def passing_status(command):
+    """The status for a right solution. A search that is given no time cannot accept it."""
+    return cli.INCONCLUSIVE if command.startswith("stress") else cli.RIGHT
+
+
 def found(solution, *options):
     """What `stress` reports on a solution that is wrong, however slow the machine."""
     return candycorn("stress", solution, *UNHURRIED, *options, "--json").json

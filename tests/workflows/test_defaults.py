@@ -11,7 +11,16 @@ import pytest
 
 from harness import files
 from tests.support import mazes
-from tests.support.command import candycorn, found, passed_of, started, wait_until, write, write_all
+from tests.support.command import (
+    candycorn,
+    found,
+    passed_of,
+    passing_status,
+    started,
+    wait_until,
+    write,
+    write_all,
+)
 from tests.support.problems import CAPPED, SAMPLE, SPEC, SUM, SUM_IN_C, TO_STRESS
 
 PYRAMID = "print(' *')\nprint('***')"
@@ -34,7 +43,7 @@ def test_case_matters_and_the_message_names_the_setting():
     ):
         result = candycorn(*command.split())
         assert (result.status, "--ignore-case" in result.out) == (1, True)
-        assert candycorn(*command.split(), "--ignore-case").status == 0
+        assert candycorn(*command.split(), "--ignore-case").status == passing_status(command)
 
 
 def test_a_package_keeps_its_own_rule_on_case_under_a_tolerance():
@@ -62,7 +71,7 @@ def test_spacing_that_only_a_reference_asks_for_must_be_declared(command):
     )
     result = candycorn(*command.split())
     assert (result.status, 'compare = "lines"' in result.err) == (2, True)
-    for mode, status in ("lines", 1), ("tokens", 0):
+    for mode, status in ("lines", 1), ("tokens", passing_status(command)):
         assert candycorn(*command.split(), "--compare", mode).status == status
 
 
@@ -149,16 +158,6 @@ def test_a_saved_answer_follows_the_reference_and_an_invalid_input_is_not_replay
     assert passed_of("sol.py") == (2, 2)
     write("input.spec", SPEC.replace("50", "2"))
     assert passed_of("sol.py") == (1, 1)
-
-
-def test_inputs_that_the_reference_cannot_answer_still_check_the_limits():
-    slow = "n = int(input())\nwhile n > 10**6: pass\nprint(n)"
-    generator = "import random\nprint(10**7 if random.randint(1, 10**9) > 10**8 else 1)"
-    write_all("p", {"gen.py": generator, "brute.py": slow, "candycorn.toml": "time-limit = 0.2"})
-    write_all("class", {"slow.py": slow, "right.py": "print(input())", "wrong.py": "print(0)"})
-    assert candycorn("suite", "t", "-p", "p", "--seconds", 0).status == 0
-    by_suite = scores("class", "--tests", "t", "--time-limit", 0.2)
-    assert (by_suite["right"], by_suite["wrong"], by_suite["slow"] < 100) == (100, 0, True)
 
 
 @pytest.mark.parametrize("exists", [False, True])

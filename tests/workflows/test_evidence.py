@@ -38,7 +38,7 @@ def test_an_answer_may_be_empty_on_some_inputs():
 @pytest.mark.parametrize("value", ["7", "int(time.time()) // 9999"])
 def test_a_generator_that_repeats_itself_is_noted_and_no_seed_is_promised(value):
     result = stressed(gen=f"import time\nprint({value})")
-    assert (result.json["verdict"], result.json["distinct"]) == ("AC", 1)
+    assert (result.json["verdict"], result.json["distinct"]) == ("INC", 1)
     assert result.json["checked"] <= 1
     assert "generator-repeats" in result.json["note_codes"]
     assert not promises_a_seed(result)
@@ -52,7 +52,7 @@ def test_a_seed_is_promised_only_where_it_decides_the_inputs():
 def test_few_inputs_and_few_tiny_mazes_are_noted():
     assert stressed(seconds=0).json["note_codes"] == ["few-inputs"]
     result = candycorn("stress", SOLUTIONS["flat_grid"], "-p", "maze", "--seconds", 0, "--json")
-    assert result.json["note_codes"] == ["inputs-left-out"]
+    assert result.json["note_codes"] == ["inputs-left-out", "few-inputs"]
 
 
 def test_full_range_inputs_come_from_the_start():
@@ -107,7 +107,7 @@ def test_a_checker_that_cannot_reject_gives_no_verdict():
     assert (report["verdict"], "accepts every wrong output" in report["message"]) == ("JE", True)
 
 
-@pytest.mark.parametrize(("ending", "status"), [("print(int(got != n))", 2), ("exit(got != n)", 0)])
+@pytest.mark.parametrize(("ending", "status"), [("print(int(got != n))", 2), ("exit(got != n)", 4)])
 def test_a_checker_that_rejects_only_malformed_outputs_is_refused(ending, status):
     reads = "import sys\nn, got = (open(name).read().strip() for name in sys.argv[1:3])\n"
     write("check.py", f"{reads}if not got.isdigit(): exit(1)\n{ending}")

@@ -140,7 +140,8 @@ def test_init_takes_a_page_from_a_pipe_and_overwrites_nothing():
     write("sums/sample/1.ans", "kept\n")
     assert candycorn("init", "sums", "--statement", "-", stdin=page).status == 0
     files = contents("sums")
-    assert (files["sample/1.in"], files["sample/1.ans"]) == (b"3\n1 2 3\n", b"kept\n")
+    assert (files["sample/2.in"], files["sample/1.ans"]) == (b"3\n1 2 3\n", b"kept\n")
+    assert "sample/1.in" not in files
     assert b"\ntime-limit = 1.5 " in files["candycorn.toml"]
     assert candycorn("learn", "sums/statement.html").out.encode() == files["input.spec"]
 

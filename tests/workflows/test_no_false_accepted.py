@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.cli import INCONCLUSIVE
 from tests.support.budgets import given_seconds
 from tests.support.command import candycorn, found, notes_of, write, write_all
 from tests.support.problems import CAPPED, SAMPLE, SPEC, SUM, TO_STRESS
@@ -39,7 +40,7 @@ def test_a_reference_that_fails_a_sample_is_a_judge_error():
 def test_a_sample_that_is_beyond_the_brute_force_is_not_held_against_it():
     write_all(".", {"input.spec": SPEC, "brute.py": f"{SUM[:-1]} % 1000)", "sol.py": SUM})
     write_all(".", {"1.in": "999 999", "1.ans": "1998"})
-    assert candycorn("stress", "sol.py", "--seconds", 0).status == 0
+    assert candycorn("stress", "sol.py", "--seconds", 0).status == INCONCLUSIVE
 
 
 def test_a_program_that_fails_once_in_a_hundred_runs_is_flaky():

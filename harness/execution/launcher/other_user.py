@@ -39,7 +39,7 @@ class OtherUser:
         ]
 
     def lend(self, streams: list[int]) -> None:
-        """Let this user into the folders of one run, and reopen its streams, as /dev/stdout does."""
+        """Let this user into the folders of one run, and open its streams as /dev/stdout."""
         for stream in streams:
             if os.readlink(f"/proc/self/fd/{stream}").startswith("pipe:"):
                 os.fchown(stream, self._id, -1)

@@ -7,7 +7,7 @@ from harness.problems.location import Location
 from harness.problems.maze.coverage import gaps
 from harness.problems.maze.loader import load_maze
 from harness.problems.maze.suite import built_in_suite
-from harness.problems.test_files import as_files, read_tests
+from harness.problems.test_files import as_files, read_tests, with_answers
 from harness.problems.test_sets import declared_test_set
 from tests.support.command import candycorn, contents, write
 from tests.support.mazes import SAMPLE, SAMPLE_ANSWER, SOLUTIONS
@@ -36,7 +36,8 @@ HASHES = {
 
 
 def users_suite(folder):
-    return read_tests(declared_test_set(folder, Location()), load_maze(Needs(()))).tests
+    problem = read_tests(declared_test_set(folder, Location()), load_maze(Needs(())))
+    return with_answers(problem, tries_unanswered=False).tests
 
 
 def test_the_suite_never_changes_unseen():

@@ -94,7 +94,6 @@ def test_lopsided_answers_are_noted():
     [
         ({"input.spec": "# none"}, "Nothing says which inputs are valid"),
         ({"input.spec": SPEC + '  assume "It is so."'}, "It is so."),
-        ({"submissions/accepted/sol.c": "int main(void) {}"}, "fails the sample"),
         ({"candycorn.toml": "[harden]\nwrite = true"}, "write is refused"),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from benchmarks import peers
-from tests.support.command import ROOT, candycorn, contents
+from tests.support.command import ROOT, candycorn, contents, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS, folder_verdict, text_of
 
 
@@ -62,6 +62,31 @@ def test_a_package_is_read_back_with_the_same_verdicts(version):
         path.parent.name for path in SOLUTIONS.values()
     }
     assert candycorn("audit", "--problem", package).status == 0
+
+
+THIRDS = {
+    "input.spec": "n\nwhere\n  1 <= n <= 99",
+    "candycorn.toml": "tolerance = 1e-6",
+    "submissions/accepted/long.py": "print(int(input()) / 3)",
+    "submissions/accepted/short.py": "print(f'{int(input()) / 3:.7f}')",
+    "submissions/wrong_answer/rough.py": "print(f'{int(input()) / 3:.2f}')",
+}
+
+
+def test_a_tolerance_is_a_string_in_2025_09_and_where_domjudge_reads_it_in_legacy():
+    write_all("p", THIRDS)
+    assert "--format legacy" in candycorn("export", "new", "-p", "p").err
+    assert "- '1e-06'\n" in Path("new/data/secret/test_group.yaml").read_text()
+    assert candycorn("export", "old", "-p", "p", "--format", "legacy").status == 0
+    flags = yaml.safe_load(Path("old/problem.yaml").read_text())["validator_flags"]
+    assert "float_absolute_tolerance 1e-06 float_relative_tolerance 1e-06" in flags
+
+
+@pytest.mark.long
+def test_bapctools_applies_the_tolerance():
+    assert candycorn("export", "thirds", "-p", write_all("p", THIRDS)).status == 0
+    peers.prefer_cpython(Path())
+    subprocess.run([peers.tool("bt"), "run", "--no-generate", "--no-bar"], cwd="thirds", check=True)
 
 
 @pytest.mark.long
