@@ -129,8 +129,8 @@ class InputSpace(Protocol):
     def sizes_of(self, text: bytes) -> Sizes:
         """The sizes of a valid input."""
 
-    def short_of_bounds(self, sizes: Sizes) -> list[str]:
-        """The names whose sizes are at most half of what they may be."""
+    def short_of_bounds(self, sizes: Sizes, share: float) -> list[str]:
+        """The names whose sizes are below this share of what they may be."""
 
     def is_near_the_size_limit(self, text: bytes) -> bool:
         """True for an input of at least half the limit on size, which holds whatever the bounds."""

@@ -80,6 +80,8 @@ def _closing_line(evidence: Evidence) -> str:
         sentences.append("The spec allows no others.")
     elif tokens := evidence.largest_compared:
         sentences.append(f"The largest that was compared has {counted(tokens, 'token')}.")
+    if evidence.is_limited:
+        sentences.append("Inputs outside --reference-limit were run, but not compared.")
     sentences += [
         f"Answers were compared up to {name} = {reach.compared:,}, and it ran up to {reach.run:,}."
         for name, reach in evidence.reached.items()

@@ -20,7 +20,7 @@ from harness.search.testers import SolutionTester
 FIRST_LARGEST_ROUNDS = 3
 """The number of rounds at the bounds that every search should have time for."""
 
-_CLOSING_SHARE, _GRACE_SECONDS = 0.3, 1.5
+_CLOSING_SHARE, _GRACE_SECONDS, _NEAR_A_BOUND = 0.3, 1.5, 0.75
 _AFTER_EVERY_ROUND = 2**62
 
 
@@ -56,14 +56,18 @@ class _Closing:
     @property
     def is_needed(self) -> bool:
         can_aim = Strategy.LARGEST in self._worker.generator.strategies
-        return bool(self._tally.postponed or (can_aim and self._tally.short_of_bounds(self._space)))
+        return bool(self._tally.postponed or (can_aim and self._short_sizes))
+
+    @property
+    def _short_sizes(self) -> list[str]:
+        return self._tally.short_of_bounds(self._space, _NEAR_A_BOUND)
 
     def reach_the_bounds(self, has_failed: Callable[[], object]) -> None:
         """Ask the generator for each size that is still short of its bound, and test its inputs."""
         tally, worker = self._tally, self._worker
-        for name in tally.short_of_bounds(self._space):
+        for name in self._short_sizes:
             inputs = worker.generator.inputs_toward_bound(name, self._request(0))
-            while name in tally.short_of_bounds(self._space) and not has_failed():
+            while name in self._short_sizes and not has_failed():
                 if not (made := next(inputs, None)):
                     tally.out_of_reach.add(name)
                     break

@@ -72,11 +72,11 @@ class Tally:
         """True if most of the generator's inputs had been tested already."""
         return self.counts.repeats > 2 * (self.distinct.count or self.counts.compared)
 
-    def short_of_bounds(self, space: InputSpace | None) -> list[str]:
-        """The sizes that no input has yet brought past half of their bounds."""
+    def short_of_bounds(self, space: InputSpace | None, share: float) -> list[str]:
+        """The sizes that no input has yet brought to this share of their bounds."""
         if not space or self.sizes.is_near_the_limit:
             return []
-        return space.short_of_bounds(self.sizes.run)
+        return space.short_of_bounds(self.sizes.run, share)
 
     def most_tokens(self) -> int:
         """The number of tokens in the largest input whose answers were compared."""

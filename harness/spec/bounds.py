@@ -105,8 +105,18 @@ class Bounds(Intervals):
 
     @cached_property
     def size_bounds(self) -> dict[str, int]:
-        """The upper bound of each size that has a name in the spec."""
-        return {name: int(self.ranges[name][HIGH]) for name in self.sizes if not is_hidden(name)}
+        """The upper bound of each size that has a name in the spec.
+
+        A limit on a total bounds its rows too: `sum(n) <= 90` with `n >= 3` allows only 30 cases.
+        """
+
+        def bound(name: str) -> int:
+            shared = self.limits(name, HIGH, shared=True) if name in self.outer_counts else []
+            return min(
+                each for each in (int(self.ranges[name][HIGH]), *shared) if type(each) is int
+            )
+
+        return {name: bound(name) for name in self.sizes if not is_hidden(name)}
 
     def sizes_in(self, values: Values) -> dict[str, int]:
         """The greatest value, or length, that each of those sizes has in an input."""

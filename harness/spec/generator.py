@@ -75,7 +75,7 @@ class SpecGenerator(Generator):
 
     def inputs_toward_bound(self, name: str, request: Request) -> Iterator[Generated]:
         for design in designs_toward_bound(self.validator.bounds, name):
-            if made := self._to_design(design, MAX_VALUES, request, fills_the_limit=True):
+            if made := self._to_design(design, MAX_VALUES, request, falls_gently=True):
                 yield made
 
     def generate(self, request: Request) -> Iterator[Generated]:
@@ -213,10 +213,10 @@ class SpecGenerator(Generator):
                 yield made
 
     def _to_design(
-        self, design: Design, size: int, request: Request, fills_the_limit: bool = False
+        self, design: Design, size: int, request: Request, falls_gently: bool = False
     ) -> Generated | None:
         designed = self._sampler.in_design(
-            design, size, request.rng, request.executor, fills_the_limit=fills_the_limit
+            design, size, request.rng, request.executor, falls_gently=falls_gently
         )
         if not designed:
             return None

@@ -10,6 +10,7 @@ from harness.errors import UnusableError
 from harness.execution.executors import LAUNCHES, Executor
 from harness.inputs.parts import Generated, InvalidInputError
 from harness.shrinking.state import Recipe
+from harness.spec.bounds import MAX_VALUES
 from harness.spec.column import RejectedError, TooLargeError
 from harness.spec.designs import Design, DesignedDrawing
 from harness.spec.drawing import Drawing, Plan
@@ -87,11 +88,12 @@ class Sampler:
         rng: Random,
         executor: Executor = LAUNCHES,
         *,
-        fills_the_limit: bool = False,
+        falls_gently: bool = False,
     ) -> Designed | None:
         """The largest valid input in this design up to `size`, or None.
 
-        `fills_the_limit` comes close to the limit on size, where the bounds multiply past it.
+        A rejected input is drawn again at a third of the size. `falls_gently` takes smaller steps
+        at first, and for as long as only the limit on size is in the way.
         """
 
         def attempt(size: int) -> Values | None:
@@ -104,7 +106,8 @@ class Sampler:
             if values := attempt(size):
                 return Designed(values, is_cut_down)
             size, is_cut_down = min(size, self.largest_count), True
-            size = size * 4 // 5 if fills_the_limit and self._was_too_large else size // 3
+            is_near = self._was_too_large or size > 2 * min(self.largest_count, MAX_VALUES) // 3
+            size = size * 4 // 5 if falls_gently and is_near else size // 3
         return Designed(trial, is_cut_down) if trial else None
 
     def generated(self, values: Values, seed: int, is_largest: bool = False) -> Generated:

@@ -38,11 +38,11 @@ class SpecSpace:
     def sizes_of(self, text: bytes) -> Sizes:
         return self.validator.sizes_of(text)
 
-    def short_of_bounds(self, sizes: Sizes) -> list[str]:
+    def short_of_bounds(self, sizes: Sizes, share: float) -> list[str]:
         return [
             name
             for name, bound in self.size_bounds.items()
-            if bound > 0 and 2 * sizes.get(name, 0) <= min(bound, MAX_VALUES)
+            if sizes.get(name, 0) < share * min(bound, MAX_VALUES)
         ]
 
     def is_near_the_size_limit(self, text: bytes) -> bool:

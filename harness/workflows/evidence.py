@@ -18,6 +18,7 @@ from harness.search.tally import Tally
 from harness.workflows.notes import Note, NoteCode
 
 ENOUGH_INPUTS = 30
+ENOUGH_OF_A_BOUND = 0.5
 
 _SECONDS_TO_COUNT_INPUTS = 0.5
 
@@ -45,6 +46,8 @@ class Evidence:
     largest_compared: int | None = None
     """The number of tokens in the largest input whose answers were compared."""
     reached: Mapping[str, Reach] = field(default_factory=dict)
+    is_limited: bool = False
+    """True if answers were compared only within --reference-limit."""
     is_exhaustive: bool = False
     """True if the few inputs that were checked are all the valid ones."""
     doubts: tuple[Note, ...] = ()
@@ -71,7 +74,8 @@ def of_a_search(problem: Problem, tally: Tally, has_failed: bool) -> Evidence:
         doubts.append(_few_inputs(problem, tally, different))
     if not has_failed:
         doubts += _range_from_samples(space)
-    if space and not (has_failed or is_exhaustive) and (short := tally.short_of_bounds(space)):
+    short = tally.short_of_bounds(space, ENOUGH_OF_A_BOUND)
+    if space and short and not (has_failed or is_exhaustive):
         lacked_time = not (set(short) <= tally.out_of_reach or _has_a_program(problem))
         doubts.append(_out_of_reach(problem, space, tally.sizes.run, short, lacked_time))
 
@@ -83,6 +87,7 @@ def of_a_search(problem: Problem, tally: Tally, has_failed: bool) -> Evidence:
         has_compared=counts.compared > 0,
         largest_compared=tally.most_tokens() if counts.compared else None,
         reached=_reached(space, tally.sizes),
+        is_limited=problem.reference_limit is not None,
         is_exhaustive=is_exhaustive,
         doubts=tuple(doubts),
     )
@@ -100,7 +105,7 @@ def of_a_suite(problem: Problem, cases: Iterable[TestCase]) -> Evidence:
                 with suppress(InvalidInputError):  # A sample may be outside --reference-limit.
                     sizes.add_input(space.sizes_of(case.input), case.has_answer)
         reached = _reached(space, sizes)
-        if short := space.short_of_bounds(sizes.run):
+        if short := space.short_of_bounds(sizes.run, ENOUGH_OF_A_BOUND):
             doubts.append(_out_of_reach(problem, space, sizes.run, short, lacked_time=False))
     return Evidence(len(by_size), distinct=len(by_size), reached=reached, doubts=tuple(doubts))
 
