@@ -2,4 +2,4 @@
 changes.
 """
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
