@@ -31,7 +31,8 @@ _CLUTTER = re.compile(
 )
 _NAME_IS_UTF8, _MAX_LINK_BYTES = 0x800, 4096
 _REPORT_FILES = re.compile(
-    r"\.candycorn|\.partial-.*|students|sources|index\.html|results\.json|feedback\.zip|\w+\.csv"
+    r"\.candycorn|\.partial-.*|students|teacher|sources|index\.html|results\.json|feedback\.zip"
+    r"|\w+\.csv"
 )
 _ESCAPED_BYTE = "%[89a-f][0-9a-f]"
 _TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")

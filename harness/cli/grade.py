@@ -1,5 +1,6 @@
 """A teacher's command: grade."""
 
+import os
 import shlex
 import sys
 from contextlib import nullcontext
@@ -25,15 +26,18 @@ from harness.problems.explanations import counted
 from harness.problems.loaders.discovery import problem_folders_here
 from harness.problems.loaders.needs import Needs
 from harness.problems.loaders.problem_sets import demand_one_problem
-from harness.problems.location import Location
+from harness.problems.location import MAZE, Location
 from harness.problems.problem import Problem
 from harness.reports import gradescope as gradescope_format
 from harness.reports.json_output import gradebook_json
-from harness.reports.privacy import Shown, for_the_student, who_sees_what
+from harness.reports.privacy import for_the_student, who_sees_what
 from harness.reports.tables import grade_sections, grade_table, leniency_lines
 from harness.submissions.course_systems import Course
+from harness.submissions.failures import Shown
 from harness.submissions.grades import Gradebook, Scoring
 from harness.submissions.marks import Marking, OnConflict
+from harness.submissions.overrides import read_overrides
+from harness.submissions.overriding import with_overrides
 from harness.submissions.roster import Submission, as_one_submission, gather
 from harness.submissions.sheets import Sheet
 from harness.workflows import grade as grading
@@ -65,6 +69,7 @@ _NEEDS = Needs(
     "--gradebook FILE", options.FILE_TO_READ, "Fill in this sheet from Moodle or Canvas."
 )
 @options.valued("--assignment NAME", str, "Its column, if Canvas's sheet has several.")
+@options.valued("--overrides FILE", options.FILE_TO_READ, "A CSV that chooses files or sets marks.")
 @options.flag("--keep-marks", "Leave a different mark that is already in the sheet.")
 @options.flag("--overwrite-marks", "Replace a different mark that is already in the sheet.")
 @options.flag("--match-by-id", "Fill in the sheet although its names differ from the download's.")
@@ -85,6 +90,7 @@ def grade(
     report: Path | None,
     gradebook: Path | None,
     assignment: str | None,
+    overrides: Path | None,
     keep_marks: bool,
     overwrite_marks: bool,
     match_by_id: bool,
@@ -120,6 +126,9 @@ def grade(
         [as_one_submission(paths, encoding)] if gradescope else gather(paths, encoding, course)
     )
     _suggest_an_encoding(submissions)
+    names = [name or _name_of(chosen.location) for name, chosen in problems.items()]
+    if overrides := overrides or _earlier_overrides(report):
+        submissions = with_overrides(submissions, read_overrides(overrides, names), sheet)
     marking = Marking.of(sheet, submissions, on_conflict, match_by_id) if sheet else None
 
     jobs = jobs or available_cores()
@@ -127,19 +136,19 @@ def grade(
     _demand_weights(problems)
     submission_judges = {}
     thoroughness = Thoroughness() if scoring == Scoring.BY_TEST else Thoroughness(timeouts=1)
-    for name, chosen in problems.items():
+    for (name, chosen), full_name in zip(problems.items(), names, strict=True):
         problem = chosen.load_for_submissions(
             _NEEDS,
             run_elsewhere=bool(scheduler),
             sanitize=sanitize,
-            outputs=[report, gradescope, gradebook],
+            outputs=[report, gradescope, gradebook, overrides],
         )
         with reporting_a_disagreement("Nothing is graded.", as_json):
             problem = _with_tests_for_marks(problem)
         weight = 1 if chosen.settings.weight is None else chosen.settings.weight
-        pool = pool_for(problem) if report else ()
+        pool = pool_for(problem) if report or gradescope else ()
         submission_judges[name] = SubmissionJudge(
-            problem, shrink_seconds, spare_cores, thoroughness, weight, pool
+            problem, shrink_seconds, spare_cores, thoroughness, weight, pool, full_name
         )
         if not (name or chosen.settings.tests):
             demand_one_problem(
@@ -163,7 +172,7 @@ def grade(
             _demand_that_the_maze_is_meant(chosen.location, book, fills_a_sheet=bool(sheet))
         if folder:
             is_moodle = any(each.system == "moodle" for each in submissions)
-            lines = folder.write(book, shown, marking, is_moodle)
+            lines = folder.write(book, shown, marking, is_moodle, overrides)
             if book.reused:
                 note(f"Kept {counted(book.reused, 'result')} from an earlier run.")
             note("\n".join([*lines, *(marking.remarks() if marking else ())]))
@@ -171,6 +180,26 @@ def grade(
         if gradescope:
             _write_for_gradescope(gradescope, book, shown)
         return exit_status(each.result.verdict for each in book)
+
+
+def _name_of(location: Location) -> str:
+    if location.is_maze:
+        return MAZE
+    folder = location.name or location.folder
+    return Path(os.path.abspath(folder)).name.removesuffix(".zip") if folder else ""
+
+
+def _earlier_overrides(report: Path | None) -> Path | None:
+    """The overrides file of the report's last run, so that a forgotten option loses no mark."""
+    if not (path := _folder(report).overrides if report else None):
+        return None
+    if not path.is_file():
+        raise UnusableError(
+            f"The last run used the overrides in {path}, which is gone. Give --overrides with its "
+            "new place, or with an empty file."
+        )
+    note(f"Using the overrides in {path}, as the last run did.")
+    return path
 
 
 def _with_tests_for_marks(problem: Problem) -> Problem:

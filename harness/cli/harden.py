@@ -124,12 +124,11 @@ def _candidates(
 ) -> Iterator[Candidate]:
     taken = Counter(each.name for each in problem.solutions)
     taken.update(each.entry for each in (problem.reference.sources if problem.reference else ()))
-    called = problem.called_names
     for submission in gather(paths, encoding):
         name = full_name(submission.student)
         taken[name] += 1
         try:
-            source = replace(submission, language=problem.language).program(called)
+            source = replace(submission, language=problem.language).program(problem.asked)
         except NothingToRunError as reason:
             note(f"{name} is left out. {reason}")
         else:

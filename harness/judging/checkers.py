@@ -101,7 +101,9 @@ class ProgramChecker:
             shown = message or (None if points else rejects)
             return CheckResult(points > 0, score, shown if points < math.inf else None)
         told = _text(left_in(folder, "feedback/teammessage.txt"))
-        shown = "\n".join(filter(None, [message, told])) or (None if points else rejects)
+        shown = "\n".join(filter(None, dict.fromkeys([message, told]))) or (
+            None if points else rejects
+        )
         score, share = (self._number(folder, name, case) if points else None for name in _SCORES)
         if None not in (score, share):
             raise ToolError(f"{self.tool} wrote both {' and '.join(_SCORES)}.", case.input)

@@ -1,10 +1,12 @@
 """The built-in checker, which compares an output with the answer and explains a difference."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from harness.errors import AmbiguousError
-from harness.judging.differences import Difference, Matching
+from harness.errors import AmbiguousError, UnusableError
+from harness.judging.differences import SEARCHING_MODES, Difference, Matching
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import ACCEPTED, CheckResult
 
@@ -25,7 +27,9 @@ class Comparison(Matching):
 
     def __call__(self, case: TestCase, output: bytes, executor: object = None) -> CheckResult:
         answer = case.answer
-        if output == answer or not case.has_answer:
+        if self.mode == "pattern" and case.is_answered_by_reference:  # It printed no patterns.
+            return replace(self, mode="contains")(case, output)
+        if (output == answer and self.mode != "pattern") or not case.has_answer:
             return ACCEPTED
         mode, is_small = self.mode_for(answer), len(output) + len(answer) < _SPLIT_BYTES
         if mode == "tokens" and is_small and output.split() == answer.split():
@@ -35,7 +39,12 @@ class Comparison(Matching):
         is_guessed = self.mode is None and mode == "lines" and case.is_answered_by_reference
         if is_guessed and self._accepts(answer, output, mode="tokens"):
             raise AmbiguousError(_SPACING_IS_UNDECLARED)
-        message = _described(difference, output)
+        if mode in SEARCHING_MODES:
+            what = "Nothing in the output matches" if mode == "pattern" else "The output lacks"
+            where = ", after the lines before it" if answer[: difference.offsets[0]].strip() else ""
+            message = f"{what} {quoted(difference.expected or b'')}{where}."
+        else:
+            message = _described(difference, output)
         if not (near_miss := self._near_miss(answer, output)):
             return CheckResult(False, message=message, offsets=difference.offsets)
         what, setting = near_miss
@@ -46,6 +55,20 @@ class Comparison(Matching):
             offsets=difference.offsets,
             student_message=message,
         )
+
+    def demand_usable(self, cases: Iterable[TestCase]) -> None:
+        """Raise UnusableError if this way to compare cannot be applied to these tests."""
+        if self.mode in SEARCHING_MODES and (self.absolute_tolerance or self.relative_tolerance):
+            raise UnusableError(f"--compare {self.mode} looks for text, and so takes no tolerance")
+        for case in cases if self.mode == "pattern" else ():
+            for line in () if case.is_answered_by_reference else case.answer.splitlines():
+                try:
+                    self.pattern_for(line.strip())
+                except (re.error, RecursionError, OverflowError) as error:
+                    raise UnusableError(
+                        f"the answer to {case.name} has {quoted(line)}, which is no regular "
+                        f"expression: {error}"
+                    ) from error
 
     def _near_miss(self, answer: bytes, output: bytes) -> tuple[str, str] | None:
         """The one respect in which a rejected output differs, and the option that forgives it."""
@@ -58,6 +81,8 @@ class Comparison(Matching):
                 return "spacing", f'--compare {looser} (compare = "{looser}")'
         if looser_modes and self._accepts(answer, output, mode="tokens", ignore_case=True):
             return "case and spacing", "--ignore-case and --compare tokens"
+        if mode in SEARCHING_MODES:
+            return None
         if not self.absolute_tolerance and _differs_only_in_decimals(answer, output):
             for text, error in _USUAL_TOLERANCES.items():
                 if self._accepts(

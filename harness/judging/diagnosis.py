@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from harness.execution.compile.builds import build
 from harness.execution.compile.compiler import CompileError
+from harness.execution.compile.messages import places_in
 from harness.execution.compile.sources import Source
 from harness.judging.judge import Judge
 from harness.judging.runners import BatchRunner
@@ -17,6 +18,7 @@ LEFTOVER_FREOPEN = (
     "sys.stdin = open(...). This problem uses no files: remove that line."
 )
 
+_TRACED_TIME_FACTOR = 5
 _NEXT_REPORT = re.compile(r"(?m)^(?=.*: runtime error: )|^SUMMARY: .*$|^(?=={65}$)")
 _CAUSES = {
     r"runtime error: execution reached the end of a value-returning": (
@@ -43,6 +45,8 @@ class Diagnosis:
 
 def diagnose(judge: Judge, failure: TestResult) -> Diagnosis | None:
     program = judge.program
+    if failure.verdict is Verdict.RTE and program.source.language.traced_build:
+        return _from_a_backtrace(judge, failure)
     if failure.verdict is not Verdict.RTE or not program.source.language.sanitize:
         return None
     if judge.sanitizer and (
@@ -55,6 +59,29 @@ def diagnose(judge: Judge, failure: TestResult) -> Diagnosis | None:
         return None  # The sanitizers' libraries are not installed.
     crash = Sanitizer(sanitized).failure(judge.runner, failure.case, judge.limits)
     return _read(crash.run.stderr.decode(errors="replace"), program.source) if crash else None
+
+
+def _from_a_backtrace(judge: Judge, failure: TestResult) -> Diagnosis | None:
+    """The program's own line behind a crash that its runtime places in a library."""
+    source, options = judge.program.source, judge.program.options
+    files, language = dict(source.files), source.language
+    if places_in(_without_library_lines(failure.run.stderr), files):
+        return None
+    reads = (*language.reads, "/proc/self")  # It finds its own debug information there.
+    env = language.env | {"RUST_BACKTRACE": "1"}
+    traced = replace(language, build=language.traced_build, reads=reads, env=env)
+    try:
+        program = build(replace(source, language=traced), options)
+    except CompileError:
+        return None
+    run = replace(judge, program=program).once(failure.case, _TRACED_TIME_FACTOR).run
+    for name, line in places_in(_without_library_lines(run.stderr), files)[:1]:
+        return _at(files, name, line, "it panics inside the library, which this line calls")
+    return None
+
+
+def _without_library_lines(stderr: bytes) -> str:
+    return re.sub(r"\S*library/\S+", "", stderr.decode(errors="replace"))
 
 
 def diagnoses(stderr: bytes, source: Source) -> Iterator[Diagnosis]:
@@ -82,6 +109,9 @@ def _read(report: str, source: Source) -> Diagnosis | None:
     found = (m.expand(cause) for sign, cause in _CAUSES.items() if (m := re.search(sign, report)))
     if not place or not (cause := next(found, None)):
         return None
-    name, line = place[1], int(place[2])
+    return _at(files, place[1], int(place[2]), cause)
+
+
+def _at(files: dict[str, bytes], name: str, line: int, cause: str) -> Diagnosis:
     code = b"".join(files[name].splitlines()[line - 1 : line]).strip()
     return Diagnosis(name, line, code.decode(errors="replace")[:200], cause[:200])

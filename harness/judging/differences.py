@@ -16,7 +16,9 @@ from decimal import Decimal
 from itertools import zip_longest
 from typing import NamedTuple
 
-MODES = ("tokens", "lines", "exact", "numbers", "values")
+MODES = ("tokens", "lines", "exact", "numbers", "values", "last-line", "contains", "pattern")
+SEARCHING_MODES = ("contains", "pattern")
+"""The modes in which each line of the answer is looked for in the output."""
 
 _NUMBER = re.compile(rb"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 _PIECES = {
@@ -60,6 +62,8 @@ class Matching:
 
     def first_difference(self, answer: bytes, output: bytes) -> Difference | None:
         mode = self.mode_for(answer)
+        if mode in SEARCHING_MODES:
+            return self._first_missing_line(answer, output)
         for expected, got in zip_longest(_pieces(answer, mode), _pieces(output, mode)):
             if not (expected and got and self._match(expected[0], got[0], mode)):
                 offsets = (
@@ -68,6 +72,30 @@ class Matching:
                 )
                 return Difference(expected and expected[0], got and got[0], offsets)
         return None
+
+    def _first_missing_line(self, answer: bytes, output: bytes) -> Difference | None:
+        """The first line of the answer that the output lacks, after those before it were found."""
+        text, start = _decoded(output.replace(b"\r\n", b"\n")), 0
+        for line in _PIECES["values"].finditer(answer):
+            if not (found := self.pattern_for(line[0]).search(text, start)):
+                offset = len(text[:start].encode(errors="surrogateescape"))
+                return Difference(line[0], None, (line.start(), offset))
+            start = found.end()
+        return None
+
+    def pattern_for(self, line: bytes) -> re.Pattern[str]:
+        """The regular expression for a line of the answer. Raises re.error.
+
+        Under `contains` it does not match in the middle of a word or a number, as 5 would in 1.5.
+        """
+        text = _decoded(line)
+        if self.mode == "contains":
+            before = r"(?<!\w)" if re.match(r"\w", text) else ""
+            before += r"(?<!\d\.)(?<!(?<!\w)-)" if text[0].isdigit() else ""
+            after = r"(?!\w)" if re.match(r"\w", text[-1]) else ""
+            after += r"(?!\.\d)" if text[-1].isdigit() else ""
+            text = before + r"[ \t]+".join(map(re.escape, text.split())) + after
+        return re.compile(text, re.MULTILINE | (re.IGNORECASE if self.ignore_case else 0))
 
     def _match(self, expected: bytes, got: bytes, mode: str) -> bool:
         if expected == got or (self.ignore_case and expected.lower() == got.lower()):
@@ -120,6 +148,12 @@ def is_laid_out(answer: bytes) -> bool:
     return has_signs and _INDENT_OR_GAP.search(answer) is not None
 
 
+def _decoded(text: bytes) -> str:
+    return text.decode(errors="surrogateescape")
+
+
 def _pieces(text: bytes, mode: str) -> Iterator[re.Match[bytes]]:
+    if mode == "last-line":
+        return _PIECES["tokens"].finditer(text, text.rstrip().rfind(b"\n") + 1)
     end = len(text.rstrip()) if mode == "lines" else len(text)
     return _PIECES[mode].finditer(text, 0, end)

@@ -37,6 +37,9 @@ _FROM_STANDARD_ERROR = {
     r"signed integer overflow": "a value overflows: it is too large for its integer type.",
 }
 
+_PRINTS_NOTHING = "your program prints nothing on this input."
+_MISNAMED = "the test calls a function or a class that your program does not have. Check its name."
+
 Texts = tuple[str, str]
 """The answer and the output, decoded."""
 
@@ -77,18 +80,45 @@ def general_hint(
     if failure.verdict is not Verdict.WA or not isinstance(judge.runner, BatchRunner):
         return None
     if not (failure.run.stdout.strip() or judge.runner.output_file):
-        return "your program prints nothing on this input."
+        return _PRINTS_NOTHING
     if not (texts := _texts(failure)):
         return None
     source = judge.program.source
     is_python = source.language.dialect == "python"
     hints = [
-        _returned_value(*texts) if is_python and judge.program.options.drivers else None,
+        _on_a_function(judge, failure),
         _form(*texts),
         _overflow(*texts) if not is_python or source.mentions(b"numpy") else None,
         symptoms.hint_with(texts),
     ]
     return next(filter(None, hints), None)
+
+
+def hint_for_a_secret_test(judge: Judge, failure: TestResult) -> str | None:
+    """A hint of fixed wording about the program itself, which says nothing of the test's values."""
+    if _has_filled_the_stack(judge, failure):
+        return _RECURSION
+    if failure.verdict is Verdict.RTE:
+        if any(call.missing_name for call in failure.wrong_calls):
+            return _MISNAMED
+        hint = _on_a_crash(failure, None)
+        return hint if hint in _FROM_STANDARD_ERROR.values() else None
+    if failure.verdict is not Verdict.WA or not isinstance(judge.runner, BatchRunner):
+        return None
+    if not (failure.run.stdout.strip() or judge.runner.output_file):
+        return _PRINTS_NOTHING
+    return _on_a_function(judge, failure)
+
+
+def _on_a_function(judge: Judge, failure: TestResult) -> str | None:
+    program = judge.program
+    if program.source.language.dialect != "python" or not program.options.drivers:
+        return None
+    if not failure.wrong_calls:
+        return _returned_value(*texts) if (texts := _texts(failure)) else None
+    first = failure.wrong_calls[0]
+    got = f"{first.printed}\nNone" if first.got == "None" else first.got
+    return _returned_value(first.expected or "", got or "")
 
 
 def _has_filled_the_stack(judge: Judge, failure: TestResult) -> bool:

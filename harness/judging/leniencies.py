@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from harness.errors import UnusableError
 from harness.execution.compile.builds import build
 from harness.judging.comparison import Comparison
 from harness.judging.judge import Judge
@@ -14,6 +16,7 @@ from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
 
 _PROMPTS = re.compile(rb"\binput\s*\(\s*[^\s)]")
+_PATTERN_SIGN = re.compile(rb"\\[dsw]|\.[*+]|\[\w-\w\]")
 _WORD, _READ_BYTES = re.compile(rb"[^\W\d_]+|[^\x00-\x7f]|[<>]"), 10_000
 Change = Callable[[Judge, BatchRunner], Judge | None]
 """A function that makes a judge more lenient, or gives None if that could change nothing."""
@@ -23,7 +26,26 @@ class Leniency(NamedTuple):
     reason: str
     """The cause of such a failure, worded to follow "because of"."""
     changes: tuple[Change, ...]
-    ignores_words: bool = False
+    is_fair: Callable[[Sequence[TestCase]], bool] = lambda _: True
+    """A function that is true of tests whose answers lose nothing under this setting."""
+
+
+def _words_are_fixed(tests: Sequence[TestCase]) -> bool:
+    return len({frozenset(_WORD.findall(case.answer[:_READ_BYTES])) for case in tests}) == 1
+
+
+def _only_last_lines_differ(tests: Sequence[TestCase]) -> bool:
+    earlier = (case.answer.rstrip().rpartition(b"\n")[0][:_READ_BYTES] for case in tests)
+    return len({frozenset(text.splitlines()) for text in earlier}) == 1
+
+
+def _are_patterns(tests: Sequence[TestCase]) -> bool:
+    """True if the answers seem to be regular expressions, and can all be read as such."""
+    with suppress(UnusableError):
+        if any(_PATTERN_SIGN.search(case.answer[:_READ_BYTES]) for case in tests):
+            Comparison("pattern").demand_usable(tests)
+            return True
+    return False
 
 
 def _without_prompts(judge: Judge, runner: BatchRunner) -> Judge | None:
@@ -58,12 +80,29 @@ LENIENCIES = {
     'compare = "numbers"': Leniency(
         "the text around their numbers, or how those are written",
         (partial(_comparing, mode="numbers"),),
-        ignores_words=True,
+        _words_are_fixed,
     ),
     'compare = "numbers" and ignore-exit-status = true': Leniency(
         "the text around their numbers, and their exit status",
         (partial(_comparing, mode="numbers"), _with_any_status),
-        ignores_words=True,
+        _words_are_fixed,
+    ),
+    'compare = "last-line"': Leniency(
+        "the lines before their last one",
+        (partial(_comparing, mode="last-line"),),
+        _only_last_lines_differ,
+    ),
+    'compare = "contains"': Leniency(
+        "other text around their answer", (partial(_comparing, mode="contains"),)
+    ),
+    'compare = "contains" and ignore-case = true': Leniency(
+        "other text around their answer, and upper and lower case",
+        (partial(_comparing, mode="contains", ignore_case=True),),
+    ),
+    'compare = "pattern"': Leniency(
+        "answers that are patterns, and were read as plain text",
+        (partial(_comparing, mode="pattern"),),
+        _are_patterns,
     ),
 }
 """Each leniency by its lines in candycorn.toml, the narrowest first."""
@@ -74,12 +113,11 @@ def forgiving_settings(judge: Judge, failure: TestResult, tests: Sequence[TestCa
     ends_by_itself = failure.verdict is Verdict.RTE and failure.run.status > 0
     if not (failure.verdict is Verdict.WA or ends_by_itself):
         return None
-    wordings = {frozenset(_WORD.findall(case.answer[:_READ_BYTES])) for case in tests}
     for settings, leniency in LENIENCIES.items():
-        if leniency.ignores_words and len(wordings) > 1:  # They are then a part of the answer.
-            continue
-        lenient = _changed(judge, leniency.changes)
+        lenient = _changed(judge, leniency.changes) if leniency.is_fair(tests) else None
         if not lenient or not _may_pass(lenient, judge, failure):
+            continue
+        if _fits_every_answer(lenient, failure, tests):
             continue
         if not any(lenient.once(case).failed for case in tests):
             return settings
@@ -90,6 +128,12 @@ def cause_under(settings: str) -> str:
     """The sentence that tells a student why they fail, without naming the teacher's setting."""
     reason = LENIENCIES[settings].reason.replace("their", "its")
     return f"It fails only because of {reason}."
+
+
+def _fits_every_answer(lenient: Judge, failure: TestResult, tests: Sequence[TestCase]) -> bool:
+    """True if one output would pass all the tests, as one that lists every answer does."""
+    others = [case for case in tests if case.answer.split() != failure.case.answer.split()]
+    return bool(others) and not any(lenient.runner.judged(e, failure.run).failed for e in others)
 
 
 def _changed(judge: Judge, changes: Sequence[Change]) -> Judge | None:

@@ -44,12 +44,23 @@ class BatchRunner:
     def run(
         self, program: Program, case: TestCase, limits: Limits, executor: Executor
     ) -> TestResult:
-        files = dict((*self.data_files, *case.files))
+        run = self.launched(program, case, limits, executor)
+        return self.result_of(program, case, run, limits, executor)
+
+    def launched(self, program: Program, case: TestCase, limits: Limits, executor: Executor) -> Run:
+        """Run a program on a test case. Its `stdout` is its output, even if that is a file."""
+        own = (each for each in program.source.data_files if each[0] != self.output_file)
+        files = dict((*own, *self.data_files, *case.files))
         files |= {self.input_file: case.input} if self.input_file else {}
         stdin, folder = b"" if self.input_file else case.input, files or self.uses_files
         run = executor.run(program, stdin, limits, case.arguments, files=files if folder else None)
         if self.output_file:
-            run = replace(run, stdout=run.files.get(self.output_file, b""))
+            return replace(run, stdout=run.files.get(self.output_file, b""))
+        return run
+
+    def result_of(
+        self, program: Program, case: TestCase, run: Run, limits: Limits, executor: Executor
+    ) -> TestResult:
         fault = solutions_fault(program, run, limits)
         has_only_exited = fault and fault[0] is Verdict.RTE and run.status > 0 and not run.stop
         if fault and not (has_only_exited and self.ignores_exit_status):

@@ -43,10 +43,12 @@ class TestCase:
     is_answered_by_reference: bool = False
     """True if the answer is what a reference printed, and no person has put it in a test."""
     is_in_secret_folder: bool = False
-    """True if the folder of the whole test set, which is no part of `name`, has a secret name."""
+    """True if a folder above the test, which is no part of `name`, has a secret name."""
     is_only_for_limits: bool = False
     """True if the reference is too slow for this input, so it shows only time, memory and crashes.
     """
+    hint: str = ""
+    """The teacher's message for a student who fails this test, secret or not."""
     hash_seed: int = 0
     """The PYTHONHASHSEED for a Python solution, which decides the order of a set of strings."""
 
@@ -64,11 +66,11 @@ class TestCase:
         """True for a test in a folder such as sample/, or with a name such as sample-1."""
         *folders, file = self.name.split("/")
         is_named = any(map(is_sample_folder, folders)) or _SAMPLE_FILE.fullmatch(file)
-        return bool(is_named) and not has_a_secret_name(self.name)
+        return bool(is_named) and not self.is_secret
 
     @property
     def is_secret(self) -> bool:
-        return has_a_secret_name(self.name) or (self.is_in_secret_folder and not self.is_sample)
+        return has_a_secret_name(self.name) or self.is_in_secret_folder
 
 
 class Score(NamedTuple):

@@ -81,6 +81,19 @@ def rejected(message: str) -> CheckResult:
 
 
 @dataclass(frozen=True)
+class WrongCall:
+    """One line of a test under --calls, whose result is not the expected one."""
+
+    call: str
+    expected: str | None
+    got: str | None
+    """What the call returned, or raised. None, as `expected` then is, if it never ended."""
+    printed: str = ""
+    missing_name: str | None = None
+    """The name that the call uses, and that the submission does not define."""
+
+
+@dataclass(frozen=True)
 class TestResult:
     verdict: Verdict
     case: TestCase
@@ -90,6 +103,7 @@ class TestResult:
     """The checker's result. None if the run crashed or passed a limit."""
     transcript: str | None = None
     """The exchange with an interactor, or the passes of a multi-pass run."""
+    wrong_calls: tuple[WrongCall, ...] = ()
 
     @classmethod
     def checked(cls, case: TestCase, run: "Run", check: CheckResult) -> "TestResult":

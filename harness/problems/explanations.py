@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from harness.files import token_count
 from harness.judging.test_cases import TestCase, TestGroup
-from harness.judging.verdicts import TestResult
+from harness.judging.verdicts import TestResult, WrongCall
 
-_CONTEXT_BYTES, _MARKED_BYTES = 60, 40
+_CONTEXT_BYTES, _MARKED_BYTES, _SHOWN_CALLS = 60, 40, 3
 _TOKEN = re.compile(rb"\S*")
 
 
@@ -51,15 +51,22 @@ class Explanation:
     expected: Excerpt | None = None
     got: Excerpt | None = None
     has_answer: bool = True
+    wrong_calls: tuple[WrongCall, ...] = ()
+    """The first calls of the input whose results are wrong."""
 
 
 def explain_as_text(failure: TestResult) -> Explanation:
     """The default explanation of a failure: the input's size, and where the output differs."""
     case, output = failure.case, failure.run.stdout
     subject = f"an input of {counted(token_count(case.input), 'token')}"
+    if failure.wrong_calls:
+        subject = counted(len(failure.wrong_calls), "call")
     notes = (failure.message,) if failure.message else ()
     is_batch = failure.transcript is None
     explanation = Explanation(subject, notes=notes, has_answer=case.has_answer and is_batch)
+    if calls := failure.wrong_calls:
+        notes = notes if failure.crashed else ()  # A line's number says less than its call does.
+        return replace(explanation, notes=notes, wrong_calls=calls[:_SHOWN_CALLS])
     check = failure.check if is_batch else None
     if offsets := check and check.offsets:  # Under a checker, a line may differ and be right.
         texts = case.answer, output

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from harness.errors import JudgeError, UnusableError
 from harness.execution.compile.compiler import CompileError
 from harness.execution.compile.definitions import words_in
+from harness.execution.compile.entry_point import Asked
 from harness.execution.compile.languages import Language
 from harness.execution.compile.programs import BuildOptions
 from harness.execution.compile.sources import Source
@@ -129,7 +130,11 @@ class Problem:
         return not isinstance(self.runner, BatchRunner)
 
     @cached_property
-    def called_names(self) -> frozenset[str]:
+    def asked(self) -> Asked:
+        """What students were asked to hand in."""
+        return Asked(self._called_names(), self.submission_rules.file_name)
+
+    def _called_names(self) -> frozenset[str]:
         """The names by which the drivers or the tests may call a submission. Empty for programs."""
         if not (drivers := self.build_options.drivers):
             return frozenset()

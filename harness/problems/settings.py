@@ -58,6 +58,7 @@ class Settings:
     output_file: str | None = None
     driver: tuple[NamedProgram, ...] | None = None
     calls: bool | None = None
+    submission_file: str | None = None
     ignore_prompts: bool | None = None
     ignore_exit_status: bool | None = None
     file: tuple[Path, ...] | None = None

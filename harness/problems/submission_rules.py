@@ -35,6 +35,8 @@ class SubmissionRules:
     """
     python_module: str | None = None
     """The name by which the package's Python grader imports a submission."""
+    file_name: str | None = None
+    """The file that students were asked to hand in."""
     allows_packages: bool = False
     """True if a submission may import the Python packages that are installed."""
 

@@ -1,23 +1,28 @@
 """A test set on disk, read and written: inputs with their answers, a folder a group."""
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from harness.errors import UnusableError
-from harness.files import read_text_file, read_toml
+from harness.files import MIB, plain_text, read_file, read_text_file, read_toml
 from harness.inputs.parts import whole
-from harness.judging.test_cases import TestCase, TestGroup, has_a_secret_name, is_sample_folder
+from harness.judging.test_cases import TestCase, TestGroup, is_sample_folder
 from harness.judging.tools import OutsideLimitError, ToolError, TooSlowError
 from harness.problems.explanations import counted
+from harness.problems.location import is_test_folder
 from harness.problems.problem import Problem
 from harness.problems.test_names import NAMES_THAT_WORK, UNANSWERED, TestFiles
 from harness.problems.test_sets import WEIGHTS_FILE, TestSet, weights_in
 
 DEFAULT_SEED = 3083
 LOOSE_GROUP, SAMPLE_GROUP = "tests", "sample"
+
+_CONTAINER = re.compile(r"(?i)tests?(?:[-_]?cases?)?|data")
+_INPUT_FOLDER = re.compile(r"(?i)in(?:put)?s?")
 
 
 def read_tests(test_set: TestSet, problem: Problem) -> Problem:
@@ -31,15 +36,45 @@ def read_tests(test_set: TestSet, problem: Problem) -> Problem:
             f"Passed over {strays[0]}{more}, beside no .in file of that name."
         )
     grouped: dict[str, list[TestCase]] = {}
-    is_secret = has_a_secret_name(folder.resolve().name)
-    for test in test_set.tests:
-        group = test.name.partition("/")[0] if "/" in test.name else LOOSE_GROUP
-        case = replace(_case(test, problem), name=test.name, is_in_secret_folder=is_secret)
-        grouped.setdefault(group, []).append(case)
     path = weights_in(folder)
+    weighted = read_toml(path).keys() if path else ()
+    for test in test_set.tests:
+        # A problem whose own folder is named hidden-treasure still has its samples.
+        is_a_given_sample = test_set.is_the_problems and is_sample_folder(test.name.split("/")[0])
+        case = replace(
+            _case(test, problem),
+            name=test.name,
+            is_in_secret_folder=test_set.is_secret and not is_a_given_sample,
+            hint=_hint(test),
+        )
+        grouped.setdefault(_group_of(test.name, weighted), []).append(case)
     weights = _weights(path, list(grouped)) if path else dict.fromkeys(grouped, 1.0)
     groups = tuple(TestGroup(name, tuple(grouped[name]), weights[name]) for name in weights)
     return replace(problem, tests=TestGroup("", groups))
+
+
+def _group_of(test: str, weighted: Collection[str]) -> str:
+    """A test's group: its folder, or the folder below one such as tests/ or secret/.
+
+    A folder that weights.toml names is one group, whatever it holds.
+    """
+    path: list[str] = []
+    for name in test.split("/")[:-1]:
+        if path and _INPUT_FOLDER.fullmatch(name):
+            break
+        path.append(name)
+        if "/".join(path) in weighted:
+            return "/".join(path)
+        if not is_test_folder(name) or is_sample_folder(name):
+            break
+    return "/".join(path[1:] if path[1:] and _CONTAINER.fullmatch(path[0]) else path) or LOOSE_GROUP
+
+
+def _hint(test: TestFiles) -> str:
+    path = test.input.with_suffix(".hint")
+    if not path.is_file():
+        return ""
+    return plain_text(str(path), read_file(path, MIB)).decode(errors="replace").strip()
 
 
 def with_answers(problem: Problem, tries_unanswered: bool) -> Problem:
@@ -59,7 +94,8 @@ def with_answers(problem: Problem, tries_unanswered: bool) -> Problem:
         try:
             if len(case.input) < too_slow_from:
                 new = whole(problem.read(case.name, case.input, seconds))
-                return replace(new, name=case.name, is_in_secret_folder=case.is_in_secret_folder)
+                is_secret = case.is_in_secret_folder
+                return replace(new, name=case.name, is_in_secret_folder=is_secret, hint=case.hint)
         except TooSlowError:
             too_slow_from = len(case.input)
         except ToolError as error:

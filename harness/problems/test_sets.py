@@ -10,7 +10,7 @@ from harness.errors import AmbiguousError, UnusableError
 from harness.execution.compile.languages import language_of
 from harness.files import MIB, UNFINISHED, read_toml
 from harness.folders import files_under
-from harness.judging.test_cases import is_sample_folder
+from harness.judging.test_cases import has_a_secret_name, is_sample_folder
 from harness.problems.location import Location, is_test_folder
 from harness.problems.saved import SAVED_FOLDER, has_a_record
 from harness.problems.settings import SETTINGS_FILE
@@ -27,6 +27,10 @@ class TestSet:
     """The tests in natural order, in which 2 comes before 10."""
     strays: list[Path] = field(default_factory=list)
     """Files that look like part of a test, and were passed over."""
+    is_secret: bool = False
+    """True if the folder, or one between it and the problem's own, has a secret name."""
+    is_the_problems: bool = False
+    """True if the folder is the problem's own, and not one that holds only tests."""
     has_samples_beside: bool = False
     """True for a folder with its own weights, which was found beside a folder of samples."""
 
@@ -42,7 +46,7 @@ def found_test_set(location: Location) -> TestSet:
     """The tests found in a problem's folder. Raises AmbiguousError if some may be no part of it."""
     if not (top := location.folder):
         return TestSet(Path())
-    found = _test_set(top, location, lambda test: False)
+    found = replace(_test_set(top, location, lambda test: False), is_the_problems=True)
     if weights_in(top):
         return found
     tops = {top / test.name.partition("/")[0] if "/" in test.name else top for test in found.tests}
@@ -103,7 +107,16 @@ def _test_set(folder: Path, location: Location, is_wanted: Callable[[TestFiles],
     answers = {test.answer for test in every}
     if orphan := next((p for p in paths if p.suffix.lower() == ".ans" and p not in answers), None):
         raise UnusableError(f"{orphan} has no input beside it; add that, or remove the answer")
-    return TestSet(folder, tests, [test.input for test in strays])
+    return TestSet(folder, tests, [test.input for test in strays], _is_secret(folder, location))
+
+
+def _is_secret(folder: Path, location: Location) -> bool:
+    place = folder.resolve()
+    tops = (each.resolve() for each in (location.folder, Path()) if each)
+    top = next((each for each in tops if each in place.parents), place.parent.parent)
+    return has_a_secret_name(
+        place.name if folder == location.folder else str(place.relative_to(top))
+    )
 
 
 def _is_saved(test: TestFiles) -> bool:

@@ -1,31 +1,37 @@
 """The --report folder."""
 
+import io
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from filelock import FileLock, Timeout
 
-from harness.archives import REPORT_MARK, demand_inside
+from harness.archives import REPORT_MARK
 from harness.errors import UnusableError
 from harness.execution.compile.languages import EXECUTABLE
-from harness.files import PARTIAL_PREFIX, replacing, write_file
+from harness.files import PARTIAL_PREFIX, write_file
 from harness.problems.explanations import counted
 from harness.reports.json_output import gradebook_json
+from harness.reports.outputs import Outputs
 from harness.reports.overview import BY_TEST, Overview
 from harness.reports.pages import class_page, student_page
-from harness.reports.privacy import Shown, for_the_student
-from harness.reports.spreadsheet import write_grades
+from harness.reports.privacy import for_the_student, has_more_for_the_teacher
+from harness.reports.spreadsheet import grades_csv
 from harness.reports.tables import summary_line
+from harness.submissions.failures import Shown
 from harness.submissions.grades import Grade, Gradebook, Student
 from harness.submissions.marks import Mark, Marking
 from harness.submissions.saved_results import FORMAT_VERSION, SavedOnDisk, demand_known_format
 
-_LONGEST_PAGE_NAME, _FOR_THE_TEACHER = 50, "teacher"
+_LONGEST_PAGE_NAME = 50
+_UPLOADS = ("upload.csv", "feedback.zip")
+_FOR_THE_CLASS = ("index.html", "grades.csv", "results.json", *_UPLOADS)
 
 
 class ReportFolder:
@@ -33,10 +39,17 @@ class ReportFolder:
         self.path = path
         self.saved = SavedOnDisk(path / REPORT_MARK / "marks")
         self._manifest = path / REPORT_MARK / "report.json"
+        self._remarks_on_opening: list[str] = []
+
+    @property
+    def overrides(self) -> Path | None:
+        """The overrides file that the last run used, if any."""
+        name = self._read_manifest().get("overrides")
+        return Path(os.path.normpath(self.path / name)) if isinstance(name, str) else None
 
     @contextmanager
     def opened(self) -> Iterator["ReportFolder"]:
-        """Lock the report folder. Raises UnusableError if it holds something else, or is in use."""
+        """Lock the report folder. Raises UnusableError if it is in use, or was edited."""
         state = self.path / REPORT_MARK
         is_taken = self.path.exists() and (self.path.is_file() or any(self.path.iterdir()))
         if is_taken and not state.is_dir():
@@ -49,55 +62,59 @@ class ReportFolder:
         except OSError as error:
             raise UnusableError(f"cannot write {self.path}: {error.strerror}") from error
         with lock:
-            self._written("pages")
             for partial in self.path.rglob(f"{PARTIAL_PREFIX}*"):
                 partial.unlink()
+            self._outputs, manifest = Outputs(self.path), self._read_manifest()
+            if not self._outputs.has_a_log:
+                self._adopt_version_1(manifest)
+            self._outputs.demand_unedited({*self._outputs.names, *_FOR_THE_CLASS})
             yield self
 
     def write(
-        self, book: Gradebook, shown: Shown, marking: Marking | None, is_moodle: bool
+        self,
+        book: Gradebook,
+        shown: Shown,
+        marking: Marking | None,
+        is_moodle: bool,
+        overrides: Path | None,
     ) -> list[str]:
         """Write every file of the report, and return remarks for the teacher.
 
         Raises MarksDifferError, once all but upload.csv is written.
         """
-        pages, overview = _page_names(book.students), Overview(book.scoring)
-        earlier = set(self._written("pages")) - set(pages)
-        marks, sources, earlier_sources = [], [], self._written("sources")
-        self._record([*pages, *earlier], earlier_sources)
+        outputs, pages, overview = self._outputs, _page_names(book.students), Overview(book.scoring)
+        outputs.demand_unedited({*outputs.names, *pages, *_FOR_THE_CLASS})  # Grading takes a while.
+        absent = sum(name.startswith("students/") for name in outputs.names - {*pages})
+        self._write_manifest(overrides)
+        marks = []
         for page, grade in zip(pages, book, strict=True):
-            self._write(page, [student_page(for_the_student(grade, shown), shown, book.tests)])
-            sources += self._write_sources(Path(page).stem, grade)
+            outputs.write(page, [student_page(for_the_student(grade, shown), shown, book.tests)])
+            self._write_sources(Path(page).stem, grade)
             overview.add(grade, self._page_for_the_teacher(page, grade, shown, book))
             if grade.score is not None:
                 marks.append(Mark(grade.student, grade.score, summary_line(grade)))
-        for upload in "upload.csv", "feedback.zip":  # Those of an earlier run have other marks.
-            (self.path / upload).unlink(missing_ok=True)
-        self._write("results.json", gradebook_json(book))
-        with replacing(self.path / "grades.csv") as file:
-            write_grades(file, book, pages.__getitem__)
-        self._write("index.html", class_page(overview))
+        outputs.remove(_UPLOADS)  # Those of an earlier run have other marks.
+        outputs.write("results.json", gradebook_json(book))
+        outputs.write("grades.csv", [grades_csv(book, pages.__getitem__)])
+        outputs.write("index.html", class_page(overview))
         if is_moodle:
-            self._write_feedback(book.students, pages, marking)
-        for page in earlier:
-            for folder in "students", _FOR_THE_TEACHER:
-                (self.path / folder / Path(page).name).unlink(missing_ok=True)
-        self._remove_sources({*earlier_sources} - {*sources})
-        self._record(pages, sources)
+            outputs.write("feedback.zip", [self._feedback(book.students, pages, marking)])
+        outputs.remove_the_rest()
         if marking:
-            write_file(self.path / "upload.csv", marking.filled(marks))
-        return list(self._remarks(overview, len(earlier), bool(marking), is_moodle))
+            outputs.write("upload.csv", [marking.filled(marks)])
+        return [
+            *self._remarks_on_opening,
+            *self._remarks(overview, absent, bool(marking), is_moodle),
+        ]
 
     def _page_for_the_teacher(self, page: str, grade: Grade, shown: Shown, book: Gradebook) -> str:
-        """The page that the class page links to: a full one if the student's hides a
-        counterexample.
-        """
-        own = f"{_FOR_THE_TEACHER}/{Path(page).name}"
-        results = (each.result for each in grade.parts.values())
-        if not any(each.counterexample and shown.hides_the_failure(each) for each in results):
-            (self.path / own).unlink(missing_ok=True)
+        """The page that the class page links to: a full one, if the student's hides anything."""
+        if not has_more_for_the_teacher(grade, shown):
             return page
-        self._write(own, [student_page(grade, Shown.ALL, book.tests, is_for_the_teacher=True)])
+        own = f"teacher/{Path(page).name}"
+        self._outputs.write(
+            own, [student_page(grade, Shown.ALL, book.tests, is_for_the_teacher=True)]
+        )
         return own
 
     def _remarks(
@@ -115,57 +132,53 @@ class ReportFolder:
             written.append("feedback.zip")
         written += "grades.csv", "results.json", "sources/"
         yield f"Wrote {', '.join(written)} and a page for each student."
-        if unscored := [row.student.name for row in overview.rows if row.score is None]:
+        if unscored := [overview.name_of(row) for row in overview.rows if row.score is None]:
             yield f"Without a score, for you to look at: {'; '.join(unscored)}."
         if overview.suggests_by_test:
             yield BY_TEST
 
-    def _write_sources(self, folder: str, grade: Grade) -> list[str]:
-        files: dict[Path, bytes] = {}
+    def _write_sources(self, folder: str, grade: Grade) -> None:
         for problem, part in grade.parts.items():
             if part.source and part.source.language != EXECUTABLE:
-                files |= {Path(folder, problem, name): data for name, data in part.source.files}
-        for path, data in files.items():
-            write_file(self.path / "sources" / path, data)
-        return list(map(str, files))
+                for name, data in part.source.files:
+                    self._outputs.write(str(Path("sources", folder, problem, name)), [data])
 
-    def _remove_sources(self, names: set[str]) -> None:
-        """Remove these files of an earlier run from sources/, and leave anything else there."""
-        for path in (self.path / "sources" / name for name in names):
-            demand_inside(path, self.path)
-            with suppress(OSError):
-                path.unlink()
-                os.removedirs(path.parent)
-
-    def _write_feedback(
+    def _feedback(
         self, students: Sequence[Student], pages: list[str], marking: Marking | None
-    ) -> None:
-        """Write Moodle's feedback.zip, with each student's page in a folder that Moodle
-        recognises.
-        """
-        with replacing(self.path / "feedback.zip") as file, ZipFile(file, "w", ZIP_DEFLATED) as out:
+    ) -> bytes:
+        """Moodle's feedback.zip, with each student's page in a folder that Moodle recognises."""
+        with ZipFile(data := io.BytesIO(), "w", ZIP_DEFLATED) as out:
             for student, page in zip(students, pages, strict=True):
                 for each in marking.recipients(student) if marking else [student]:
                     name = re.sub(r"[_/\\]", " ", each.name)
                     if (each.id or "").isdigit():
                         folder = f"{name}_{each.id}_assignsubmission_file"
                         out.write(self.path / page, f"{folder}/feedback.html")
+        return data.getvalue()
 
-    def _write(self, name: str, pieces: Iterable[str]) -> None:
-        with replacing(self.path / name) as file:
-            file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+    def _adopt_version_1(self, manifest: dict[str, Any]) -> None:
+        """Take over a report of format 1. It has no hashes to show an edit, so a copy is kept."""
+        pages = [Path(str(each)).name for each in manifest.get("pages", ())]
+        names = [f"{folder}/{page}" for folder in ("students", "teacher") for page in pages]
+        names += [f"sources/{each}" for each in manifest.get("sources", ())]
+        copies = self.path / REPORT_MARK / "earlier"
+        try:
+            if self._outputs.adopt([*_FOR_THE_CLASS, *names], copies):
+                self._remarks_on_opening.append(f"A copy of the earlier report is in {copies}.")
+        except OSError as error:
+            raise UnusableError(f"cannot write {copies}: {error.strerror}") from error
 
-    def _written(self, kind: str) -> list[str]:
-        """The "pages" or the "sources" that an earlier run wrote, by its manifest."""
+    def _read_manifest(self) -> dict[str, Any]:
         try:
             manifest = json.loads(self._manifest.read_bytes())
             demand_known_format(self._manifest, manifest["format_version"])
-            return [name for name in map(str, manifest[kind]) if Path(name).name.strip(".")]
-        except (FileNotFoundError, ValueError, TypeError, KeyError):
-            return []
+            return dict(manifest)
+        except (OSError, ValueError, TypeError, KeyError):
+            return {}
 
-    def _record(self, pages: list[str], sources: list[str]) -> None:
-        manifest = {"format_version": FORMAT_VERSION, "pages": pages, "sources": sources}
+    def _write_manifest(self, overrides: Path | None) -> None:
+        name = overrides and os.path.relpath(overrides, self.path)
+        manifest = {"format_version": FORMAT_VERSION, "overrides": name}
         write_file(self._manifest, json.dumps(manifest).encode())
 
 

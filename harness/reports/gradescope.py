@@ -12,12 +12,16 @@ SIGNATURE = '{\n "output_format": "text",\n "test_output_format": "text"'
 
 
 def gradescope_json(grade: Grade) -> str:
-    """A grade as Gradescope's results.json. One with no score gets 0, as Gradescope demands one."""
+    """A grade as Gradescope's results.json.
+
+    Gradescope demands a score, so a grade that has none gets what its groups have earned.
+    """
+    earned = round(sum(group.score for group in grade.groups), 2)
     results = {
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
-        "score": grade.score or 0,
+        "score": earned if grade.score is None else grade.score,
         "output": click.unstyle("\n".join(grade_details(grade))) or "Accepted",
         "tests": [_test(grade, group) for group in grade.groups],
     }

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from harness.problems.counterexamples import Counterexample
+from harness.submissions.failures import Failure
 from harness.submissions.grades import Grade, Gradebook
-from harness.submissions.saved_results import FORMAT_VERSION
+from harness.submissions.overrides import Override
 from harness.workflows.audit import Audit
 from harness.workflows.outcomes import Outcome
+
+_FORMAT_VERSION = 1
 
 
 def outcome_json(outcome: Outcome, saved: Path | None = None) -> str:
@@ -39,7 +42,7 @@ def outcome_json(outcome: Outcome, saved: Path | None = None) -> str:
 
 def gradebook_json(book: Gradebook) -> Iterator[str]:
     """The gradebook as one JSON object, yielded in pieces with a submission on each line."""
-    yield f'{{"format_version": {FORMAT_VERSION}, "scoring": "{book.scoring}", "submissions": ['
+    yield f'{{"format_version": {_FORMAT_VERSION}, "scoring": "{book.scoring}", "submissions": ['
     for number, grade in enumerate(book):
         yield ("," if number else "") + "\n" + json.dumps(_grade(grade))
     yield "\n]}\n"
@@ -79,12 +82,29 @@ def _grade(grade: Grade) -> dict[str, Any]:
         "max_points": grade.max_points,
         "message": "\n".join(filter(None, [*grade.notes, result.message])) or None,
         **counterexample_json(result.counterexample),
+        "failures": list(map(_failure, result.failures)),
+        "override": grade.override and _override(grade.override),
+        "weight": grade.weight,
         "forgiven_by": result.forgiven_by,
         "warnings": result.warnings,
         "groups": [asdict(group) for group in grade.groups],
         "tests": [asdict(test) for test in result.tests],
         "problems": {name: _grade(each) for name, each in grade.problems.items()} or None,
     }
+
+
+def _failure(failure: Failure) -> dict[str, Any]:
+    calls = dict.fromkeys(call for test in failure.tests for call in test.wrong_calls)
+    return {
+        "verdict": failure.verdict,
+        "message": failure.summary,
+        "tests": [test.name for test in failure.tests],
+        "calls": [{"call": e.call, "expected": e.expected, "got": e.got} for e in calls],
+    }
+
+
+def _override(override: Override) -> dict[str, Any]:
+    return {"file": override.file, "score": override.score, "comment": override.comment}
 
 
 def counterexample_json(example: Counterexample | None) -> dict[str, Any]:

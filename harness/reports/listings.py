@@ -1,6 +1,7 @@
 """A student's source: highlighted, with the line of a crash marked, and as a fingerprint."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -23,20 +24,21 @@ class Listing(NamedTuple):
     name: str
     lines: list[list[tuple[str, str]]]
     """The source lines, each a list of (CSS class, text) pieces."""
-    marked: int | None
+    marked: list[int]
+    """The numbers of the lines at which the program crashes, or does not compile."""
 
 
 def listings(source: Source | None, result: SubmissionResult) -> list[Listing]:
     if not source or source.language == EXECUTABLE:
         return []
-    place, found = _place_of_the_fault(source, result), []
+    places, found = _places_of_the_faults(source, result), []
     for name, data in sorted(source.files, key=lambda file: file[0] != source.entry)[:_MOST_FILES]:
         lines: list[list[tuple[str, str]]] = [[]]
         for kind, value in _pieces(source.language, data[:_MOST_SHOWN_BYTES]):
             first, *others = printable(value).split("\n")
             lines[-1].append((kind, first))
             lines += [[(kind, each)] for each in others]
-        found.append(Listing(name, lines, place[1] if place and place[0] == name else None))
+        found.append(Listing(name, lines, sorted({n for file, n in places if file == name})))
     return found
 
 
@@ -65,13 +67,12 @@ def _class_of(kind: Any) -> str:
     return next((name for parent, name in _CLASSES.items() if kind in parent), "")
 
 
-def _place_of_the_fault(source: Source, result: SubmissionResult) -> tuple[str, int] | None:
-    example, names = result.counterexample, [name for name, _ in source.files]
-    crash = example.crash if example else result.hidden_crash
-    if crash and crash.file and crash.line:
-        return crash.file, crash.line
+def _places_of_the_faults(source: Source, result: SubmissionResult) -> Sequence[tuple[str, int]]:
     if result.verdict is not Verdict.CE:
-        return None
+        crashes = (e.example.crash if e.example else e.crash for e in result.failures)
+        return [(each.file, each.line) for each in crashes if each and each.file and each.line]
+    names = [name for name, _ in source.files]
     if source.language.dialect == "python":
-        return next(reversed(places_in(result.message or "", names)), None)
-    return place_of_the_first_error(result.message or "", names)
+        return places_in(result.message or "", names)[-1:]
+    first = place_of_the_first_error(result.message or "", names)
+    return [first] if first else []

@@ -14,8 +14,8 @@ from harness.judging.verdicts import Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.reports import listings, pictures, terminal, text
 from harness.reports.overview import BY_TEST, Overview
-from harness.reports.privacy import Shown
 from harness.reports.tables import full_name, leniency_sentence
+from harness.submissions.failures import Shown
 from harness.submissions.grades import Grade
 
 _BAND, _LARGEST_DOWNLOAD_BYTES = 10, 16 * MIB
@@ -52,6 +52,8 @@ def class_page(overview: Overview) -> Iterator[str]:
         .get_template("index.html")
         .generate(
             rows=rows,
+            name_of=overview.name_of,
+            weights=overview.weights,
             accepted=sum(row.verdict is Verdict.AC for row in rows),
             unscored=[row for row in rows if row.score is None],
             median=median(scores) if scores else None,

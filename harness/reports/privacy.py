@@ -2,57 +2,50 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from enum import Enum, auto
 
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.verdicts import Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.explanations import counted
-from harness.submissions.grades import Grade, SubmissionResult
+from harness.submissions.failures import Failure, Shown
+from harness.submissions.grades import Grade
 
 _NAMED_IN_A_MESSAGE = 6
-_LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
-"""The verdicts whose message states only the limit."""
-
-
-class Shown(Enum):
-    """The tests whose contents students may see."""
-
-    SAMPLES = auto()
-    ALL_BUT_SECRET = auto()
-    ALL = auto()
-
-    def includes(self, case: TestCase) -> bool:
-        if self is Shown.SAMPLES:
-            return case.is_sample
-        return self is Shown.ALL or not case.is_secret
-
-    def hides_the_failure(self, result: SubmissionResult) -> bool:
-        return self is Shown.SAMPLES or (self is Shown.ALL_BUT_SECRET and result.reveals_a_secret)
 
 
 def for_the_student(grade: Grade, shown: Shown) -> Grade:
-    """The grade without the checker's words to the teacher, or how a counterexample was shrunk.
-
-    Nothing in it quotes a hidden test, or what a program printed while it could read one.
-    """
+    """The grade with nothing from a hidden test, and none of a checker's words to the teacher."""
     result = grade.result
-    example, message = _example(result, shown), result.message
-    is_hidden = shown.hides_the_failure(result)
-    crash = result.counterexample.crash if is_hidden and result.counterexample else None
-    if is_hidden or result.verdict is Verdict.JE or grade.problems:
-        states_a_limit = result.verdict in _LIMITS and not grade.problems
-        message = message if states_a_limit or result.verdict in (Verdict.CE, None) else None
-    if crash:
-        message = f"It crashed: {crash}."
-    if example:
-        told = example.student_message
-        explanation = replace(example.explanation, notes=(told,)) if told else example.explanation
-        example = replace(example, method=None, explanation=explanation)
-        message = message if is_hidden and example.verdict is not result.verdict else None
+    failures = tuple(_as_told(each.within(shown)) for each in result.failures)
+    is_about_a_run = failures or grade.problems or result.verdict is Verdict.JE
+    message = None if is_about_a_run else result.message
+    result = replace(result, message=message, failures=failures, behaviour=None)
     problems = {name: for_the_student(each, shown) for name, each in grade.problems.items()}
-    result = replace(result, message=message, counterexample=example, hidden_crash=crash)
     return replace(grade, result=result, problems=problems)
+
+
+def has_more_for_the_teacher(grade: Grade, shown: Shown) -> bool:
+    """True if the student's page hides a failed test, or a checker's words to the teacher."""
+    failures = [each for part in grade.parts.values() for each in part.result.failures]
+    hides_a_test = any(each.has_a_hidden_test(shown) for each in failures)
+    examples = (example for each in failures for example in each.examples.values())
+    return hides_a_test or any(_notes_for_the_student(e) != e.explanation.notes for e in examples)
+
+
+def _as_told(failure: Failure) -> Failure:
+    examples = {
+        shown: replace(
+            each,
+            method=None,
+            explanation=replace(each.explanation, notes=_notes_for_the_student(each)),
+        )
+        for shown, each in failure.examples.items()
+    }
+    return replace(failure, examples=examples)
+
+
+def _notes_for_the_student(example: Counterexample) -> tuple[str, ...]:
+    return (example.student_message,) if example.student_message else example.explanation.notes
 
 
 def who_sees_what(tests: TestGroup, shown: Shown) -> str:
@@ -69,12 +62,6 @@ def who_sees_what(tests: TestGroup, shown: Shown) -> str:
     return (
         f"Students can see {counted(len(visible), 'test')} ({_places(visible)}), and not {unseen}."
     )
-
-
-def _example(result: SubmissionResult, shown: Shown) -> Counterexample | None:
-    if not shown.hides_the_failure(result):
-        return result.counterexample
-    return result.failed_sample if shown is Shown.SAMPLES else result.failed_open_test
 
 
 def _places(cases: Iterable[TestCase]) -> str:

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Callable
-from typing import BinaryIO
 
 from harness.judging.verdicts import Verdict
 from harness.reports.text import one_line
@@ -13,9 +12,10 @@ _FORMULA_STARTS = (*"=+-@", *"\uff1d\uff0b\uff0d\uff20")
 _LONGEST_MESSAGE = 300
 
 
-def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str]) -> None:
+def grades_csv(book: Gradebook, page_of: Callable[[int], str]) -> str:
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    text = io.StringIO(newline="")
+    text.write("\ufeff")
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     groups = book.groups
     headings = ["name", "id", "late", "language", "verdict", "score", *groups, "message", "page"]
@@ -27,9 +27,10 @@ def write_grades(file: BinaryIO, book: Gradebook, page_of: Callable[[int], str])
         by_group: dict[str, float | None] = {group.name: group.score for group in grade.groups}
         by_group |= {name: each.score for name, each in grade.problems.items()}
         scores = [grade.score, *map(by_group.get, groups)]
-        rest = [" ".join(filter(None, [grade.remark, _message(grade)])), page_of(number)]
+        notes = [*grade.override_notes, grade.remark, _message(grade)]
+        rest = [" ".join(filter(None, notes)), page_of(number)]
         writer.writerow([*map(_inert, who), *map(_number, scores), *map(_inert, rest)])
-    text.detach()
+    return text.getvalue()
 
 
 def _message(grade: Grade) -> str:

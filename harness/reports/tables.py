@@ -16,6 +16,7 @@ from harness.reports.text import (
     one_line,
     titled_rule,
 )
+from harness.submissions.failures import Failure
 from harness.submissions.grades import Grade, Gradebook, Student, SubmissionResult
 from harness.workflows.audit import Audit
 from harness.workflows.doctor import DoctorReport
@@ -36,7 +37,8 @@ def flags(grade: Grade) -> list[str]:
     """Short labels, such as "late", for what deserves a teacher's look whatever the verdict."""
     raised = {
         "late": grade.student.late,
-        "see its note": any(each.notes for each in grade.parts.values()),
+        "overridden": any(each.override for each in (grade, *grade.problems.values())),
+        "see its note": any(e.notes not in ([], [e.override_note]) for e in grade.parts.values()),
     }
     return [flag for flag, cause in raised.items() if cause]
 
@@ -72,18 +74,22 @@ def _verdict(grade: Grade, width: int = 0) -> str:
 
 def summary_line(grade: Grade) -> str:
     """A one-line summary of a grade, for the comment column of a gradebook."""
-    if grade.problems:
-        return " ".join(f"{name}: {summary_line(each)}" for name, each in grade.problems.items())
     verdict, passed = grade.result.verdict, sum(group.passed for group in grade.groups)
-    tests = f", {passed} of {sum(group.tests for group in grade.groups)} tests passed"
-    return f"{verdict.meaning}{tests}." if verdict else "Not handed in."
+    if grade.problems:
+        line = " ".join(f"{name}: {summary_line(each)}" for name, each in grade.problems.items())
+    elif verdict:
+        line = f"{verdict.meaning}, {passed} of {sum(g.tests for g in grade.groups)} tests passed."
+    else:
+        line = f"{grade.standing}."
+    return f"{line} {one_line(grade.override_note)}" if grade.override_note else line
 
 
 def grade_details(grade: Grade) -> list[str]:
     """Terminal lines that say why a submission did not get full marks."""
     if grade.problems:
         parts = ((name, grade_details(each)) for name, each in grade.problems.items())
-        return [
+        own = [one_line(grade.override_note)] if grade.override_note else []
+        return own + [
             line
             for name, lines in parts
             if lines
@@ -98,13 +104,25 @@ def grade_details(grade: Grade) -> list[str]:
             f"Points: {grade.points:g}"
             + (f" of {grade.max_points:g}." if grade.max_points else ".")
         )
-    if result.counterexample:
-        return lines + counterexample_lines(result.counterexample) + warning_lines(result)
+    for number, failure in enumerate(result.failures):
+        if number:
+            lines += ["", f"It fails {one_line(failure.tests[0].name)} in another way."]
+        lines += _failure_lines(failure)
+    if result.failures:
+        return lines + warning_lines(result)
     if result.verdict is not Verdict.AC:
         heading = result.verdict.meaning if result.verdict else "Nothing to run"
         lines += [coloured(heading, result.verdict), *message_lines(result.message)]
         lines += warning_lines(result)
     return lines
+
+
+def _failure_lines(failure: Failure) -> list[str]:
+    from_the_teacher = [f"From the teacher: {one_line(each)}" for each in failure.teachers_hints]
+    if failure.example:
+        return counterexample_lines(failure.example) + from_the_teacher
+    lines = [coloured(failure.verdict.meaning, failure.verdict), *message_lines(failure.summary)]
+    return lines + ([f"Hint: {failure.hint}"] if failure.hint else []) + from_the_teacher
 
 
 def warning_lines(result: SubmissionResult) -> list[str]:

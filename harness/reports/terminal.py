@@ -1,10 +1,11 @@
 """An outcome or a counterexample, for the terminal."""
 
 import textwrap
+from collections.abc import Sequence
 
 import click
 
-from harness.judging.verdicts import Verdict
+from harness.judging.verdicts import Verdict, WrongCall
 from harness.problems.counterexamples import Counterexample
 from harness.problems.explanations import Excerpt, counted
 from harness.reports.character_figures import LEGEND, drawn
@@ -124,6 +125,7 @@ def counterexample_lines(example: Counterexample, remark: str | None = None) -> 
         for text in (example.expected, example.output)
     )
     excerpts = {"expected": explanation.expected, "got": explanation.got} if is_long else {}
+    lines += _call_lines(explanation.wrong_calls)
     for title, text in texts_to_show(example):
         part = excerpts.get(title)
         shown = _marked(part) if part else excerpt(text, _TEXT_LINES)
@@ -147,6 +149,17 @@ def counterexample_lines(example: Counterexample, remark: str | None = None) -> 
         lines += _wrapped(f"Hint: {example.hint}")
     lines = lines if lines[-1] else lines[:-1]
     return [*lines, *_guess_lines(example)]
+
+
+def _call_lines(calls: Sequence[WrongCall]) -> list[str]:
+    lines = []
+    for each in calls:
+        texts = {"call": each.call, "expected": each.expected, "got": each.got}
+        for title, text in texts.items():
+            if text is not None:
+                lines += [f"  {title}:", *indented(excerpt(text, _TEXT_LINES) or ["(nothing)"], 4)]
+        lines.append("")
+    return lines
 
 
 def _heading(example: Counterexample) -> str:
@@ -186,6 +199,9 @@ def legend_lines() -> list[str]:
 def texts_to_show(example: Counterexample) -> list[tuple[str, str]]:
     """The titled texts of a counterexample, such as its input, that no figure or table shows."""
     explanation, wrong = example.explanation, example.verdict in (Verdict.WA, Verdict.DIFF)
+    if explanation.wrong_calls:
+        has_other_lines = len(example.input.strip().splitlines()) > len(explanation.wrong_calls)
+        return [("the whole test", example.input)] if has_other_lines else []
     texts = []
     if not explanation.figures:
         texts.append(("input", example.input))

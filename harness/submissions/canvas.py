@@ -13,9 +13,9 @@ from dataclasses import replace
 from harness.archives import Member
 from harness.errors import AmbiguousError, UnusableError
 from harness.execution.compile.entry_point import USUAL_NAMES, is_one_program
+from harness.execution.compile.file_names import stem_of
 from harness.execution.compile.files import is_source
 from harness.execution.compile.languages import language_named, language_of
-from harness.execution.compile.project import stem_of
 from harness.execution.compile.sources import imported
 from harness.files import MIB
 from harness.submissions.course_systems import Course, Owner, is_same_name, owner_of

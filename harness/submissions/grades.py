@@ -6,11 +6,12 @@ from enum import StrEnum
 
 from harness.execution.compile.sources import Source
 from harness.judging.behaviour import Behaviour
-from harness.judging.crashes import Crash
 from harness.judging.scoring import Earned, deciding_failure, group_scores, max_points
 from harness.judging.test_cases import TestGroup
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
+from harness.submissions.failures import Failure
+from harness.submissions.overrides import Override
 
 
 class Scoring(StrEnum):
@@ -52,19 +53,12 @@ class SubmissionResult:
     build_note: str | None = None
     tests: tuple[TestSummary, ...] = ()
     """The tests that were run. A group stops at its first TLE, unless each test earns points."""
-    counterexample: Counterexample | None = None
+    failures: tuple[Failure, ...] = ()
+    """Each kind of failure, in the order of the tests."""
     file: str | None = None
     """The path of the entry point that ran."""
     points: dict[str, float] = field(default_factory=dict)
     """The points on the package's scale, by group, with the total under the empty name."""
-    failed_sample: Counterexample | None = None
-    """The first failure on a sample, not shrunk, for students from whom other tests are hidden."""
-    reveals_a_secret: bool = False
-    """True if the counterexample is a secret test, or is still much like one."""
-    failed_open_test: Counterexample | None = None
-    """The smallest failure on a test that is not secret, which the student sees in place of a
-    secret.
-    """
     cause: str | None = None
     """A sentence on why the program fails, where a second build or a lenient setting shows that."""
     forgiven_by: str | None = None
@@ -72,8 +66,14 @@ class SubmissionResult:
     warnings: tuple[str, ...] = ()
     """The compiler's warnings on unset variables, formats and missing returns."""
     behaviour: Behaviour | None = None
-    hidden_crash: Crash | None = None
-    """The kind and line of a crash on a hidden test, which is all that a student may know of it."""
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return next(filter(None, (failure.example for failure in self.failures)), None)
+
+    @property
+    def passed(self) -> int:
+        return sum(test.verdict is Verdict.AC for test in self.tests)
 
     @property
     def is_rejected_by_grader(self) -> bool:
@@ -93,7 +93,7 @@ class SubmissionResult:
             verdicts = {name: each.verdict for name, each in earned.items()}
             if failed := deciding_failure(tests, verdicts, scores):
                 return replace(scored, verdict=verdicts[failed])
-            return replace(scored, verdict=whole, message=None, counterexample=None)
+            return replace(scored, verdict=whole, message=None)
         message = "It passes every test, but the package's grader rejects it."
         return replace(self, verdict=whole, message=message) if self.verdict is Verdict.AC else self
 
@@ -121,6 +121,16 @@ class Grade:
     source: Source | None = None
     problems: "Mapping[str, Grade]" = field(default_factory=dict)
     """The grade for each problem, if there are several. Each is then one of the groups."""
+    weight: float | None = None
+    """This problem's share of the total, from 0 to 100, if there are several."""
+    override: Override | None = None
+
+    def overridden(self, override: Override | None) -> "Grade":
+        """This grade with the teacher's word on it."""
+        if not override:
+            return self
+        score = self.score if override.score is None else override.score
+        return replace(self, score=score, override=override)
 
     @property
     def parts(self) -> "Mapping[str, Grade]":
@@ -135,12 +145,25 @@ class Grade:
         if self.problems:
             has_run = any(each.result.verdict for each in self.problems.values())
             return "Incomplete" if has_run else "Nothing to run"
+        if self.override and self.override.score is not None:
+            return "Marked by hand"
         return "Nothing to run" if self.score is None else "Not handed in"
 
     @property
     def notes(self) -> list[str]:
         """The remarks that a teacher should see, whatever the verdict."""
-        return list(filter(None, [self.remark, self.result.build_note, self.result.cause]))
+        notes = [self.override_note, self.remark, self.result.build_note, self.result.cause]
+        return list(filter(None, notes))
+
+    @property
+    def override_note(self) -> str | None:
+        return self.override.sentence if self.override else None
+
+    @property
+    def override_notes(self) -> list[str]:
+        """A sentence for each override, of the whole work or of one of its problems."""
+        parts = (f"{name}: {e.override_note}" for name, e in self.problems.items() if e.override)
+        return [*filter(None, [self.override_note]), *parts]
 
 
 @dataclass(frozen=True)
@@ -161,10 +184,16 @@ class Gradebook:
 
     @classmethod
     def of_several(
-        cls, books: "Mapping[str, Gradebook]", weights: Mapping[str, float]
+        cls,
+        books: "Mapping[str, Gradebook]",
+        weights: Mapping[str, float],
+        overrides: Sequence[Override | None],
     ) -> "Gradebook":
+        """The gradebook of several problems. `overrides` are those of each student's total."""
+
         def grade_of(number: int) -> Grade:
-            return _total({name: book.grade_of(number) for name, book in books.items()}, weights)
+            parts = {name: book.grade_of(number) for name, book in books.items()}
+            return _total(parts, weights).overridden(overrides[number])
 
         first, reused = next(iter(books.values())), sum(book.reused for book in books.values())
         tests = {name: book.tests[""] for name, book in books.items()}
@@ -240,4 +269,5 @@ def _total(problems: Mapping[str, Grade], weights: Mapping[str, float]) -> Grade
         if grade.score is not None
     )
     score = None if unscored else round(sum(each.score for each in groups), 2)
+    problems = {name: replace(each, weight=100 * shares[name]) for name, each in problems.items()}
     return Grade(grades[0].student, result, groups, score, grades[0].remark, problems=problems)

@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple
 
 from harness.errors import AmbiguousError, UnusableError
 from harness.submissions.course_systems import is_same_name
+from harness.submissions.csv_files import number_in
 from harness.submissions.grades import Student
 from harness.submissions.roster import Submission
-from harness.submissions.sheets import Sheet, number_in
+from harness.submissions.sheets import Sheet
 
 OnConflict = Literal["stop", "keep", "overwrite"]
 

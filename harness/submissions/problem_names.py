@@ -1,17 +1,12 @@
 """Finding a problem's name in the name of a student's file or folder."""
 
-import re
 from collections.abc import Collection, Iterable
 from itertools import combinations
 from pathlib import PurePosixPath
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
+from harness.execution.compile.file_names import name_key, words_of
+
 _MAX_WORDS = 20
-
-
-def name_key(name: str) -> str:
-    """A name without its case and separators, so that max-gap, max_gap and MaxGap are equal."""
-    return "".join(_WORD.findall(name)).casefold()
 
 
 def problem_named(problems: Iterable[str], path: str) -> str | None:
@@ -21,7 +16,7 @@ def problem_named(problems: Iterable[str], path: str) -> str | None:
     """
     by_key = {name_key(name): name for name in problems}
     file = PurePosixPath(path)
-    words = [word.casefold() for word in _WORD.findall(file.stem)][:_MAX_WORDS]
+    words = words_of(file.stem)[:_MAX_WORDS]
     runs = {"".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)}
     found = runs & by_key.keys()
     longest = [key for key in found if not any(key in other for other in found - {key})]

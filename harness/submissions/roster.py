@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,8 @@ from pathlib import Path
 from harness.archives import Member, archive_members, file_member, folder_members, is_archive
 from harness.errors import AmbiguousError, NothingToRunError, UnusableError
 from harness.execution.compile.entry_point import (
+    ANY_PROGRAM,
+    Asked,
     choose_program,
     entry_points,
     has_a_program,
@@ -24,6 +26,7 @@ from harness.problems.solutions import FOLDER_RULES
 from harness.submissions import canvas, course_systems
 from harness.submissions.course_systems import Course, Owner, owner_of
 from harness.submissions.grades import Student
+from harness.submissions.overrides import Override
 from harness.submissions.problem_names import are_named_for_different_problems, problem_named
 from harness.submissions.sections import without_sections
 
@@ -43,15 +46,20 @@ class Submission:
     """The program, or the reason why there is none, if that is already decided."""
     is_missing: bool = False
     """True if the student handed in other problems, and not this one."""
+    overrides: tuple[Override, ...] = ()
 
-    def program(self, called: Collection[str] = ()) -> Source:
-        """The program to grade, or the file that defines the `called` names of a function task.
+    def override_for(self, problem: str) -> Override | None:
+        """The teacher's word on one of several problems. The empty name means the whole work."""
+        return next((each for each in self.overrides if each.problem == problem), None)
+
+    def program(self, asked: Asked = ANY_PROGRAM) -> Source:
+        """The program to grade, or the file that defines what a function task calls.
 
         Raises NothingToRunError with the reason if there is none.
         """
         if isinstance(self.chosen, str):
             raise NothingToRunError(self.chosen)
-        return self.chosen or choose_program(self.members, self.language, called)
+        return self.chosen or choose_program(self.members, self.language, asked)
 
 
 def gather(

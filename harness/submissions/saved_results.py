@@ -3,12 +3,14 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from harness.errors import UnusableError
 from harness.files import write_file
+from harness.submissions.failures import Shown
 from harness.submissions.grades import SubmissionResult
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """The format version of a report folder. A new field of SubmissionResult needs a default."""
 
 
@@ -24,8 +26,9 @@ class SavedOnDisk:
 
         try:
             stored = json.loads((path := self.folder / f"{key}.json").read_bytes())
-            demand_known_format(path, stored["format_version"])
-            return cattrs.structure(stored["marks"], SubmissionResult)
+            demand_known_format(path, version := stored["format_version"])
+            marks = _from_version_1(stored["marks"]) if version == 1 else stored["marks"]
+            return cattrs.structure(marks, SubmissionResult)
         except (OSError, ValueError, TypeError, KeyError, ExceptionGroup):
             return None
 
@@ -35,5 +38,16 @@ class SavedOnDisk:
 
 
 def demand_known_format(path: Path, version: object) -> None:
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise UnusableError(f"{path} has format version {version}; it needs a newer candycorn")
+
+
+def _from_version_1(marks: dict[str, Any]) -> dict[str, Any]:
+    """A result of format 1, whose counterexample may have been shrunk from a secret test."""
+    keys = ["counterexample", "failed_open_test", "failed_sample"]
+    failures: dict[str, dict[str, Any]] = {}
+    for shown, key in zip(reversed(Shown), keys, strict=True):
+        if example := dict(marks).get(key):
+            first = {"verdict": example["verdict"], "crash": example.get("crash"), "examples": {}}
+            failures.setdefault(example["verdict"], first)["examples"][shown] = example
+    return marks | {"failures": list(failures.values())}

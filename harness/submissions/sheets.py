@@ -7,14 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import UnusableError
-from harness.files import MIB, UTF16_MARKS, read_file
+from harness.submissions.csv_files import NUMBER, Rows, number_in, read_rows
 
-Rows = list[list[str]]
-
-_MAX_BYTES = 64 * MIB
 _MOODLE_MAXIMUM = {"maximum grade": ".", "bestwertung": ","}
 """The known headings of Moodle's maximum grade, each with its language's decimal separator."""
-_NUMBER = re.compile(r"\s*\d+(?:[.,]\d+)?\s*")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
 
 
@@ -34,7 +30,7 @@ class Sheet:
     @classmethod
     def read(cls, path: Path, assignment: str | None) -> "Sheet":
         try:
-            rows, delimiter = _rows(read_file(path, _MAX_BYTES))
+            rows, delimiter = _rows(path)
             if rows[0][0].strip() in ("Student", "LastName") and "ID" in rows[0]:
                 return _canvas(rows, delimiter, assignment)
             return _moodle(rows)
@@ -49,18 +45,8 @@ class Sheet:
         return text.getvalue().encode("utf-8-sig")
 
 
-def _rows(data: bytes) -> tuple[Rows, str]:
-    try:
-        text = re.sub(r"\A(?:sep=.)?[\r\n]+", "", data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        what = "a workbook" if data.startswith(b"PK") else "not in UTF-8"
-        what = "saved as UTF-16" if data.startswith(UTF16_MARKS) else what
-        raise UnusableError(f"it is {what}; save it as CSV UTF-8, or download it again") from None
-    header = text[:2000].splitlines()[:1]
-    delimiter = max(",;\t", key=lambda each: len(next(csv.reader(header, delimiter=each), [])))
-    csv.field_size_limit(_MAX_BYTES)  # Online text is in Moodle's sheet.
-    lines = csv.reader(io.StringIO(text, ""), delimiter=delimiter)
-    rows = [row for row in lines if len(row) > 1 or "".join(row).strip()]
+def _rows(path: Path) -> tuple[Rows, str]:
+    rows, delimiter = read_rows(path)
     if len(rows) < 2 or len(rows[0]) < 3:
         raise UnusableError("it is neither Moodle's grading worksheet nor Canvas's gradebook")
     return [row + [""] * (len(rows[0]) - len(row)) for row in rows], delimiter
@@ -78,8 +64,8 @@ def _moodle(rows: Rows) -> Sheet:
 
     def is_maximum(column: int) -> bool:
         cells, marks = ({rows[n][each].strip() for n in ids} for each in (column, column - 1))
-        is_constant = len(cells) == 1 and _NUMBER.fullmatch(min(cells))
-        return bool(is_constant) and all(map(_NUMBER.fullmatch, marks - {"", "-"}))
+        is_constant = len(cells) == 1 and NUMBER.fullmatch(min(cells))
+        return bool(is_constant) and all(map(NUMBER.fullmatch, marks - {"", "-"}))
 
     named = [n for n, heading in enumerate(headings) if heading in _MOODLE_MAXIMUM]
     if not (columns := named or list(filter(is_maximum, range(2, len(headings))))):
@@ -129,10 +115,3 @@ def _maximum(cell: str) -> float:
     if not (maximum := number_in(cell)):
         raise UnusableError(f"the assignment's maximum is {cell!r}; it must be a number above 0")
     return maximum
-
-
-def number_in(cell: str) -> float | None:
-    """The number in a cell, whose last point or comma is the decimal one. None if it is text."""
-    *whole, last = re.split("[.,]", cell.strip())
-    number = f"{''.join(whole)}.{last}" if whole else last
-    return float(number) if _NUMBER.fullmatch(number) else None

@@ -7,12 +7,14 @@ from dataclasses import replace
 from functools import cache
 
 from harness.errors import AmbiguousError, NothingToRunError
+from harness.execution.compile.entry_point import Asked
 from harness.execution.compile.flags import headers_digest
 from harness.execution.compile.languages import Language
 from harness.execution.compile.sources import Source
 from harness.execution.workers.pool import Pool, Workers
 from harness.judging.verdicts import Verdict
 from harness.submissions.grades import Grade, Gradebook, Scoring, SubmissionResult, graded
+from harness.submissions.overriding import chosen_by_the_teacher
 from harness.submissions.roster import Submission
 from harness.submissions.saved_results import SavedOnDisk
 from harness.version import __version__
@@ -40,17 +42,25 @@ def grade(
     submissions = [replace(each, language=language) for each in submissions]
     if len(submission_judges) == 1:
         [submission_judge] = submission_judges.values()
-        return _on_one_problem(submissions, submission_judge, workers, saved, scoring, progress)
+        submissions = [_as_overridden(each, submission_judge.asked) for each in submissions]
+        return _on_one_problem("", submissions, submission_judge, workers, saved, scoring, progress)
     books = {
-        name: _on_one_problem(parts, submission_judges[name], workers, saved, scoring, progress)
+        name: _on_one_problem(
+            name, parts, submission_judges[name], workers, saved, scoring, progress
+        )
         for name, parts in matched(submissions, submission_judges, workers).items()
     }
-    return Gradebook.of_several(
-        books, {name: submission_judges[name].weight for name in submission_judges}
-    )
+    weights = {name: each.weight for name, each in submission_judges.items()}
+    return Gradebook.of_several(books, weights, [each.override_for("") for each in submissions])
+
+
+def _as_overridden(submission: Submission, asked: Asked) -> Submission:
+    chosen = chosen_by_the_teacher(submission, "", asked)
+    return replace(submission, chosen=chosen) if chosen else submission
 
 
 def _on_one_problem(
+    name: str,
     submissions: Sequence[Submission],
     submission_judge: SubmissionJudge,
     workers: Workers,
@@ -58,7 +68,7 @@ def _on_one_problem(
     scoring: Scoring,
     progress: Callable[[], None],
 ) -> Gradebook:
-    called = submission_judge.problem.called_names
+    asked = submission_judge.asked
     keys: list[str] = []
     unsaved: dict[str, SubmissionResult] = {}
     new: set[str] = set()  # Identical programs are graded once.
@@ -73,7 +83,7 @@ def _on_one_problem(
     def tasks(key_of: Callable[[Source], str]) -> Iterator[Task]:
         for number, submission in enumerate(submissions):
             try:
-                source = submission.program(called)
+                source = submission.program(asked)
                 key = key_of(source)
             except NothingToRunError as reason:
                 new.add(key := f"nothing {number}")
@@ -107,15 +117,24 @@ def _on_one_problem(
         result = unsaved.get(keys[number]) or saved.get(keys[number]) or lost
         own = submissions[number]
         grade = graded(own.student, result, submission_judge.tests, scoring)
-        source = own.program(called) if result.file else None
-        remark = " ".join(filter(None, [own.remark, source.remark if source else None])) or None
-        return replace(
-            grade, remark=remark, source=source, score=0 if own.is_missing else grade.score
-        )
+        grade = _with_its_source(grade, own, own.program(asked) if result.file else None)
+        return grade.overridden(own.override_for(name))
 
     students, reused = [each.student for each in submissions], sum(key not in new for key in keys)
     groups = [each.name for each in submission_judge.tests.groups]
     return Gradebook(students, grade_of, groups, scoring, reused, {"": submission_judge.tests})
+
+
+def _with_its_source(grade: Grade, submission: Submission, source: Source | None) -> Grade:
+    """The grade with the remarks on its files. It has no score if it fails and is in doubt."""
+    remarks = [submission.remark, source.remark if source else None]
+    score = 0 if submission.is_missing else grade.score
+    if source and source.doubt and grade.result.verdict not in (Verdict.AC, Verdict.JE):
+        remarks.append(source.doubt)
+        score = None
+    return replace(
+        grade, remark=" ".join(filter(None, remarks)) or None, source=source, score=score
+    )
 
 
 def _grade(submission_judge: SubmissionJudge, task: Task) -> SubmissionResult:

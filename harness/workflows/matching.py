@@ -8,10 +8,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.execution.compile.compiler import CompileError
+from harness.execution.compile.entry_point import Asked
 from harness.execution.compile.files import listed_names
 from harness.execution.compile.sources import Source
 from harness.execution.workers.pool import Workers
 from harness.submissions.by_problem import SortedFiles, sorted_by_problem
+from harness.submissions.overriding import chosen_by_the_teacher
 from harness.submissions.roster import Submission
 from harness.workflows.submission_judge import SubmissionJudge
 
@@ -30,8 +32,8 @@ def matched(
     workers: Workers,
 ) -> dict[str, list[Submission]]:
     """For each problem, what each student handed in for it."""
-    called = {name: each.problem.called_names for name, each in submission_judges.items()}
-    students = [sorted_by_problem(each, called) for each in submissions]
+    asked = {name: each.asked for name, each in submission_judges.items()}
+    students = [_sorted(each, asked) for each in submissions]
     tasks = [
         _SampleRuns(
             number, files.unnamed, [name for name in submission_judges if name not in files.named]
@@ -50,6 +52,16 @@ def matched(
                 files.others.remove(source.path)
     pairs = list(zip(submissions, students, strict=True))
     return {name: [_part_for(name, *pair) for pair in pairs] for name in submission_judges}
+
+
+def _sorted(submission: Submission, asked: dict[str, Asked]) -> SortedFiles:
+    files = sorted_by_problem(submission, asked)
+    for problem in asked:
+        if source := chosen_by_the_teacher(submission, problem, asked[problem]):
+            files.named[problem] = source
+            files.unnamed = [each for each in files.unnamed if each.path != source.path]
+            files.others = [path for path in files.others if path != source.path]
+    return files
 
 
 def _matched_by_samples(

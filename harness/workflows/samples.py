@@ -12,6 +12,7 @@ from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.problem import Problem
 from harness.problems.saved import SAVED_FOLDER
+from harness.submissions.failures import Failure, Shown
 from harness.submissions.grades import SubmissionResult, TestSummary
 from harness.workflows.causes import with_its_cause
 from harness.workflows.shrink import shrink_failure
@@ -55,8 +56,8 @@ def as_submission(problem: Problem, judge: Judge, trials: list[Trial]) -> Submis
     language = source.language.name
     if not any(result.is_judged for result, _ in trials):
         return SubmissionResult(language, None, "No answers were compared.", note, tests)
-    example = example and example.clipped()
-    whole = SubmissionResult(language, verdict, message, note, tests, example, source.entry)
+    failures = (Failure(verdict, examples={Shown.ALL: example.clipped()}),) if example else ()
+    whole = SubmissionResult(language, verdict, message, note, tests, failures, source.entry)
     whole = replace(whole, warnings=tuple(judge.program.warnings))
     if failure:
         whole = with_its_cause(whole, judge, failure, [result.case for result, _ in trials])

@@ -4,13 +4,13 @@ import math
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from harness.errors import JudgeError, UnusableError
 from harness.execution.compile.compiler import CompileError
-from harness.execution.compile.entry_point import without_unused_files
+from harness.execution.compile.entry_point import Asked, without_unused_files
 from harness.execution.compile.files import listed_names
 from harness.execution.compile.languages import Language
 from harness.execution.compile.sources import Source
@@ -18,50 +18,20 @@ from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.run.runs import Run
 from harness.inputs.parts import whole
 from harness.judging.behaviour import SMALL_BYTES, behaviour_of
-from harness.judging.hints import Symptoms
+from harness.judging.comparison import Comparison
 from harness.judging.judge import Judge
 from harness.judging.scoring import Earned
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.test_runs import Thoroughness, run_groups
 from harness.judging.verdicts import TestResult, Verdict
-from harness.problems.counterexamples import Counterexample
 from harness.problems.problem import Problem
 from harness.submissions.grades import SubmissionResult, TestSummary
 from harness.workflows.causes import with_its_cause
-from harness.workflows.outcomes import failed_outcome
-from harness.workflows.shrink import shrink_failure
+from harness.workflows.explaining import FailureSorter
 
-_HARMLESS_BYTES, _POOL_SIZE, _POOL_SEED = 100, 16, 1
-
-
-@dataclass
-class _Failures:
-    """The failures of one program that are worth showing."""
-
-    smallest: TestResult | None = None
-    """The smallest failure among those with the verdict of the first."""
-    open: TestResult | None = None
-    """The smallest failure on a test that is not secret."""
-    sample: TestResult | None = None
-    """The first failure on a sample."""
-    short: list[TestResult] = field(default_factory=list)
-    """All the failures on small inputs."""
-    symptoms: Symptoms = field(default_factory=Symptoms)
-    explained: dict[str, Counterexample | None] = field(default_factory=dict)
-    """The counterexamples made so far, by test name, so that none is explained twice."""
-
-    def add(self, result: TestResult) -> None:
-        if not result.failed:
-            return
-        self.symptoms.add(result)
-        if len(result.case.input) <= SMALL_BYTES:
-            self.short.append(replace(result, run=_with_output_cut(result.run, SMALL_BYTES)))
-        if not self.smallest or result.verdict is self.smallest.verdict:
-            self.smallest = _smaller(self.smallest, result)
-        if not result.case.is_secret:
-            self.open = _smaller(self.open, result)
-        if result.case.is_sample:
-            self.sample = self.sample or result
+_COMPARED_INPUTS, _STEP = 16, 4
+_POOL_SEED = 7_340_033_117
+"""A seed that no teacher is likely to have made the secret tests with."""
 
 
 def _with_output_cut(run: Run, size: int) -> Run:
@@ -71,18 +41,15 @@ def _with_output_cut(run: Run, size: int) -> Run:
     return replace(run, stdout=b"%b %x" % (run.stdout[:size], zlib.crc32(run.stdout)))
 
 
-def _smaller(earlier: TestResult | None, later: TestResult) -> TestResult:
-    return earlier if earlier and len(earlier.case.input) <= len(later.case.input) else later
-
-
 def pool_for(problem: Problem) -> tuple[TestCase, ...]:
-    """A few small generated test cases on which to compare wrong programs. Empty if none can be
-    made.
-    """
+    """Small generated test cases, which owe nothing to the tests. Empty if none can be made."""
+    has_secrets = problem.tests and any(case.is_secret for case in problem.tests.cases())
     can_generate = problem.generator and problem.has_answers and problem.max_units == 1
     with suppress(JudgeError, UnusableError):
         if can_generate and not (problem.assumptions or problem.is_interactive):
-            cases = islice(problem.generated_cases(_POOL_SEED, step=4), _POOL_SIZE)
+            cases = list(islice(problem.generated_cases(_POOL_SEED, _STEP), _COMPARED_INPUTS))
+            if has_secrets:
+                cases += problem.generated_cases(_POOL_SEED + 1)
             small = {case.input: case for case in cases if len(case.input) <= SMALL_BYTES}
             # No mark depends on them, so a doubt about their spacing need not stop the grading.
             return tuple(replace(case, is_answered_by_reference=False) for case in small.values())
@@ -103,12 +70,18 @@ class SubmissionJudge:
     weight: float = 1
     """The problem's share of the total, among several."""
     pool: tuple[TestCase, ...] = ()
-    """Small inputs besides the tests, on which wrong programs are compared with each other."""
+    """Small inputs besides the tests, to compare wrong programs on and to find a fresh failure."""
+    name: str = ""
+    """The name of the problem's folder."""
 
     @property
     def tests(self) -> TestGroup:
         assert self.problem.tests
         return self.problem.tests
+
+    @property
+    def asked(self) -> Asked:
+        return replace(self.problem.asked, problem=self.name)
 
     @property
     def runs_every_test(self) -> bool:
@@ -134,6 +107,17 @@ class SubmissionJudge:
             raise
 
     def grade(self, source: Source) -> SubmissionResult:
+        """A submission's results, with its own data files or without, whichever passes more.
+
+        A program may read its author's input.txt where it finds one, and standard input otherwise.
+        """
+        result = self._result_of(source)
+        if source.data_files and result.tests and result.verdict is not Verdict.AC:
+            without = self._result_of(replace(source, data_files=()))
+            return max(result, without, key=lambda each: each.passed)
+        return result
+
+    def _result_of(self, source: Source) -> SubmissionResult:
         try:
             result = self._graded(self.student_judge(source))
         except CompileError as error:
@@ -158,77 +142,38 @@ class SubmissionJudge:
         return run_groups(judge, self.tests.groups, self.thoroughness, self.threads)
 
     def _graded(self, judge: Judge) -> SubmissionResult:
-        tests, earned, failures = [], {}, _Failures()
+        tests, earned, short = [], {}, []
+        sorter = FailureSorter(self.problem, judge)
         for group, each in self.results(judge):
             tests.append(TestSummary.of(each, group.name))
             earned[each.case.name] = Earned.of(each)
-            failures.add(each)
-        failure, language = failures.smallest, judge.program.source.language.name
+            sorter.add(each, group.name)
+            if each.failed and len(each.case.input) <= SMALL_BYTES:
+                short.append(replace(each, run=_with_output_cut(each.run, SMALL_BYTES)))
+        failure, language = sorter.main_failure, judge.program.source.language.name
         verdict, message = (failure.verdict, failure.message) if failure else (Verdict.AC, None)
         result = SubmissionResult(language, verdict, message, judge.program.note, tuple(tests))
         result = replace(result, warnings=tuple(judge.program.warnings))
         result = result.with_points(self.tests, earned)
-        if not failure or result.verdict is Verdict.AC:
+        if not (first := sorter.first_failure) or result.verdict is Verdict.AC:
             return result
-
-        example = None
-        with suppress(CompileError, JudgeError):  # The grade stands without a fuller explanation.
-            if self.shrink_seconds and self._reference_is_right():
-                example = self._explained(judge, failure, failures, self.shrink_seconds)
-        example = example or self._as_it_is(judge, failure, failures)
+        if self.shrink_seconds and self._reference_is_right():
+            result = replace(result, failures=sorter.explained(self.shrink_seconds, self.pool))
+        else:
+            result = replace(result, failures=sorter.explained(0, ()))
         with suppress(CompileError, JudgeError):
-            result = with_its_cause(result, judge, failure, self.tests.distinct_cases())
-            crash = example.crash if example else None
-            behaviour = behaviour_of([*failures.short, *self._on_the_pool(judge, failure)], crash)
-            result = replace(result, behaviour=behaviour)
-        is_secret, sample, other = failure.case.is_secret, failures.sample, failures.open
-        return replace(
-            result,
-            counterexample=example,
-            reveals_a_secret=is_secret and self._reveals(failure.case, example),
-            failed_sample=self._as_it_is(judge, sample, failures) if sample else None,
-            failed_open_test=self._as_it_is(judge, other, failures)
-            if is_secret and other
-            else None,
-        )
+            result = with_its_cause(result, judge, first, self.tests.distinct_cases())
+            short += self._on_the_pool(judge, first)
+            result = replace(result, behaviour=behaviour_of(short, result.failures[0].crash))
+        return result
 
     def _on_the_pool(self, judge: Judge, failure: TestResult) -> Iterator[TestResult]:
         """The failures on the pool, up to the first time-out."""
-        for case in self.pool if failure.verdict is not Verdict.TLE else ():
+        for case in self.pool[:_COMPARED_INPUTS] if failure.verdict is not Verdict.TLE else ():
             if (result := judge.once(case)).failed:
                 yield result
             if result.verdict is Verdict.TLE:
                 return
-
-    def _as_it_is(
-        self, judge: Judge, failure: TestResult, failures: _Failures
-    ) -> Counterexample | None:
-        if (key := failure.case.name) not in failures.explained:
-            example = failed_outcome(self.problem, failure, test=key).counterexample
-            failures.explained[key] = example and example.clipped()
-            with suppress(CompileError, JudgeError):
-                failures.explained[key] = self._explained(judge, failure, failures, 0)
-        return failures.explained[key]
-
-    def _explained(
-        self, judge: Judge, failure: TestResult, failures: _Failures, shrink_seconds: float
-    ) -> Counterexample | None:
-        outcome = shrink_failure(
-            self.problem, judge, failure, shrink_seconds, symptoms=failures.symptoms
-        )
-        if outcome.interrupted:
-            raise KeyboardInterrupt
-        return outcome.counterexample and outcome.counterexample.clipped()
-
-    def _reveals(self, secret: TestCase, example: Counterexample | None) -> bool:
-        """True if showing this counterexample would give away a secret test, or much of one."""
-        if not (example and example.has_whole_input):
-            return True
-        text = example.input.encode()
-        is_small = len(text) <= max(_HARMLESS_BYTES, len(secret.input) // 2)
-        secrets = (case.input for case in self.tests.cases() if case.is_secret)
-        alike = (each for each in secrets if len(each) <= 4 * len(text) + _HARMLESS_BYTES)
-        return not (is_small and example.method) or any(e.split() == text.split() for e in alike)
 
     def _reference_is_right(self) -> bool:
         """True if the reference passes the samples, so that shrinking by it is safe."""
@@ -236,6 +181,9 @@ class SubmissionJudge:
             return False
         with suppress(JudgeError, UnusableError):
             outputs = {c: whole(reference.answered(c.input)).answer for c in self.tests.samples()}
-            runs = ((case, Run.printing(output)) for case, output in outputs.items())
+            runs = [(case, Run.printing(output)) for case, output in outputs.items()]
+            comparison = getattr(self.problem.runner, "checker", None)
+            if isinstance(comparison, Comparison):  # An answer may be only a part of an output.
+                runs += [(replace(c, answer=run.stdout), Run.printing(c.answer)) for c, run in runs]
             return not any(self.problem.runner.judged(*each).failed for each in runs)
         return False

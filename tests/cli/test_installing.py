@@ -26,7 +26,7 @@ def lowest_libraries(pip):
 
 def installed(requirement, python=sys.executable, borrows_libraries=False, is_lowest=False):
     subprocess.run([python, "-m", "venv", "--without-pip", "venv"], check=True)
-    pip = [sys.executable, "-m", "pip", "--python", "venv/bin/python", "install", "--quiet"]
+    pip = [python, "-m", "pip", "--python", "venv/bin/python", "install", "--quiet"]
     if borrows_libraries:  # That is quicker. The long tests install them too.
         pip.append("--no-deps")
         [packages] = Path("venv").glob("lib/*/site-packages")
@@ -68,7 +68,7 @@ def test_from_a_wheel(wheel):
 def test_the_main_jobs_run_with_the_lowest_libraries_that_are_allowed(python, wheel, tmp_path):
     """conda-forge's Pythons also lack parts of `os`."""
     create = ["micromamba", "create", "-y", "-q", "-p", tmp_path / "conda", "-c", "conda-forge"]
-    subprocess.run([*create, python], check=True)
+    subprocess.run([*create, python, "pip"], check=True)
     run, solutions = installed(wheel, tmp_path / "conda/bin/python", is_lowest=True)
     report = run("stress", solutions / "wrong_answer/swapped_hands.py")
     assert report["counterexample"]["input"].startswith("1\n4 3\n")

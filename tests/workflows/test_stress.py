@@ -43,7 +43,7 @@ def test_a_seed_gives_the_same_counterexample_whatever_the_jobs():
 def test_waiting_for_a_turn_at_the_machine_uses_up_no_budget(monkeypatch, tmp_path):
     monkeypatch.setenv("CANDYCORN_CACHE", str(tmp_path))
     solution = SOLUTIONS["swapped_hands"]
-    assert candycorn("stress", solution, "--seconds", 0).status == 0
+    assert candycorn("stress", solution, "--seconds", 0).status == 4
     [lock] = tmp_path.glob("machine-*.lock")
     with lock.open() as machine:
         fcntl.flock(machine, fcntl.LOCK_EX)

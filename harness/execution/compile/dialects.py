@@ -3,7 +3,7 @@
 import posixpath
 import re
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from harness.execution.compile.files import is_source
 from harness.execution.compile.sources import Source, bare_code
@@ -17,6 +17,11 @@ _JAVA_MAIN = (b"\x00\x04main", b"([Ljava/lang/String;)V")
 # comment would swallow the next line.
 _FALSE_BACKSLASH = re.compile(rb"(?m)^((?>[^\n]*?//)[^\n]*[\x81-\xfe]\\)(?=[ \t\r]*\n)")
 _SYSTEM_HEADER = re.compile(rb"(?m)^[ \t]*#[ \t]*include[ \t]*<[^>\n]+>")
+_SEARCHES_FOLDERS = """
+import os, sys
+sys.path += [os.path.normpath(os.path.join(sys.path[0], each)) for each in {!a}]
+"""
+"""Python that lets a program import from all of its folders, as an editor's project would."""
 _PYTHON_CODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=]")
 
 
@@ -71,11 +76,21 @@ def with_shims(source: Source, keeps_streams: bool, ignores_prompts: bool) -> So
     shims = stream_shims(source, entry) if keeps_streams else {}
     if dialect == "c" and source.mentions(b"tmpfile"):
         shims[f"candycorn_tmpfile{Path(entry).suffix}"] = (SHIMS / "tmpfile.c").read_bytes()
-    wanted = {"private_mmap.py": source.mentions(b"mmap"), "no_prompts.py": ignores_prompts}
-    if dialect == "python" and any(wanted.values()):
-        prelude = posixpath.join(posixpath.dirname(entry), "candycorn_prelude.py")
-        shims[prelude] = b"".join((SHIMS / name).read_bytes() for name in wanted if wanted[name])
+    if dialect == "python":
+        shims |= _beside_a_script(source, ignores_prompts)
     return replace(source, files=(*source.files, *shims.items()))
+
+
+def _beside_a_script(source: Source, ignores_prompts: bool) -> dict[str, bytes]:
+    """The files to put beside a Python program: its author's data, and what runs before it."""
+    folder = posixpath.dirname(source.entry)
+    wanted = {"private_mmap.py": source.mentions(b"mmap"), "no_prompts.py": ignores_prompts}
+    prelude = b"".join((SHIMS / name).read_bytes() for name in wanted if wanted[name])
+    places = {str(each) for name, _ in source.files for each in PurePosixPath(name).parents}
+    if others := sorted({posixpath.relpath(f"/{each}", f"/{folder}") for each in places} - {"."}):
+        prelude += _SEARCHES_FOLDERS.format(others).encode()
+    files = dict(source.data_files) | ({"candycorn_prelude.py": prelude} if prelude else {})
+    return {posixpath.join(folder, name): data for name, data in files.items()}
 
 
 def _utf8(data: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Building a submission that is only functions or classes, with a driver that calls them."""
 
+import codecs
 import posixpath
 import re
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,12 @@ from harness.execution.compile.streams import SHIMS
 SOLUTION = "solution"
 """The name by which a driver imports or includes the submission."""
 
-_PYTHON_START, _STAGED = "candycorn_start.py", "candycorn_driver"
+_PYTHON_START, _PYTHON_CALLS, _STAGED = (
+    "candycorn_start.py",
+    "candycorn_calls.py",
+    "candycorn_driver",
+)
+_JAVA_PACKAGE = re.compile(rb"\bpackage\s+([\w.]+)\s*;")
 _INCLUDES_THE_SOLUTION = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"solution\.(?:c|cc|cpp)".*')
 _WITH_ITS_MAIN_RENAMED = b"""#pragma GCC diagnostic ignored "-Wreturn-type"
 #define main candycorn_own_main
@@ -68,13 +74,19 @@ class Drivers:
             case "python":
                 staged = f"{_STAGED}.py"
                 added[_PYTHON_START] = _python_start(own, self.evaluates_calls)
+                if self.evaluates_calls:
+                    added[_PYTHON_CALLS] = (SHIMS / "calls.py").read_bytes()
             case "java" if driver:  # Its name says which class to start.
                 staged = posixpath.basename(driver.entry)
+                text = _among_the_packages(text, files, entry)
             case "c" if _INCLUDES_THE_SOLUTION.search(text):
                 included = _WITH_ITS_MAIN_RENAMED % own.encode(errors="surrogateescape")
                 text = _INCLUDES_THE_SOLUTION.sub(lambda _: included, text)
             case "c":
                 files = {name: _with_a_weak_main(data) for name, data in files.items()}
+        if driver and source.language.dialect == "c":  # Messages then name the teacher's file.
+            name = re.sub(r"[^\w.-]", "_", posixpath.basename(driver.entry), flags=re.ASCII)
+            text = b'#line 1 "%b"\n%b' % (name.encode(), text.removeprefix(codecs.BOM_UTF8))
         files |= {posixpath.join(folder, name): data for name, data in added.items()}
         files[staged := posixpath.join(folder, staged)] = text
         # Python is checked for syntax errors by its entry, which so stays the submission's.
@@ -111,6 +123,24 @@ def _is_a_copy(name: str, driver: Source | None) -> bool:
 def _python_start(solution: str, evaluates_calls: bool) -> bytes:
     call = f"\nrun({solution!a}, {_STAGED + '.py'!a}, {evaluates_calls})\n"
     return (SHIMS / "start.py").read_bytes() + call.encode()
+
+
+def _among_the_packages(driver: bytes, files: dict[str, bytes], entry: str) -> bytes:
+    """A Java driver moved into the submission's package, with its other packages imported."""
+
+    def package_of(data: bytes) -> bytes | None:
+        found = _JAVA_PACKAGE.search(bare_code(data))
+        return found[1] if found else None
+
+    packages = sorted(set(filter(None, map(package_of, files.values()))))
+    imports = b"".join(b"import %b.*; " % each for each in packages)
+    if package_of(driver):
+        return _JAVA_PACKAGE.sub(lambda line: line[0] + imports, driver, count=1)
+    own = package_of(files[entry])
+    start = b"package %b; " % own if own else b""
+    return (
+        start + imports + driver.removeprefix(codecs.BOM_UTF8)
+    )  # On one line, to keep the numbers.
 
 
 def _with_a_weak_main(data: bytes) -> bytes:

@@ -3,13 +3,21 @@
 Nothing is run, so a brute force cannot win by passing. docs/grading.md has the rules as a table.
 """
 
+import posixpath
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from harness.archives import Member
 from harness.errors import NothingToRunError, UnusableError
+from harness.execution.compile.file_names import (
+    ends_with,
+    is_test,
+    is_test_or_aid,
+    name_key,
+    stem_of,
+)
 from harness.execution.compile.files import (
     SubmittedFiles,
     is_source,
@@ -18,23 +26,95 @@ from harness.execution.compile.files import (
     why_no_source,
 )
 from harness.execution.compile.languages import Language
-from harness.execution.compile.project import Project, is_test, is_test_or_aid, stem_of
+from harness.execution.compile.other_files import (
+    data_files_of,
+    files_out_of_reach,
+    unread_programs,
+)
+from harness.execution.compile.project import Project, reads_standard_input
 from harness.execution.compile.sources import Source
 
 USUAL_NAMES = ("main", "solution", "sol", "solve")
 
 
-def choose_program(
-    members: Sequence[Member], language: Language | None = None, called: Collection[str] = ()
-) -> Source:
-    """The program that its author means as the solution. Raises NothingToRunError.
+@dataclass(frozen=True)
+class Asked:
+    """What students were asked to hand in, as far as the problem says."""
 
-    `called` holds the names by which a driver may call it, if it is to be functions or classes.
-    """
+    called: Collection[str] = ()
+    """The names by which a driver may call a submission, if it is to be functions or classes."""
+    file: str | None = None
+    """The file's name, or the end of its path, from --submission-file."""
+    problem: str = ""
+    """The problem's name, after which a file may be named."""
+
+
+ANY_PROGRAM = Asked()
+
+
+def choose_program(
+    members: Sequence[Member], language: Language | None = None, asked: Asked = ANY_PROGRAM
+) -> Source:
+    """The program that its author means as the solution. Raises NothingToRunError."""
     submitted, project = read_project(members, language)
-    if holders := files_defining(project, called):
-        return choose_functions(project, holders, called, submitted.remark)
-    return choose_among(project, list(project.languages), submitted.remark)
+    holders = files_defining(project, asked.called)
+    candidates = holders or entry_points(project, list(project.languages))
+    if source := choose_as_asked(submitted, project, asked, candidates):
+        return source
+    key = name_key(asked.problem)
+    named = [name for name in candidates if key and name_key(stem_of(name)) == key]
+    if len(candidates) > 1 and (source := _choose_by_name(submitted, project, named, candidates)):
+        return source
+    if holders:
+        return choose_functions(submitted, project, holders, asked.called)
+    return choose_among(submitted, project, list(project.languages))
+
+
+def choose_as_asked(
+    submitted: SubmittedFiles, project: Project, asked: Asked, candidates: list[str]
+) -> Source | None:
+    """The program in the file that --submission-file names, or None."""
+    named = [name for name in project.languages if asked.file and ends_with(name, asked.file)]
+    return _choose_by_name(submitted, project, _without_copies(project, named), candidates)
+
+
+def _choose_by_name(
+    submitted: SubmittedFiles, project: Project, named: list[str], candidates: list[str]
+) -> Source | None:
+    """The program in the one file that has the name that was asked for, or None.
+
+    Of several, the one under src/main/ counts, since Maven and Gradle build no other. A program
+    in another folder is taken for another exercise, unless it has that name too.
+    """
+    built = [name for name in named if "/src/main/" in f"/{name}"] or named
+    if len(built) != 1:
+        return None
+    [entry] = built
+
+    def is_near(name: str) -> bool:
+        is_beside = posixpath.dirname(name) in (posixpath.dirname(entry), "")
+        return is_beside or name_key(stem_of(entry)) in name_key(posixpath.basename(name))
+
+    others = [name for name in dict.fromkeys([*named, *candidates]) if name != entry]
+    source = project.source_of(entry, leaving_out=others)
+    linked = project.needed_by([entry])
+    rivals = [n for n in others if n not in linked and project.files[n] != project.files[entry]]
+    rivals += unread_programs(source, submitted)
+    return _as_handed_in(source, submitted, list(filter(is_near, rivals)))
+
+
+def _as_handed_in(source: Source, submitted: SubmittedFiles, others: list[str]) -> Source:
+    """A program with its data files, and with what is to be said of the `others` beside it."""
+    remarks = [submitted.remark] if submitted.remark else []
+    if others:
+        remarks.append(f"{source.path} was graded, and not {listed_names(others)}.")
+    doubt = None
+    if rivals := [name for name in others if not is_test_or_aid(name)]:
+        doubt = f"It fails, and the answer may be in {listed_names(rivals)}."
+    elif unreached := files_out_of_reach(source, submitted):
+        doubt = f"It fails, and cannot open {listed_names(unreached)} by a path with .. here."
+    data_files = data_files_of(source, submitted)
+    return replace(source, remark=" ".join(remarks) or None, doubt=doubt, data_files=data_files)
 
 
 def read_project(
@@ -52,7 +132,7 @@ def read_project(
 
 
 def choose_among(
-    project: Project, names: list[str], remark: str | None, leaving_out: Collection[str] = ()
+    submitted: SubmittedFiles, project: Project, names: list[str], leaving_out: Collection[str] = ()
 ) -> Source:
     """The solution among some of a project's files, with a remark that names the other programs.
 
@@ -70,10 +150,8 @@ def choose_among(
         raise NothingToRunError(
             f"{entry} needs {listed_names(foreign)}, in another language. C and C++ are not linked."
         )
-    remarks = [remark] if remark else []
-    if others:
-        remarks.append(f"{entry} was graded, and not {listed_names(others)}.")
-    return replace(project.source_of(entry, leaving_out), remark=" ".join(remarks) or None)
+    source = project.source_of(entry, leaving_out)
+    return _as_handed_in(source, submitted, [*others, *unread_programs(source, submitted)])
 
 
 def files_defining(project: Project, called: Collection[str]) -> list[str]:
@@ -85,10 +163,10 @@ def files_defining(project: Project, called: Collection[str]) -> list[str]:
 
 
 def choose_functions(
+    submitted: SubmittedFiles,
     project: Project,
     holders: list[str],
     called: Collection[str],
-    remark: str | None,
     leaving_out: Collection[str] = (),
 ) -> Source:
     """The submission to a driver, among the files that define what it calls.
@@ -103,7 +181,8 @@ def choose_functions(
     if len(holders) > 1 and not (are_linked and max(times_defined.values()) == 1):
         raise _unclear(holders)
     entry = max(holders, key=lambda name: len(defined[name]))
-    return replace(project.source_of(entry, leaving_out), remark=remark)
+    source = project.source_of(entry, leaving_out)
+    return _as_handed_in(source, submitted, unread_programs(source, submitted))
 
 
 def entry_points(project: Project, names: list[str]) -> list[str]:
@@ -132,7 +211,9 @@ def _evident_solution(project: Project, candidates: list[str]) -> str | None:
     if len(candidates) == 1:
         return candidates[0]
     usual = list(filter(_has_a_usual_name, candidates))
-    if len(usual) != 1 or usual[0] not in project.unused_among(candidates):
+    # A script that imports the solution, and reads no input itself, only tries it out.
+    readers = [name for name in candidates if reads_standard_input(project.files[name])]
+    if len(usual) != 1 or usual[0] not in project.unused_among([*usual, *readers]):
         return None
     folder = PurePosixPath(usual[0]).parent
     is_on_top = all(PurePosixPath(name).is_relative_to(folder) for name in candidates)

@@ -35,6 +35,12 @@ class SubmittedFiles:
     remark: str | None
     """A remark on a file that could not be read, such as a broken zip."""
 
+    @property
+    def others(self) -> list[Member]:
+        """The student's own files that are not source."""
+        own = (each for each in self.members if each.read and not _is_built(each))
+        return [each for each in own if each.name not in self.files and not is_source(each.name)]
+
 
 def read_submitted(members: Sequence[Member]) -> SubmittedFiles:
     """Unpack one person's zips and read their sources. Raises UnusableError past a limit."""
@@ -111,9 +117,11 @@ def _unpacked(members: Sequence[Member], depth: int) -> Iterator[Member]:
 
 
 def _source_files(members: Sequence[Member]) -> dict[str, bytes]:
-    own = (each for each in members if not any(map(_BUILD_FOLDERS.fullmatch, each.parts[:-1])))
-    wanted = [member for member in own if is_source(member.name)]
-    return _contents(wanted)
+    return _contents([each for each in members if is_source(each.name) and not _is_built(each)])
+
+
+def _is_built(member: Member) -> bool:
+    return any(map(_BUILD_FOLDERS.fullmatch, member.parts[:-1]))
 
 
 def _without_copies(files: dict[str, bytes]) -> dict[str, bytes]:

@@ -23,7 +23,7 @@ _PLACEHOLDERS = (
 _PARSERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(["entry", "arguments", "imports", "out_of_memory"], re.compile),
     **dict.fromkeys(["locate", "version", "knows_standard", "build", "sanitize"], shlex.split),
-    "run": shlex.split,
+    **dict.fromkeys(["run", "traced_build"], shlex.split),
 }
 """For each key that holds a regular expression or a command, the function that parses it."""
 
@@ -46,6 +46,7 @@ class Language:
     knows_standard: str = ""
     legacy: tuple[str, ...] = ()
     sanitize: str = ""
+    traced_build: str = ""
     warn: str = ""
     build_seconds: float = 30.0
     run: str = "{program}/program"

@@ -21,6 +21,7 @@ _KEPT_STREAMS = (
     "as `candycorn test` does."
 )
 _MAY_USE_A_SET = re.compile(rb"\b(?:(?:frozen)?set|hash|keys|items)\b|[^f][\s(=,]\{[^:{}]+\}")
+_OWN_FRAME = re.compile(rb'(?m)^  File "(?:[^"\n]*/)?candycorn_\w+\.py".*\n(?:    .*\n)*')
 _SANITIZER_ENV = {
     "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1",
     "UBSAN_OPTIONS": "print_stacktrace=1",
@@ -97,8 +98,9 @@ class Program:
         return self.tidied(run_with_files(command, stdin, allowed, files, alone))
 
     def tidied(self, run: Run) -> Run:
-        """The run with the build's folder taken out of the file names in its messages."""
-        return replace(run, stderr=run.stderr.replace(bytes(self.folder) + b"/", b""))
+        """The run with the build's folder, and candycorn's own files, taken out of its messages."""
+        stderr = run.stderr.replace(bytes(self.folder) + b"/", b"")
+        return replace(run, stderr=_OWN_FRAME.sub(b"", stderr))
 
     def notes(self) -> list[str]:
         is_changed = self.reopens_streams and self.options.keeps_streams

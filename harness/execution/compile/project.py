@@ -3,22 +3,17 @@
 import codecs
 import posixpath
 import re
+import sys
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import takewhile
 
 from harness.execution.compile.definitions import defined_names, words_in
+from harness.execution.compile.file_names import is_test, stem_of
 from harness.execution.compile.files import is_header
 from harness.execution.compile.languages import Language, language_named
 from harness.execution.compile.sources import Source, bare_code, imported, recognise
 
-_TEST_NAME = re.compile(
-    r"(?:^|/)(?:(?i:tests?/|__tests__/|test(?:[_\d-]|s?\.|er\.))|Test[A-Z])"
-    r"|(?:[_.](?i:tests?|spec)|Test(?:s|er)?)\.\w+$"
-)
-_TESTING_AID = re.compile(
-    r"(?i)(?:.*[-_ .])?(?:brute(?:[-_ ]?force)?|naive|slow|stress(?:[-_ ]?test)?)(?:[-_ .].*|\d*)"
-    r"|(?:gen(?:erat(?:e|or))?|check(?:er)?|validator|interactor)\d*"
-)
 _READS_INPUT = re.compile(
     rb"\b(?:(?:raw_)?input\s*\(|[sS]tdin|fileinput|open\s*\(\s*0|read(?:File)?Sync\s*\(\s*0|cin\b"
     rb"|scanf|getchar|f?gets|getline|fread|read\s*\(\s*0|System\s*\.\s*in\b|fmt\.Scan"
@@ -31,29 +26,16 @@ _PYTHON_STATEMENT = re.compile(
 """A line at the top level of a Python file that branches, loops or calls something."""
 
 
-def stem_of(name: str) -> str:
-    return posixpath.splitext(posixpath.basename(name))[0]
-
-
-def is_test(name: str) -> bool:
-    """True for a file that is named as a unit test is, such as test_a.py or tests/a.c."""
-    return _TEST_NAME.search(name) is not None
-
-
-def is_test_or_aid(name: str) -> bool:
-    """True for a unit test, and for a file with a name such as brute.py or gen.cpp.
-
-    A name such as test1.py is not enough, since it may mean the course's first test.
-    """
-    is_numbered = re.fullmatch(r"(?i)test[-_]?\d+\.\w+", name) is not None
-    return (is_test(name) and not is_numbered) or _TESTING_AID.fullmatch(stem_of(name)) is not None
+def reads_standard_input(code: bytes) -> bool:
+    """True for source that has a usual way of reading standard input."""
+    return _READS_INPUT.search(_LINE_COMMENT.sub(b"", code)) is not None
 
 
 class Project:
     """The source files that one person handed in, by name. `language` overrides extensions."""
 
     def __init__(self, files: dict[str, bytes], language: Language | None) -> None:
-        self.files = files
+        self.files, self.language = files, language
         self.languages: dict[str, Language] = {}
         """The language of each file that is not a header."""
         for name, data in files.items():
@@ -127,17 +109,21 @@ class Project:
 
         kept = [name for name in self.files if name in used or may_be_linked(name)]
         root = posixpath.commonpath([posixpath.dirname(name) for name in kept])
+        if language.dialect == "python":  # `from src.ops import add` needs the folder above src.
+            paths = (path for name in used for path in imported(language, "", self.files[name]))
+            packages = {path.partition("/")[0] for path in paths if "/" in path}
+            root = "/".join(takewhile(lambda part: part not in packages, root.split("/")))
         inside = tuple((name[len(root) :].lstrip("/"), self.files[name]) for name in kept)
         return Source(language, entry[len(root) :].lstrip("/"), inside, folder=root)
 
     @cached_property
     def _readers(self) -> set[str]:
-        code = {name: _LINE_COMMENT.sub(b"", data) for name, data in self.files.items()}
         needed_for: dict[str, set[str]] = {name: set() for name in self.files}
         for name, needs in self._needs.items():
             for other in needs:
                 needed_for[other].add(name)
-        return _reached((name for name in code if _READS_INPUT.search(code[name])), needed_for)
+        readers = (name for name, code in self.files.items() if reads_standard_input(code))
+        return _reached(readers, needed_for)
 
     @cached_property
     def _needs(self) -> dict[str, set[str]]:
@@ -166,7 +152,21 @@ class Project:
             wanted = self._files_named(words - declared)
         else:
             wanted = set(imported(language, name, self.files[name]))
+        if language.dialect == "python":
+            wanted |= self._modules_in_other_folders(name, wanted)
         return (wanted & self.files.keys()) - {name}
+
+    def _modules_in_other_folders(self, name: str, beside_it: set[str]) -> set[str]:
+        """The modules that a Python file imports, and that do not lie in its own folder."""
+        found = {stem_of(path) for path in beside_it & self.files.keys()}
+        paths = set(imported(self.languages[name], "", self.files[name]))
+        return {
+            other
+            for path in paths
+            if stem_of(path) not in found | sys.stdlib_module_names
+            for other in self._by_stem.get(stem_of(path), ())
+            if f"/{other}".endswith(f"/{path}")
+        }
 
 
 def _reached(start: Iterable[str], links: dict[str, set[str]]) -> set[str]:

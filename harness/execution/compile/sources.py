@@ -36,6 +36,10 @@ class Source:
     """The folder of these files within the whole submission."""
     remark: str | None = None
     """A remark for the author on how these files were chosen."""
+    doubt: str | None = None
+    """Why a failure of this program may not be its author's, such as another program beside it."""
+    data_files: tuple[tuple[str, bytes], ...] = ()
+    """The names and contents of its author's files that each run finds in its folder."""
     may_fork: bool = False
     """True if the program must start other programs, as a package's `run` script does."""
 
@@ -61,7 +65,7 @@ class Source:
 
     def digest(self) -> str:
         digest = hashlib.sha256(repr((self.language, self.entry)).encode())
-        for name, data in sorted(self.files):
+        for name, data in *sorted(self.files), *self.data_files:
             digest.update(repr((name, len(data))).encode() + data)
         return digest.hexdigest()
 

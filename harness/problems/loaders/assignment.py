@@ -9,6 +9,7 @@ from harness.execution.compile.files import is_header
 from harness.execution.compile.sources import MAX_PROGRAM_BYTES, Source, own_source
 from harness.files import read_file
 from harness.inputs.references import ProgramReference
+from harness.judging.calls import CallsRunner
 from harness.judging.runners import BatchRunner
 from harness.problems.problem import Problem
 from harness.problems.settings import NamedProgram, Settings
@@ -36,11 +37,15 @@ def _driver(program: NamedProgram) -> Source:
 
 
 def with_assignment(problem: Problem, settings: Settings) -> Problem:
-    """The problem with --file, --site-packages and --ignore-exit-status applied."""
-    if settings.site_packages:
-        problem = replace(
-            problem, submission_rules=replace(problem.submission_rules, allows_packages=True)
-        )
+    """The problem with the settings of an assignment applied, such as --calls and --file."""
+    if settings.calls and isinstance(problem.runner, BatchRunner):
+        problem = replace(problem, runner=CallsRunner(**vars(problem.runner)))
+    rules = replace(
+        problem.submission_rules,
+        allows_packages=bool(settings.site_packages) or problem.submission_rules.allows_packages,
+        file_name=settings.submission_file,
+    )
+    problem = replace(problem, submission_rules=rules)
     if not (settings.file or settings.ignore_exit_status):
         return problem
     if not isinstance(problem.runner, BatchRunner) or settings.interactor:

@@ -105,7 +105,9 @@ def _checker(
         "relative_tolerance": settings.tolerance,
     }
     changes = {name: value for name, value in chosen.items() if value is not None}
-    return replace(problem.comparison, **changes)
+    comparison = replace(problem.comparison, **changes)
+    comparison.demand_usable(problem.tests.cases() if problem.tests else ())
+    return comparison
 
 
 def _with_interactive_reference(problem: Problem, runner: InteractiveRunner) -> Problem:

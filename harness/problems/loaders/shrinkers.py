@@ -29,7 +29,11 @@ def with_shrinkers(problem: Problem, needs: Needs) -> Problem:
         return replace(problem, shrinkers=())
     if problem.shrinkers or not problem.reference:
         return problem
-    learning = partial(_through_learnt_spec, problem)
+    teaching = problem
+    if needs.is_grading and problem.tests:  # What students get owes nothing to a secret test.
+        visible = problem.tests.with_cases(lambda case: None if case.is_secret else case)
+        teaching = replace(problem, tests=visible)
+    learning = partial(_through_learnt_spec, teaching)
     by_editing: list[Shrinker] = [learning, through_text] if problem.validator else []
     shrinkers = by_editing
     if isinstance(generator := problem.generator, ProgramGenerator):

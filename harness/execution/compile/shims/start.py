@@ -6,6 +6,7 @@ It runs in the submission's interpreter, with a call to `run` added at its end.
 from __future__ import annotations
 
 import ast
+import builtins
 import io
 import os
 import sys
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 FUTURE_FLAGS = 0x1FE0000
+MOST_READS = 100
+
+
+class NoInput(BaseException):
+    """A statement at the submission's top level keeps asking for input, and there is none."""
 
 
 class Relay:
@@ -22,14 +28,35 @@ class Relay:
 
     def __init__(self) -> None:
         self.target: Any = io.TextIOWrapper(io.BytesIO(), "utf-8", "replace")
+        self.reads_left: float = MOST_READS
 
     def __getattr__(self, name: str) -> Any:
-        if callable(found := getattr(self.target, name)):
-            return lambda *given, **named: getattr(self.target, name)(*given, **named)
-        return found
+        if not callable(found := getattr(self.target, name)):
+            return found
+
+        def relayed(*given: Any, **named: Any) -> Any:
+            if name.startswith("read"):
+                self.reads_left -= 1
+                if self.reads_left < 0:
+                    raise NoInput
+            return getattr(self.target, name)(*given, **named)
+
+        return relayed
 
     def __iter__(self) -> Any:
         return iter(self.target)
+
+
+def let_no_input_through(tree: ast.AST) -> None:
+    """Make each `except:` that catches everything pass NoInput on, so that a retry loop ends."""
+    vars(builtins)["__no_input__"] = NoInput
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Try) and any(
+            not each.type or getattr(each.type, "id", "") == "BaseException"
+            for each in node.handlers
+        ):
+            handler = ast.ExceptHandler(ast.Name("__no_input__", ast.Load()), None, [ast.Raise()])
+            node.handlers.insert(0, ast.fix_missing_locations(ast.copy_location(handler, node)))
 
 
 def load(path: str, names: dict[str, Any]) -> None:
@@ -39,68 +66,64 @@ def load(path: str, names: dict[str, Any]) -> None:
     functions below it are still defined.
     """
     with open(path, "rb") as file:
-        tree = ast.parse(file.read(), path)
+        text = file.read()
+    tree = ast.parse(text, path)
+    if b"except" in text:
+        let_no_input_through(tree)
     streams, flags = (sys.stdin, sys.stdout), 0
     sys.stdin, sys.stdout = relays = Relay(), Relay()
     for statement in tree.body:
         code = compile(ast.Module([statement], []), path, "exec", flags, dont_inherit=True)
         if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
             flags |= code.co_flags & FUTURE_FLAGS
+        relays[0].reads_left = MOST_READS
         try:
             exec(code, names)
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, NoInput) as error:
             if isinstance(statement, (ast.Import, ast.ImportFrom)):
                 raise
             print(f"Passed over line {statement.lineno}, which raised {error!r}.", file=sys.stderr)
+    relays[0].reads_left = float("inf")
     sys.stdin, sys.stdout = relays[0].target, relays[1].target = streams
 
 
-def run_file(path: str, names: dict[str, Any]) -> None:
+def compiled_driver(path: str) -> Any:
+    """The driver's code, under a name that makes a traceback show none of its text."""
     with open(path, "rb") as file:
-        exec(compile(file.read(), path, "exec", dont_inherit=True), names)
+        return compile(file.read(), "the driver", "exec", dont_inherit=True)
 
 
-def evaluate(line: str, names: dict[str, Any]) -> None:
-    """Print the value of an expression. Any other statement is only run."""
-    try:
-        expression = compile(line, "the call", "eval", dont_inherit=True)
-    except SyntaxError:
-        expression = None
-    if expression:
-        print(repr(eval(expression, names)))
-    else:
-        exec(compile(line, "the call", "exec", dont_inherit=True), names)
-
-
-def show_without_these_frames(kind: Any, error: BaseException, frames: Any) -> None:
+def traceback_of(error: BaseException) -> str:
+    """An exception as Python reports it, with only the frames that a student knows."""
     import traceback
 
-    own = [
-        each for each in traceback.extract_tb(frames) if each.filename not in (__file__, "<string>")
+    frames = [
+        each
+        for each in traceback.extract_tb(error.__traceback__)
+        if each.filename != "<string>"
+        if not os.path.basename(each.filename).startswith("candycorn_")
     ]
-    lines = ["Traceback (most recent call last):\n", *traceback.format_list(own)]
-    sys.stderr.writelines([*lines, *traceback.format_exception_only(kind, error)])
+    lines = ["Traceback (most recent call last):\n", *traceback.format_list(frames)]
+    return "".join([*lines, *traceback.format_exception_only(type(error), error)])
 
 
 def run(solution: str, driver: str, evaluates_calls: bool) -> None:
     solution, driver = (
         os.path.join(os.path.dirname(__file__), each) for each in (solution, driver)
     )
-    sys.excepthook = show_without_these_frames
+    sys.excepthook = lambda kind, error, frames: sys.stderr.write(traceback_of(error))
     module = sys.modules["solution"] = type(sys)("solution")
     module.__file__ = solution
-    if not evaluates_calls:
-        load(solution, vars(module))
-        main = sys.modules["__main__"] = type(sys)("__main__")
-        main.__file__ = driver
-        run_file(driver, vars(main))
+    if evaluates_calls:
+        calls = __import__("candycorn_calls")
+        calls.run(
+            compiled_driver(driver),
+            vars(module),
+            lambda: load(solution, vars(module)),
+            traceback_of,
+        )
         return
-    calls = sys.stdin.read().splitlines()
-    run_file(driver, vars(module))
     load(solution, vars(module))
-    fresh: dict[str, Any] = {}  # The submission's trials may have changed the driver's data.
-    run_file(driver, fresh)
-    vars(module).update((name, fresh[name]) for name in fresh if not callable(fresh[name]))
-    getattr(sys, "set_int_max_str_digits", int)(0)
-    for line in filter(None, map(str.strip, calls)):
-        evaluate(line, vars(module))
+    main = sys.modules["__main__"] = type(sys)("__main__")
+    main.__file__ = driver
+    exec(compiled_driver(driver), vars(main))

@@ -1,0 +1,1 @@
+"""Files that are built into, or run beside, a program under test."""
