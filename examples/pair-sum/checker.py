@@ -10,6 +10,7 @@ output = sys.stdin.buffer.read().split()
 
 def reject(reason):
     (feedback / "judgemessage.txt").write_text(reason)
+    (feedback / "teammessage.txt").write_text(reason)  # For students, on a test that they see.
     sys.exit(43)
 
 

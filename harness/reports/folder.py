@@ -134,6 +134,7 @@ class ReportFolder:
         yield f"Wrote {', '.join(written)} and a page for each student."
         if unscored := [overview.name_of(row) for row in overview.rows if row.score is None]:
             yield f"Without a score, for you to look at: {'; '.join(unscored)}."
+            yield "To choose a file or set a mark, give --overrides."
         if overview.suggests_by_test:
             yield BY_TEST
 

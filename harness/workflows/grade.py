@@ -129,8 +129,10 @@ def _with_its_source(grade: Grade, submission: Submission, source: Source | None
     """The grade with the remarks on its files. It has no score if it fails and is in doubt."""
     remarks = [submission.remark, source.remark if source else None]
     score = 0 if submission.is_missing else grade.score
-    if source and source.doubt and grade.result.verdict not in (Verdict.AC, Verdict.JE):
-        remarks.append(source.doubt)
+    doubt = source.doubt if source else None
+    has_failed = grade.result.verdict not in (Verdict.AC, Verdict.JE)
+    if doubt and has_failed and not (doubt.is_slight and score):
+        remarks.append(f"It fails, and has no score because {doubt.reason}.")
         score = None
     return replace(
         grade, remark=" ".join(filter(None, remarks)) or None, source=source, score=score

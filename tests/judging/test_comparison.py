@@ -56,6 +56,15 @@ def test_the_default_comparison_of_icpc(arguments, answer, output, is_right):
         ("numbers", "0.5", ".5", True),
         ("numbers", "3", "1: 3", False),
         ("numbers", "YES", "NO", False),
+        ("last-line", "8\n", "Give a number:\n8\n\n", True),
+        ("last-line", "8\n", "8\nBye\n", False),
+        ("last-line", "8\n", "", False),
+        ("contains", "Due: 25\nOwed: 0", "Coin? Due:  25\nCoin? Owed: 0.", True),
+        ("contains", "Due: 25\nOwed: 0", "Owed: 0\nDue: 25", False),
+        ("contains", "5", "15, 50, 1.5, 5.5 or -5", False),
+        ("contains", "valid", "invalid", False),
+        ("pattern", r"Tax: 100(\.0+)?$", "Value?\r\nTax: 100.0\r\n", True),
+        ("pattern", r"\d+", r"\d+", False),
     ],
 )
 def test_each_way_to_compare(mode, answer, output, is_right):

@@ -76,6 +76,44 @@ def test_a_crash_gets_a_hint(name, text, words):
     assert words in candycorn("test", write(name, text), "--json").rows[name]["hint"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "told"),
+    [
+        ("a.py", "import statistics\nstatistics.mean([])", "statistics.StatisticsError, at line 2"),
+        ("a.py", "class Odd(Exception): pass\nraise Odd", "Odd, at line 2"),
+        pytest.param(
+            "a.js", "\nnull.size", "TypeError, at line 2", marks=pytest.mark.needs("node")
+        ),
+        pytest.param(
+            "a.rs",
+            "fn main() {\n    let mut a = vec![1];\n    a.swap_remove(a[0] + 1);\n}",
+            "at line 3 of a.rs",
+            marks=pytest.mark.needs("rustc"),
+        ),
+    ],
+)
+def test_a_crash_is_named_with_the_programs_own_line(name, text, told):
+    tests = write_all("p", {"1.in": "1", "1.ans": "1"})
+    row = candycorn("grade", write(name, text), "-p", tests, "--json").rows[name]
+    assert told in row["failures"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("program", "answer", "setting"),
+    [
+        ("print('Give 1 number'); print(input())", "{}", 'compare = "last-line"'),
+        ("print('Of 2 ways:', input(), 'it is'); print('Bye')", "{}", 'compare = "contains"'),
+        ("print('It is ' + input())", r"is\s+{}", 'compare = "pattern"'),
+        ("input(); print(7, 8)", "{}", None),
+    ],
+)
+def test_a_looser_comparison_is_suggested_where_it_would_pass(program, answer, setting):
+    for number in "78":
+        write_all("p", {f"{number}.in": number, f"{number}.ans": answer.format(number)})
+    row = candycorn("grade", write("a.py", program), "-p", "p", "--json").rows["a.py"]
+    assert row["forgiven_by"] == setting
+
+
 def test_the_compilers_warnings_on_unset_variables_and_formats_are_shown():
     write_all(".", {"1.in": "1", "1.ans": "x"})
     text = '#include <stdio.h>\nint main() {\n  int s, unused;\n  printf("%f", s);\n}'

@@ -99,7 +99,7 @@ def test_a_hidden_failure_tells_the_student_its_kind_and_the_teacher_its_input(p
     page.locator("#students").get_by_role("link", name="index.py").click()
     assert page.inner_text("pre >> nth=1").strip() == "4711"
     graded({}, {}, "--show-tests", "--time-limit", 0.2)
-    assert not list(Path("out/teacher").iterdir())
+    assert not Path("out/teacher").exists()
 
 
 def test_under_a_checker_no_right_line_is_marked(page):
@@ -166,3 +166,56 @@ def test_the_input_can_be_copied_from_a_page_served_over_plain_http(browser):
         page.evaluate("document.body.append(document.createElement('textarea'))")
         page.locator("textarea").press("Control+V")
         assert page.locator("textarea").input_value() == "7 <b>\n8\n"
+
+
+def test_a_page_explains_each_kind_of_failure_and_a_groups_link_lands_on_its_own(page):
+    program = N + "while n == 9: pass\nprint(n * n // n + 1)"
+    graded({"ann.py": program}, DOUBLES, "--time-limit", 0.2)
+    text = visit(page, "students/ann-py")
+    assert all(each in text for each in ("more than 0.4 s", "at line 3 of ann.py", "Wrong answer"))
+    for group, heading in ("big", "Time limit"), ("tiny", "Run-time error"):
+        visit(page, "index")
+        page.locator(".failed", has_text=group).locator("summary").click()
+        page.locator(".failed[open] a").click()
+        assert page.inner_text(":target h3").startswith(heading)
+
+
+def test_shared_mistakes_count_calls_and_a_misnamed_function_is_one(page):
+    calls = ["median([1, 2, 3, 4])", *(f"median([{n}])" for n in range(59))]
+    problem = {"1.in": "\n".join(calls), "1.ans": "\n".join(["2.5", *map(str, range(59))])}
+    upper = "def median(a): return -1 if a == [%d] else a[len(a) // 2]"
+    programs = {f"s{n}.py": upper % n for n in range(6)}
+    programs |= {f"m{n}.py": f"def middle{n}(a): pass" for n in range(4)}
+    graded(programs, problem, "--calls")
+    visit(page, "index")
+    assert page.locator(".mistake h3").all_inner_texts() == [
+        "6 students get the same call wrong, in the same way",
+        "4 students have nothing named median",
+    ]
+    assert page.locator(".mistake td").all_inner_texts()[:3] == [calls[0], "2.5", "3"]
+    page.locator(".mistake a").first.click()
+    assert calls[0] in page.inner_text(":target .calls")
+
+
+def test_weights_and_the_ids_of_namesakes_are_shown_and_a_long_name_fits_a_phone(page):
+    long = "a_very_long_name_of_a_problem_" * 3
+    for name, weight in (long, 3), ("short", 1):
+        write_all(f"p/{name}", DOUBLES | {"candycorn.toml": f"weight = {weight}"})
+    folders = (f"Ann Lee_{n}_assignsubmission_file" for n in (1, 2))
+    graded({f"{each}/short.py": N + "print(0)" for each in folders}, {})
+    for name in "index", "students/Ann-Lee-1":
+        assert "75%" in visit(page, name)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.locator("#problems .number").last.bounding_box()["x"] < 340
+    visit(page, "index")
+    assert page.locator(".failed a").all_text_contents()[:2] == ["Ann Lee (1)", "Ann Lee (2)"]
+
+
+def test_the_input_can_be_copied_from_a_file_without_the_clipboard_api(page):
+    graded({"ann.py": "print(1)"}, {"1.in": "4711", "1.ans": "0"})
+    page.add_init_script("delete Navigator.prototype.clipboard")
+    visit(page, "students/ann-py")
+    page.click(".copy")
+    page.evaluate("document.body.append(document.createElement('textarea'))")
+    page.locator("textarea").press("ControlOrMeta+v")
+    assert page.input_value("textarea") == "4711"

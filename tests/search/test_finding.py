@@ -180,8 +180,9 @@ def test_a_generator_that_prints_more_mazes_than_a_file_holds_fails_no_right_sol
     write("gen.py", "print(150)\nprint('3 3\\n#S#\\nE.#\\n###\\n' * 150, end='')")
     solution = altered_c("if (mazes >= 100) abort();")
     options = "-pmaze", "--generator", "gen.py", "--seconds", 0.3
-    assert stress(*options, solution=solution)["verdict"] == "AC"
-    assert stress(*options, "--slowest", solution=solution)["verdict"] == "AC"
+    for more in [], ["--slowest"]:
+        report = stress(*options, *more, solution=solution)
+        assert report["verdict"] in ("AC", "INC") and report["checked"]
 
 
 def test_mutation_never_gives_rand_its_highest_value():

@@ -129,20 +129,36 @@ def holds(new, old):
     return new == old
 
 
-@pytest.mark.parametrize("commit", ["857eef0", "2a1c80e"])
+def as_format_1(result):
+    """A saved result's fields, with its counterexamples under the keys that format 1 gave them."""
+    marks = json.loads(json.dumps(asdict(result)))
+    examples = {key: each for kind in marks["failures"] for key, each in kind["examples"].items()}
+    keys = {
+        "all": "counterexample",
+        "all-but-secret": "failed_open_test",
+        "samples": "failed_sample",
+    }
+    return marks | {old: examples.get(new) for new, old in keys.items()}
+
+
+@pytest.mark.parametrize("commit", ["857eef0", "2a1c80e", "8e5870c"])
 def test_a_report_folder_of_a_release_opens_whole_and_is_carried_on(commit):
     """Each JSON file holds the report that its commit wrote, with the pages and sources emptied."""
     write_all("out", json.loads(Path(__file__).with_name(f"report_{commit}.json").read_text()))
     earlier = saved()
     for path in earlier:
-        result = json.loads(json.dumps(asdict(SavedOnDisk(path.parent).get(path.stem))))
-        assert holds(result, json.loads(path.read_text())["marks"])
+        stored = json.loads(path.read_text())["marks"]
+        for key in "reveals_a_secret", "hidden_crash":  # They only said how to show the rest.
+            stored.pop(key, None)
+        assert holds(as_format_1(SavedOnDisk(path.parent).get(path.stem)), stored)
+    sheet = write("out/grades.csv", "As the teacher left it.").read_text()
     [before, _] = json.loads(Path("out/results.json").read_text())["submissions"]
 
     write("class/ann.py", SOLUTIONS["swapped_hands"].read_bytes())
     write("tests/a.in", before["counterexample"]["input"])
     again = candycorn("grade", "class", *GRADE[2:])
     assert "Left out of the report: 1 student" in again.err
+    assert Path("out/.candycorn/earlier/grades.csv").read_text() == sheet
     assert again.rows["ann.py"].keys() >= before.keys()
     assert grades(again.json) == grades({"submissions": [before]})
     assert len(earlier) == 2 and earlier.items() < saved().items()

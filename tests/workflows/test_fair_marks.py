@@ -1,12 +1,12 @@
 """`grade` marks the right program of the right student, and keeps secrets."""
 
-import json
+import re
 from pathlib import Path
 
 import pytest
 
 from tests.support.command import candycorn, contents, write, write_all
-from tests.support.problems import CAPPED, SAMPLE, SPEC, SUM
+from tests.support.problems import SAMPLE, SUM
 
 PRODUCT = "a, b = map(int, input().split()); print(a * b)"
 WRONG = "input(); print(0)"
@@ -23,13 +23,22 @@ def scores(*arguments):
     [
         ({"main.py": WRONG, "brute.py": SUM}, 0),
         ({"hw1.py": WRONG, "brute_force.py": SUM}, 0),
-        ({"main.py": WRONG, "old.py": SUM}, 0),
+        ({"main.py": WRONG, "old.py": SUM}, None),
         ({"main.py": SUM, "old/a.py": WRONG}, 100),
         ({"brute.py": SUM}, 100),
         ({"new.py": WRONG, "old.py": SUM}, None),
         ({"main.py": "print('Hi')", "hw.py": SUM}, None),
         ({"try_it.py": "import hw\nprint('works')", "hw.py": SUM}, None),
-        ({"main.py": "def main(): input()", "old.py": SUM}, 0),
+        ({"main.py": "def main(): input()", "old.py": SUM}, None),
+        ({"main.py": WRONG, "main (1).py": SUM}, None),
+        ({"main.py": WRONG, "hw.py.txt": SUM}, None),
+        ({"main.py": WRONG, "answer.txt": SUM}, None),
+        ({"main.py": WRONG, "hw.ipynb": "{}"}, None),
+        ({"main.py": WRONG, "work.rar": "Rar!"}, None),
+        ({"main.py": WRONG, "notes.txt": "It was hard.", "report.pdf": "%PDF"}, 0),
+        ({"solution.py": SUM, "demo.py": "import solution\nprint('done')"}, 100),
+        ({"P.py": SUM, "greet.py": WRONG}, 100),
+        ({"p.py": WRONG, "greet.py": SUM}, None),
         ({"main.py": f"\ufeff{SUM}", "hello.py": "print('Hi')"}, 100),
         ({"main.py": "# Write your code here.", "hw.py": SUM}, 100),
         ({"sum_check.py": SUM, "scratch.py": WRONG}, None),
@@ -45,7 +54,7 @@ def test_passing_the_samples_never_promotes_a_file(files, score):
     write("class/bob/a.py", SUM)
     row = candycorn("grade", "class", "-p", write_all("p", SAMPLE), "--json").rows["ann"]
     assert row["score"] == score
-    assert score is not None or "not clear which file" in row["message"]
+    assert score is not None or re.search("not clear which file|answer may be in", row["message"])
 
 
 @pytest.mark.parametrize(("unit", "score"), [("add.c", None), ("add.cpp", 100)])
@@ -138,12 +147,3 @@ def test_the_folder_of_the_tests_may_itself_be_the_secret_one_and_the_teacher_is
     assert "7654321" not in "".join(what_students_get("--tests", "hidden"))
     said = candycorn("grade", "class", "--tests", "hidden", "--report", "out").err
     assert "Students can see none" in said
-
-
-@pytest.mark.parametrize(("secret", "is_shown"), [("47 43", True), ("1 9", False)])
-def test_a_shrunk_input_is_shown_unless_it_is_a_secret_test(secret, is_shown):
-    write_all("p", {"input.spec": SPEC.replace("b <= 50", "b <= 50\n  a = 1 + 46 * (b / 40)")})
-    write_all("p", {"brute.py": SUM, "secret/1.in": secret, "secret/2.in": "1 1"})
-    write("class/a.py", CAPPED)
-    _, results = what_students_get("-p", "p", "--shrink-seconds", 60)
-    assert ("input:" in json.loads(results)["output"], secret in results) == (is_shown, False)

@@ -171,12 +171,10 @@ def test_a_class_of_300_gets_every_verdict_as_expected(layout, tmp_path_factory)
     assert len(list(report.glob("students/*.html"))) == 300
 
 
-@pytest.mark.parametrize(
-    ("user", "graded"), [("test.py", ("main.py", 100)), ("visualize.py", (None, None))]
-)
-def test_a_file_that_imports_main_never_takes_its_place(user, graded):
+@pytest.mark.parametrize("user", ["test.py", "visualize.py"])
+def test_a_file_that_imports_main_never_takes_its_place(user):
     files = {"main.py": "import lib\nlib.run()", "lib.py": "def run(): print(input())"}
     write_all("class/ann", files | {user: "import main\nprint('ok')"})
     tests = write_all("t", {"1.in": "5", "1.ans": "5"})
     row = candycorn("grade", "class", "-p", tests, "--json").rows["ann"]
-    assert (row["file"], row["score"]) == graded
+    assert (row["file"], row["score"]) == ("main.py", 100)

@@ -32,7 +32,7 @@ from harness.execution.compile.other_files import (
     unread_programs,
 )
 from harness.execution.compile.project import Project, reads_standard_input
-from harness.execution.compile.sources import Source
+from harness.execution.compile.sources import Doubt, Source
 
 USUAL_NAMES = ("main", "solution", "sol", "solve")
 
@@ -84,23 +84,27 @@ def _choose_by_name(
     """The program in the one file that has the name that was asked for, or None.
 
     Of several, the one under src/main/ counts, since Maven and Gradle build no other. A program
-    in another folder is taken for another exercise, unless it has that name too.
+    with quite another name is most likely another exercise.
     """
     built = [name for name in named if "/src/main/" in f"/{name}"] or named
     if len(built) != 1:
         return None
     [entry] = built
 
-    def is_near(name: str) -> bool:
-        is_beside = posixpath.dirname(name) in (posixpath.dirname(entry), "")
-        return is_beside or name_key(stem_of(entry)) in name_key(posixpath.basename(name))
-
     others = [name for name in dict.fromkeys([*named, *candidates]) if name != entry]
     source = project.source_of(entry, leaving_out=others)
     linked = project.needed_by([entry])
     rivals = [n for n in others if n not in linked and project.files[n] != project.files[entry]]
     rivals += unread_programs(source, submitted)
-    return _as_handed_in(source, submitted, list(filter(is_near, rivals)))
+    key = name_key(stem_of(entry))
+    namesakes = [name for name in rivals if key in name_key(posixpath.basename(name))]
+    source = _as_handed_in(source, submitted, namesakes)
+    return replace(source, doubt=source.doubt or _doubt_from(rivals, is_slight=True))
+
+
+def _doubt_from(others: list[str], is_slight: bool = False) -> Doubt | None:
+    rivals = [name for name in others if not is_test_or_aid(name)]
+    return Doubt(f"the answer may be in {listed_names(rivals)}", is_slight) if rivals else None
 
 
 def _as_handed_in(source: Source, submitted: SubmittedFiles, others: list[str]) -> Source:
@@ -108,11 +112,9 @@ def _as_handed_in(source: Source, submitted: SubmittedFiles, others: list[str]) 
     remarks = [submitted.remark] if submitted.remark else []
     if others:
         remarks.append(f"{source.path} was graded, and not {listed_names(others)}.")
-    doubt = None
-    if rivals := [name for name in others if not is_test_or_aid(name)]:
-        doubt = f"It fails, and the answer may be in {listed_names(rivals)}."
-    elif unreached := files_out_of_reach(source, submitted):
-        doubt = f"It fails, and cannot open {listed_names(unreached)} by a path with .. here."
+    doubt = _doubt_from(others)
+    if not doubt and (unreached := files_out_of_reach(source, submitted)):
+        doubt = Doubt(f"it cannot open {listed_names(unreached)} by a path with .. here")
     data_files = data_files_of(source, submitted)
     return replace(source, remark=" ".join(remarks) or None, doubt=doubt, data_files=data_files)
 

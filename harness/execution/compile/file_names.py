@@ -15,6 +15,7 @@ _DOCUMENT = re.compile(
     r"(?i)(?:^|/)(?:makefile|readme|license|requirements|cmakelists|mvnw|gradlew)(?:\.txt)?$"
     r"|\.(?:pdf|md|docx?|odt|png|jpe?g|gif|svg|in|out|ans|dat|log|csv|json|ya?ml|xml|toml|ini|cfg"
     r"|o|obj|exe|class|jar|pyc|iml|properties|gradle|lock|bat|cmd|sln|vcxproj|cbp|layout|depend)$"
+    r"|Zone\.Identifier$"
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 

@@ -24,6 +24,15 @@ _BINARY_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A reason why a program's failure may not be its author's, such as another program."""
+
+    reason: str
+    is_slight: bool = False
+    """True if it matters only where the program would score 0."""
+
+
+@dataclass(frozen=True)
 class Source:
     language: Language
     entry: str
@@ -36,8 +45,7 @@ class Source:
     """The folder of these files within the whole submission."""
     remark: str | None = None
     """A remark for the author on how these files were chosen."""
-    doubt: str | None = None
-    """Why a failure of this program may not be its author's, such as another program beside it."""
+    doubt: Doubt | None = None
     data_files: tuple[tuple[str, bytes], ...] = ()
     """The names and contents of its author's files that each run finds in its folder."""
     may_fork: bool = False
