@@ -77,6 +77,11 @@ LENIENCIES = {
     "ignore-prompts = true and ignore-exit-status = true": Leniency(
         "their prompts and their exit status", (_without_prompts, _with_any_status)
     ),
+    'compare = "pattern"': Leniency(
+        "answers that are patterns, and were read as plain text",
+        (partial(_comparing, mode="pattern"),),
+        _are_patterns,
+    ),
     'compare = "numbers"': Leniency(
         "the text around their numbers, or how those are written",
         (partial(_comparing, mode="numbers"),),
@@ -98,11 +103,6 @@ LENIENCIES = {
     'compare = "contains" and ignore-case = true': Leniency(
         "other text around their answer, and upper and lower case",
         (partial(_comparing, mode="contains", ignore_case=True),),
-    ),
-    'compare = "pattern"': Leniency(
-        "answers that are patterns, and were read as plain text",
-        (partial(_comparing, mode="pattern"),),
-        _are_patterns,
     ),
 }
 """Each leniency by its lines in candycorn.toml, the narrowest first."""
