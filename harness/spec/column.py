@@ -28,6 +28,11 @@ _ROWS_BETWEEN_CHECKS = 5000
 class RejectedError(Exception):
     """The values that were drawn are no valid input. The message says why."""
 
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+        """The line of the rule that they break."""
+
 
 class TooLargeError(RejectedError):
     """The input that was drawn would pass the limit on size."""
@@ -174,7 +179,7 @@ class Column:
         return items[place % len(items) if self.manner.wider else 0]
 
     def rejection(self, rule: Rule) -> RejectedError:
-        return RejectedError(f"it breaks {rule.text} ({self.spec.name}:{rule.line})")
+        return RejectedError(f"it breaks {rule.text} ({self.spec.name}:{rule.line})", rule.line)
 
     def goal(self, condition: "Expr") -> Goal:
         return Goal(self.values, self.name, condition)

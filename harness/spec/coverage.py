@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from harness.spec.model import Call, Spec, call, names_in, written
 from harness.spec.rules.rule import Rule
+from harness.spec.rules.whole_columns import OverRows
 from harness.spec.values import Values
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class Bound(NamedTuple):
 
 def stated_bounds(spec: Spec) -> Iterator[Bound]:
     for rule in (each for each in spec.rules if each.test in ("<", "<=")):
+        if isinstance(rule, OverRows):
+            continue
         lesser, greater = rule.arguments
         if not spec.is_number(lesser):
             continue

@@ -12,7 +12,9 @@ from harness.spec.model import (
     Variable,
     Word,
     arguments_of,
+    calls,
     names_in,
+    substituted,
     written,
 )
 from harness.spec.operations import COMPARISONS, LOGIC
@@ -24,9 +26,13 @@ if TYPE_CHECKING:
 _ARITIES = {"min": 0, "max": 0, "abs": 1, "len": 1, "sum": 1, "index": 1}
 """The number of arguments of each function that gives a value. 0 stands for two or more."""
 _ARITIES |= {"gcd": 0, "prev": 1, "total": 1, "count": 1}
-"""The functions that give a value. 0 stands for two arguments or more."""
+_OF_ALL_ROWS = {"min": "least", "max": "greatest", "gcd": "common divisor", "xor": "xor"}
+_OF_ALL_ROWS |= {"occurrences": "frequency", "running": "running"}
+"""The function of aggregates.py that each of these means, where it has one argument."""
+_SHAPES = {"bipartite": "u, v", "convex": "x, y", "no_three_collinear": "x, y", "symmetric": "a"}
+_ON_EDGES = {"degree": "u, v", "depth": "n, u, v"}
 _PREDICATES = {"prime": "p", "brackets": "s", "matches": 's, "[a-z]+"'}
-_CONDITIONS = (*COMPARISONS, *LOGIC, *_PREDICATES, "in")
+_CONDITIONS = (*COMPARISONS, *LOGIC, *_PREDICATES, *_SHAPES, "in", "any", "for")
 
 
 def variable_named(spec: Spec, name: str, unknown: str = "is not in the layout") -> Variable:
@@ -58,6 +64,12 @@ def resolved_condition(spec: Spec, expr: "Expr", others: str = "") -> Call:
             kinds = f"chars, real, text, {', '.join(_PREDICATES)}, {others}"
             raise SpecError(f"a rule is a comparison, or one of {kinds}")
         raise SpecError(f"{written(expr)} cannot stand here; write a comparison, such as t = 2")
+    if expr.function == "any":
+        return Call("<=", (1, _count(spec, expr.arguments)))
+    if expr.function == "for":
+        return _for_each(spec, *expr.arguments)
+    if expr.function in _SHAPES:
+        return _shape(spec, expr)
     if expr.function in LOGIC:
         arguments: tuple[Expr, ...] = tuple(resolved_condition(spec, e) for e in expr.arguments)
     else:
@@ -68,7 +80,61 @@ def resolved_condition(spec: Spec, expr: "Expr", others: str = "") -> Call:
         for other in arguments[1:]:
             _demand_alike(spec, arguments[0], other)
     demand_together(spec, *arguments)
-    return Call(expr.function, arguments)
+    return _at_both_ends(Call(expr.function, arguments))
+
+
+def _at_both_ends(condition: Call) -> Call:
+    """A comparison with `degree(u, v)`, for the degree of u and for that of v."""
+
+    def degrees(expr: "Expr") -> list[Call]:
+        inner = [each for part in getattr(expr, "arguments", ()) for each in degrees(part)]
+        return [expr] if isinstance(expr, Call) and expr.function == "degree" else inner
+
+    if condition.function in LOGIC or not calls(("degree",), condition):
+        return condition
+    swaps: dict[Expr, Expr] = {e: Call("degree", e.arguments[::-1]) for e in degrees(condition)}
+    return Call("and", (condition, substituted(condition, swaps)))
+
+
+def _for_each(spec: Spec, index: "Expr", *parts: "Expr") -> Call:
+    first, last = (resolved_value(spec, each) for each in parts[:2])
+    for end in first, last:
+        demand_an_integer(spec, end, "an end of a range")
+    demand_together(spec, first, last, body := resolved_condition(spec, parts[2]))
+    return Call("for", (index, first, last, body))
+
+
+def _shape(spec: Spec, expr: Call) -> Call:
+    """Resolve a condition on a whole graph, polygon or matrix."""
+    columns = _columns(spec, expr, _SHAPES[expr.function])
+    if expr.function != "symmetric":
+        _check_arguments(spec, expr.function, columns)
+    elif spec.is_number(columns[0]):
+        columns = (Call("row", columns),)
+        if not spec.scope_of(*columns):
+            raise SpecError("symmetric is for a matrix: an array in a repeat, or a grid")
+    return Call(expr.function, columns)
+
+
+def _columns(spec: Spec, expr: Call, usage: str) -> "tuple[Expr, ...]":
+    """The arguments of a function over rows, without a leading count of vertices."""
+    if len(expr.arguments) != usage.count(",") + 1:
+        raise SpecError(f"write {expr.function}({usage})")
+    is_a_condition = any(arguments_of(each, expr.arguments[0]) for each in _CONDITIONS)
+    is_counted = expr.function == "running" and is_a_condition
+    resolved = resolved_condition if is_counted else resolved_value
+    columns = tuple(resolved(spec, each) for each in expr.arguments)[-2:]
+    demand_together(spec, *columns)
+    if not spec.scope_of(*columns) or calls(("bound",), expr):
+        raise SpecError(f"{expr.function} with these arguments is for an array or a repeat")
+    return columns
+
+
+def _over_rows(spec: Spec, expr: Call) -> Call:
+    columns = _columns(spec, expr, _ON_EDGES.get(function := expr.function, "a"))
+    if function != "occurrences":
+        _check_arguments(spec, function, columns)
+    return Call(_OF_ALL_ROWS.get(function, function), columns)
 
 
 def resolved_value(spec: Spec, expr: "Expr", unknown: str = "is not in the layout") -> "Expr":
@@ -78,8 +144,15 @@ def resolved_value(spec: Spec, expr: "Expr", unknown: str = "is not in the layou
     if not isinstance(expr, Call):
         return expr
     function = expr.function
+    if function in ("position", "bound"):
+        return expr
     if function == "count":
         return _count(spec, expr.arguments)
+    if function == "++":
+        raise SpecError("++ is for distinct(l ++ r) and permutation(l ++ r)")
+    is_alone = not expr.arguments[1:] or function not in _ARITIES
+    if function in _ON_EDGES or (function in _OF_ALL_ROWS and is_alone):
+        return _over_rows(spec, expr)
     if function in (*_CONDITIONS, "list"):
         raise SpecError(f"{written(expr)} is no value. To count rows, write count(t = 2)")
     if function.isidentifier() and function not in (*_ARITIES, "when", "tuple", "indexed"):
@@ -97,14 +170,16 @@ def _check_arguments(spec: Spec, function: str, arguments: "tuple[Expr, ...]") -
     if function == "index" and not isinstance(arguments[0], str):
         raise SpecError("write index(a)")
     if function in ("sum", "total", "index", "prev"):
+        if any(calls(("bound",), each) for each in arguments):
+            raise SpecError(f"the index of a for cannot stand inside {function}")
         demand_together(spec, *arguments)
         if not spec.scope_of(*arguments):
             raise SpecError(f"{function} is for a value in an array or a repeat")
     for each in () if function in ("index", "prev", "tuple") else arguments:
         if function == "len":
             _demand_a_string(spec, each)
-        elif function == "gcd":
-            demand_an_integer(spec, each, "in gcd")
+        elif function in ("gcd", "xor"):
+            demand_an_integer(spec, each, f"in {function}")
         elif not spec.is_number(each):
             raise SpecError(f"{written(each)} is not a number")
 
@@ -164,6 +239,8 @@ def _count(spec: Spec, arguments: "tuple[Expr, ...]") -> "Expr":
             condition = Call("=", arguments) if arguments[1:] else arguments[0]
             if not spec.scope_of(condition := resolved_condition(spec, condition)):
                 raise SpecError("count is for values in an array or a repeat, or for characters")
+            if calls(("bound",), condition) and not calls(("for",), condition):
+                raise SpecError("the index of a for cannot stand inside count")
             return Call("count", (condition,))
     raise SpecError('write count(t = 2), or count(s, "a")')
 
@@ -188,13 +265,14 @@ def _eithers(block: "Block") -> list[Either]:
 
 def _indexed(spec: Spec, name: "Expr", places: "tuple[Expr, ...]") -> "Expr":
     """Resolve `a[i]` or `s[i][j]`. A string's last index picks a character, but a grid's only one a
-    row.
+    row, unless it is the index of a `for`.
     """
     assert isinstance(name, str)
     for place in places:
         demand_an_integer(spec, place, "a position")
     variable = spec.variables[name]
-    has_character = bool(variable.characters) and (len(places) > 1 or not variable.is_grid)
+    picks_a_row = variable.is_grid and len(places) == 1 and not calls(("bound",), places[0])
+    has_character = bool(variable.characters) and not picks_a_row
     expr: Expr = name
     for place in reversed(places[:-1] if has_character else places):
         if not spec.scope_of(expr):

@@ -5,11 +5,11 @@ from collections.abc import Container, Iterator
 from decimal import Decimal
 from functools import cache
 from itertools import pairwise, product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput, v_args
 
-from harness.spec.model import Call, Item, SpecError, Word, call, names_in
+from harness.spec.model import Call, Item, SpecError, Word, call, names_in, substituted
 from harness.spec.operations import MOST_DIGITS
 
 if TYPE_CHECKING:
@@ -19,20 +19,24 @@ _NUMBER, _NAME = r"[0-9][0-9_]*(?:\.[0-9]+)?(?:[eE]-?[0-9]{1,4})?", r"[^\W\d]\w*
 _GRAMMAR = rf"""
 layout: "repeat" "until" WORD ":"  -> until
       | "repeat" "until" "end" ":" -> until
-      | "repeat" sum ":"           -> repeat
+      | "repeat" sum [index] ":"   -> repeat
+      | "⊨" sum [index] ":"        -> cases
       | "either" ":"               -> either
       | "where" ":"?               -> where
       | item+                      -> line
-item: WORD | NAME | NAME "[" sum "]"
+item: WORD | NAME | NAME "[" sum "]" [index]
+index: "≔" NAME
 
 ?rule: condition | "⊢" condition ":" rule -> implication
+     | "∀" NAME "∈" sum ".." sum ":" rule -> for_each
 ?condition: conjunction | condition "\u2228" conjunction -> disjunction
 ?conjunction: negation | conjunction "∧" negation -> conjunction
 ?negation: chain | "¬" negation -> negation
 chain: terms (COMPARISON terms)*
      | terms "∈" "{{" terms "}}"     -> membership
      | terms "¬" "∈" "{{" terms "}}" -> exclusion
-terms: sum ("," sum)*
+terms: joined ("," joined)*
+?joined: sum ("++" sum)*
 ?sum: product | sum ADD product -> binary
 ?product: signed | product MULTIPLY signed -> binary
 ?signed: power | ADD signed -> sign
@@ -41,7 +45,7 @@ terms: sum ("," sum)*
      | NAME "(" condition ")" -> call | "(" rule ")" -> brackets
 
 COMPARISON: /<=|>=|!=|==|[<>=≤≥≠]/
-ADD: /[-+\u2212]/
+ADD: /[-\u2212]|\+(?!\+)/
 MULTIPLY: /[*\/%×·\u22c5]/
 POWER: "^"
 NUMBER: /{_NUMBER}/
@@ -52,13 +56,17 @@ WORD: /"[^"]*"/
 """
 _SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "\u2212": "-"}
 _SPELLINGS |= dict.fromkeys("×·\u22c5", "*")
-_KEYWORDS = {"if": "⊢", "or": "\u2228", "and": "∧", "not": "¬", "in": "∈"}
+_KEYWORDS = {"if": "⊢", "or": "\u2228", "and": "∧", "not": "¬", "in": "∈", "for": "∀"}
 """The symbol that replaces each keyword before parsing, unless the spec declares such a name."""
 _TOKEN = re.compile(rf'"[^"]*"|(?P<number>{_NUMBER})|(?P<name>{_NAME})|.')
 _ALWAYS_FUNCTIONS = {"min", "max", "abs", "len", "sum", "index", "chars", "real", "sorted"}
 _ALWAYS_FUNCTIONS |= {"increasing", "distinct", "permutation", "tree", "connected", "simple"}
 _ALWAYS_FUNCTIONS |= {"acyclic", "reachable", "matches"}
 _FUNCTIONS_UNLESS_DECLARED = {"gcd", "prev", "total", "count", "prime", "brackets", "text"}
+_FUNCTIONS_UNLESS_DECLARED |= {"any", "xor", "occurrences", "running", "degree", "depth"}
+_FUNCTIONS_UNLESS_DECLARED |= {"bipartite", "symmetric", "convex", "no_three_collinear"}
+_CASES = re.compile(r"^(\s*)cases(?= .*:$)")
+_AS = re.compile(rf"(?:(?<=\]) +| +(?=as +{_NAME} *:$))as(?= +{_NAME})")
 _ADVICE = {
     "layout": 'A layout line is like: n a[n] "ADD", or repeat n: (with the colon). '
     "Rules go below a line that says where.",
@@ -66,13 +74,26 @@ _ADVICE = {
 }
 
 
+class Counted(NamedTuple):
+    """The length of an array or a block, with the name that `as` gives to a position in it."""
+
+    length: "Expr"
+    position: str | None
+
+
 @v_args(inline=True)
 class _ToValues(Transformer[Token, Any]):
     def until(self, word: str = '""') -> tuple[str, Any]:
         return "until", tuple(word[1:-1].split())
 
-    def repeat(self, count: "Expr") -> tuple[str, Any]:
-        return "repeat", count
+    def repeat(self, count: "Expr", index: str | None) -> tuple[str, Any]:
+        return "repeat", Counted(count, index)
+
+    def cases(self, count: "Expr", index: str | None) -> tuple[str, Any]:
+        return "cases", Counted(count, index)
+
+    def index(self, name: Token) -> str:
+        return str(name)
 
     def either(self) -> tuple[str, Any]:
         return "either", None
@@ -83,10 +104,19 @@ class _ToValues(Transformer[Token, Any]):
     def line(self, *items: Any) -> tuple[str, Any]:
         return "line", [each for item in items for each in item]
 
-    def item(self, token: Token, count: "Expr | None" = None) -> list[tuple[Item, "Expr | None"]]:
+    def item(
+        self, token: Token, count: "Expr | None" = None, index: str | None = None
+    ) -> list[tuple[Item, Counted | None]]:
         if token.type == "WORD":
             return [(Item(word, is_word=True), None) for word in token[1:-1].split()]
-        return [(Item(str(token)), count)]
+        return [(Item(str(token)), None if count is None else Counted(count, index))]
+
+    def for_each(self, name: Token, first: "Expr", last: "Expr", body: "Expr") -> "Expr":
+        index = Call("bound", (Word(str(name)),))
+        return Call("for", (index, first, last, substituted(body, {str(name): index})))
+
+    def joined(self, *parts: "Expr") -> "Expr":
+        return Call("++", parts)
 
     def implication(self, premise: "Expr", conclusion: "Expr") -> "Expr":
         return Call("if", (premise, conclusion))
@@ -169,6 +199,9 @@ def _comparisons(sides: "list[tuple[Expr, ...]]", tests: list[str]) -> Iterator[
 
 def parsed_line(text: str, kind: str, declared: Container[str]) -> Any:
     """Parse one line of a spec, as a "layout" line or as a "rule", which is one expression."""
+    if kind == "layout":  # Each symbol takes as many columns as its word.
+        text = _CASES.sub(r"\1⊨    ", text)
+        text = _AS.sub(lambda found: "≔".rjust(len(found[0])), text)
     spelt, columns = _spelt_out(text, kind, declared)
     try:
         return _parser().parse(spelt, kind)

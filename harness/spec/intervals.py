@@ -36,6 +36,8 @@ class Intervals:
         if not isinstance(expr, Call):
             value = len(expr.text) if isinstance(expr, Word) else expr
             return value, value
+        if expr.function == "position":
+            return 1, max(1, self.interval(self.spec.scopes[self.spec.scope_of(expr)].count)[HIGH])
         function, parts = expr.function, list(map(self.interval, expr.arguments))
         (low, high), (other_low, other_high) = parts[0], parts[-1]
         if function in ("index", *TOTALS):

@@ -82,7 +82,8 @@ def mark_grids(spec: Spec) -> None:
 def _grid_rows(spec: Spec, block: "Block", scope: int) -> Iterator[str]:
     for part in block:
         if isinstance(part, Repeat):
-            has_cases = scope == ROOT and (part.until is not None or spec.case_count)
+            is_outer = scope == ROOT and (part.until is not None or spec.case_count)
+            has_cases = part.has_cases or is_outer
             if not has_cases and len(part.body) == 1 and isinstance(part.body[0], Line):
                 yield from _alone_in_a_line(part.body)
             yield from _grid_rows(spec, part.body, part.scope)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from harness.spec.aggregates import SUMMARIES
 from harness.spec.operations import ARITHMETIC, MOST_DIGITS
 
 if TYPE_CHECKING:
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
 ROOT = 0
 """The scope of the values that occur once."""
 TOTALS = ("sum", "count")
-_SOMETIMES_ABSENT = ("prev", "next", "element", "character")
+_SOMETIMES_ABSENT = ("prev", "next", "element", "character", "least", "greatest")
+_SPELLINGS = {"least": "min", "greatest": "max", "common divisor": "gcd", "row": ""}
+_SPELLINGS |= {"occurrences": "count", "frequency": "occurrences", "tuple": ""}
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class Repeat:
     body: Block
     until: tuple[str, ...] | None = None
     """The words of the line that ends a `repeat until`. Empty means the end of the file."""
+    has_cases: bool = False
+    """True for a block of `cases`, whose rows are independent test cases."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +121,9 @@ class Spec:
     from_samples: tuple[Expr, ...] = ()
     """The names, and lengths of strings, whose ranges are only those that the samples have."""
 
+    indices: dict[str, int] = field(default_factory=dict)
+    """The scope whose position each name from an `as` stands for."""
+
     @cached_property
     def positions(self) -> dict[str, int]:
         """The place of each name in the order of the declarations."""
@@ -127,10 +135,11 @@ class Spec:
         if len(self.layout) != 2:
             return None
         first, block = self.layout
-        if not (isinstance(first, Line) and isinstance(block, Repeat)) or first.items[1:]:
+        if not (isinstance(first, Line) and isinstance(block, Repeat)) or len(first.items) != 1:
             return None
         name = first.items[0].text
-        is_usual = len(block.body) > 1 or name.lower() in ("t", "tc", "tests", "cases")
+        is_usual = block.has_cases or len(block.body) > 1
+        is_usual = is_usual or name.lower() in ("t", "tc", "tests", "cases")
         return name if is_usual and self.scopes[block.scope].count == name else None
 
     def path(self, scope: int) -> list[int]:
@@ -145,6 +154,10 @@ class Spec:
             return [self.variables[expr].scope]
         if not isinstance(expr, Call):
             return [ROOT]
+        if expr.function == "position":
+            return [int(str(expr.arguments[0]))]
+        if expr.function in SUMMARIES:
+            return [self.scopes[self.scope_of(*expr.arguments)].parent]
         if expr.function in (*TOTALS, "element"):
             around = self.scopes[self.scope_of(expr.arguments[0])].parent
             return [around, *(s for each in expr.arguments[1:] for s in self.scopes_of(each))]
@@ -229,11 +242,12 @@ def written(expr: Expr, is_inner: bool = False) -> str:
         return f"total({parts[0].partition('(')[2]}"
     if function in ("element", "character"):
         return f"{parts[0]}[{parts[1]}]"
+    if function in ("position", "bound"):
+        return parts[-1].strip('"')
     if function in ("and", "or"):
         text = f" {function} ".join(parts)
-    elif function.isalpha():
-        name = {"occurrences": "count", "tuple": ""}.get(function, function)
-        return f"{name}({', '.join(parts)})"
+    elif function[0].isalpha():
+        return f"{_SPELLINGS.get(function, function)}({', '.join(parts)})"
     else:
         text = function.join(written(each, True) for each in expr.arguments)
     return f"({text})" if is_inner else text

@@ -8,8 +8,9 @@ from dataclasses import replace
 from itertools import combinations, takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from harness.spec.aggregates import OVER_ROWS
 from harness.spec.expressions import demand_an_integer, resolved_value, variable_named
-from harness.spec.grammar import parsed_line
+from harness.spec.grammar import Counted, parsed_line
 from harness.spec.kinds_of_value import DECLARATIONS, declare, infer, mark_grids
 from harness.spec.model import (
     ROOT,
@@ -22,11 +23,13 @@ from harness.spec.model import (
     Spec,
     SpecError,
     Variable,
+    Word,
     arguments_of,
     calls,
     is_hidden,
     names_in,
     operands,
+    substituted,
     written,
 )
 from harness.spec.rules.kinds import rule_for
@@ -44,6 +47,7 @@ _FROM_SAMPLES_IN_1_2 = re.compile(
 )
 """The assumptions that drafts of version 1.2 have in the place of a `from samples` line."""
 _NOT_IN_A_COUNT = ("count", "total", "prev", "indexed")
+_ONLY_IN_A_RULE = tuple(each for each in OVER_ROWS if each != "position")
 _DEEPEST_BLOCK, _DEEPEST_EXPRESSION = 20, 100
 
 
@@ -112,18 +116,35 @@ def parse_rule(spec: Spec, text: str) -> tuple[Rule, ...]:
     return _rules(spec, _stated(spec, [_Source(0, 0, text)]))
 
 
+def rules_for(spec: Spec, condition: "Expr") -> tuple[Rule, ...]:
+    """The rules for one more condition, as the grammar would give it. Raises SpecError."""
+    return _rules(spec, [(_Source(0, 0, ""), each) for each in operands("and", condition)])
+
+
+def _with_positions(spec: Spec, expr: "Expr", in_a_rule: bool) -> "Expr":
+    """The expression with each name from an `as` replaced by the position that it stands for."""
+    changes: dict[Expr, Expr] = {}
+    for index, scope in spec.indices.items():
+        names = [name for name, each in spec.variables.items() if each.scope == scope]
+        plain = [name for name in names if in_a_rule and not spec.may_be_absent(name)]
+        position = Call("position", (scope, Word(index)))
+        changes[index] = Call("index", (plain[0],)) if plain else position
+    return substituted(expr, changes) if changes else expr
+
+
 def _stated(spec: Spec, lines: Iterable[_Source]) -> "list[tuple[_Source, Expr]]":
     """Each single condition in these lines, with its line. `and` and commas separate conditions."""
     stated = []
     for line in lines:
         with _at(line.number):
-            listed = operands("list", _parsed(line.text, "rule", spec))
+            parsed = _with_positions(spec, _parsed(line.text, "rule", spec), in_a_rule=True)
+            listed = operands("list", parsed)
             stated += [(line, each) for part in listed for each in operands("and", part)]
     return stated
 
 
 def _parsed(text: str, kind: str, spec: Spec) -> Any:
-    parsed = parsed_line(text, kind, spec.variables)
+    parsed = parsed_line(text, kind, {*spec.variables, *spec.indices})
     level, depth = [parsed], 0
     while level:
         parts = (each.arguments if isinstance(each, Call) else each for each in level)
@@ -154,6 +175,8 @@ def _rules(spec: Spec, stated: "list[tuple[_Source, Expr]]") -> tuple[Rule, ...]
             rule = rule_for(spec, expr, line.text.strip(), line.number)
             if rule.names:
                 rules.append(rule)
+            elif calls(OVER_ROWS, expr):
+                raise SpecError("a rule needs a value of the input")
             elif not next(no_values(spec).stream(Call(rule.test, rule.arguments), ROOT, True)):
                 raise SpecError(f"{written(expr)} is never true")
     return tuple(rules)
@@ -186,9 +209,10 @@ class _Parser:
                 elif kind == "either":
                     parts.append(self._either(indent, scope))
                 else:
-                    inner = self._scope(scope, value if kind == "repeat" else self._hidden(scope))
-                    body = self.block(self._deeper(indent), inner)
-                    parts.append(Repeat(inner, body, value if kind == "until" else None))
+                    until = value if kind == "until" else None
+                    count = Counted(self._hidden(scope), None) if kind == "until" else value
+                    body = self.block(self._deeper(indent), inner := self._counted(scope, count))
+                    parts.append(Repeat(inner, body, until, has_cases=kind == "cases"))
         return tuple(parts)
 
     def _lines_at(self, indent: int) -> Iterator[tuple[str, Any]]:
@@ -206,10 +230,10 @@ class _Parser:
             raise SpecError("an indented block must follow this line")
         return self._lines[0].indent
 
-    def _line(self, items: list[tuple[Item, "Expr | None"]], scope: int) -> Line:
+    def _line(self, items: list[tuple[Item, Counted | None]], scope: int) -> Line:
         placed = []
         for item, count in items:
-            placed.append(replace(item, array=ROOT if count is None else self._scope(scope, count)))
+            placed.append(replace(item, array=self._counted(scope, count) if count else ROOT))
             if not item.is_word:
                 self._declare(item.text, Variable(placed[-1].array or scope, self._number))
         return Line(tuple(placed))
@@ -222,7 +246,10 @@ class _Parser:
             if kind != "line":
                 raise SpecError("an either holds only plain lines", self._number)
             own: set[str] = set()
-            for item, count in (each for each in items if not each[0].is_word):
+            for item, counted in (each for each in items if not each[0].is_word):
+                if counted and counted.position:
+                    raise SpecError("in an either, write index(a) in place of as", self._number)
+                count = counted and _with_positions(self.spec, counted.length, in_a_rule=False)
                 if item.text in own or counts.setdefault(item.text, count) != count:
                     what = "stand once in a line, and have the same length in each"
                     raise SpecError(f"{item.text} must {what}", self._number)
@@ -248,6 +275,13 @@ class _Parser:
         )
         return Either(name, tuple(Line(tuple(items)) for items in placed))
 
+    def _counted(self, parent: int, count: Counted) -> int:
+        scope = self._scope(parent, _with_positions(self.spec, count.length, in_a_rule=False))
+        index, indices = count.position, self.spec.indices
+        if index and (index in self.spec.variables or indices.setdefault(index, scope) != scope):
+            raise SpecError(f"{index} is declared already; choose another name")
+        return scope
+
     def _scope(self, parent: int, count: "Expr") -> int:
         for name in names_in(count):
             variable_named(self.spec, name, "is not declared above this line")
@@ -255,8 +289,9 @@ class _Parser:
             raise SpecError("this is nested too deeply")
         if calls(_NOT_IN_A_COUNT, count):
             raise SpecError(f"a count cannot use {', '.join(_NOT_IN_A_COUNT[:3])} or a[i]")
-        if not calls(("len",), count):  # Strings are not known yet, so that is checked later.
-            resolved_value(self.spec, count)
+        has_a_string = calls(("len",), count)  # Strings are not known yet; that is checked later.
+        if not has_a_string and calls(_ONLY_IN_A_RULE, resolved_value(self.spec, count)):
+            raise SpecError("a count cannot use a function of a whole array, except sum")
         if not set(self.spec.scopes_of(count)) <= set(self.spec.path(parent)):
             raise SpecError(f"{written(count)} has many values here, and so cannot be a count")
         if self.spec.may_be_absent(count) and getattr(count, "function", "") != "when":
@@ -272,6 +307,8 @@ class _Parser:
         return name
 
     def _declare(self, name: str, variable: Variable) -> None:
+        if name in self.spec.indices:
+            raise SpecError(f"{name} names a position already; choose another name")
         if name in self.spec.variables:
             line = self.spec.variables[name].line
             raise SpecError(f"{name} is declared already, on line {line}; choose another name")

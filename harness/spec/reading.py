@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, islice
 from typing import TYPE_CHECKING, Any
 
+from harness.spec.aggregates import OVER_ROWS
 from harness.spec.model import ROOT, TOTALS, Call, Either, Item, Line, Repeat, Spec, calls
 from harness.spec.operations import COMPARISONS, OPERATIONS
 from harness.spec.rules.rule import Break, breaks
@@ -36,7 +37,7 @@ def read_input(
         reader.read()
     except InputError:
         # A count that is out of range is the cause, and the missing values only its effect.
-        whole = (*TOTALS, "element", "prev")
+        whole = (*TOTALS, *OVER_ROWS, "element", "prev")
         rules = [rule for rule in spec.rules if rule.test in (*COMPARISONS, "in")]
         plain = [rule for rule in rules if not any(calls(whole, e) for e in rule.arguments)]
         if not (found := list(breaks(reader.values, plain))):
@@ -95,7 +96,7 @@ class _Reader:
                 self._line(part)
 
     def _is_text(self, part: Line | Either | Repeat) -> bool:
-        if not (self._has_text and isinstance(part, Line)) or part.items[0].is_word:
+        if not (self._has_text and isinstance(part, Line) and part.items) or part.items[0].is_word:
             return False
         return self.spec.variables[part.items[0].text].is_text
 

@@ -38,6 +38,8 @@ class Sampler:
         self.validator = validator
         self._accepted = 0
         self._rejections: Counter[str] = Counter()
+        self.broken_lines: Counter[int | None] = Counter()
+        """The number of rejected inputs that broke the rule on each line."""
         self._wasted_values = 0
         self._was_too_large = False
         """True if the latest input was rejected only for the limit on size."""
@@ -129,6 +131,7 @@ class Sampler:
                 self.validator.filter(as_text(values), "the input", executor)
         except REJECTIONS as error:
             reason = str(error).removeprefix("the input: ").partition("\n")[0][:200]
+            self.broken_lines[error.line if isinstance(error, RejectedError) else None] += 1
             self._was_too_large = isinstance(error, TooLargeError)
             self._rejections[reason or "a rule divides by 0"] += 1
             self._wasted_values += sum(map(len, drawing.values.columns.values()))

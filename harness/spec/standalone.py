@@ -15,10 +15,12 @@ from harness.spec.model import Spec
 
 _LIBRARY = "spec_reader.pyz"
 _PACKAGES = ("harness", "harness/shrinking", "harness/spec", "harness/spec/rules")
-_RULES = ("conditions", "graphs", "grids", "rule", "sequences", "single_values", "totals")
+_RULES = ["conditions", "graphs", "grids", "rule", "sequences", "single_values", "totals"]
+_RULES += ["whole_columns"]
 _MODULES = (
     *(f"harness/spec/{name}" for name in ("model", "operations", "reading", "tokens", "values")),
     *(f"harness/spec/rules/{name}" for name in _RULES),
+    "harness/spec/aggregates",
     # The rules import these to generate and shrink inputs.
     "harness/spec/cuts",
     "harness/spec/edges",

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import accumulate, chain, islice, repeat
+from itertools import accumulate, chain, compress, islice, repeat
 from typing import TYPE_CHECKING, Any
 
-from harness.spec.model import ROOT, TOTALS, Call, Spec, Word
+from harness.spec.aggregates import IN_CONTEXT, SUMMARIES
+from harness.spec.model import ROOT, TOTALS, Call, Scope, Spec, Word, substituted
 from harness.spec.operations import LOGIC, OPERATIONS, unless_absent, unless_undefined
 
 if TYPE_CHECKING:
@@ -66,11 +67,17 @@ class Values:
         if isinstance(expr, str):
             return self.columns[expr]
         name, first = expr.function, expr.arguments[0]
-        if name == "index":
+        if name in ("index", "position"):
             return chain.from_iterable(range(1, size + 1) for size in self.sizes[scope])
         if name in TOTALS:
             terms = self.stream(first, inner := self.spec.scope_of(first), in_logic)
             return (sum(filter(None, islice(terms, size))) for size in self.sizes[inner])
+        if name in SUMMARIES:
+            return (SUMMARIES[name](*columns) for _, columns in self._grouped(expr.arguments))
+        if name in IN_CONTEXT:
+            return self._in_context(name, expr.arguments)
+        if name == "for":
+            return self._for_each(expr, scope)
         if name in ("prev", "next"):
             return self._neighbours(first, scope, name == "prev")
         if name == "element":
@@ -81,6 +88,32 @@ class Values:
         elif in_logic or self.spec.may_be_absent(expr):
             function = partial(unless_undefined if in_logic else unless_absent, function)
         return map(function, *(self.stream(each, scope, in_logic) for each in expr.arguments))
+
+    def _grouped(self, exprs: tuple[Expr, ...]) -> Iterator[tuple[list[bool], list[list[Any]]]]:
+        """For each array or `repeat`, which rows have all these values, and their columns."""
+        scope = self.spec.scope_of(*exprs)
+        streams = [self.stream(each, scope) for each in exprs]
+        for size in self.sizes[scope]:
+            columns = [list(islice(each, size)) for each in streams]
+            is_present = [None not in row for row in zip(*columns)]  # noqa: B905
+            yield is_present, [list(compress(each, is_present)) for each in columns]
+
+    def _in_context(self, function: str, arguments: tuple[Expr, ...]) -> Iterator[Any]:
+        for is_present, columns in self._grouped(arguments):
+            results = iter(IN_CONTEXT[function](*columns))
+            yield from (next(results) if each else None for each in is_present)
+
+    def _for_each(self, loop: Call, scope: int) -> Iterator[bool]:
+        """Whether a `for` holds in each row. Its index runs over the rows of one more scope."""
+        index, first, last, body = loop.arguments
+        inner, before = len(self.spec.scopes), Call("-", (first, 1))
+        rows = Scope(scope, Call("max", (0, Call("-", (last, before)))))
+        values = Values(replace(self.spec, scopes=(*self.spec.scopes, rows)), self.columns, {})
+        values.sizes |= self.sizes
+        values.sizes[inner] = values.counts(inner)
+        position = Call("+", (before, Call("position", (inner,))))
+        truths = values.stream(substituted(body, {index: position}), inner, in_logic=True)
+        return (False not in list(islice(truths, size)) for size in values.sizes[inner])
 
     def _neighbours(self, expr: Expr, scope: int, is_before: bool) -> Iterator[Any]:
         cells = self.stream(expr, scope)

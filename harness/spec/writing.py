@@ -40,6 +40,8 @@ def _part(values: Values, part: Line | Either | Repeat, scope: int) -> Iterator[
     if isinstance(part, Either):
         lines = zip(*(_part(values, line, scope) for line in part.lines), strict=False)
         return map(tuple.__getitem__, lines, values.columns[part.name])
+    if not part.items:
+        return repeat("\n")
     rows_of_items = zip(*(_item(values, item) for item in part.items), strict=False)
     return (" ".join(filter(None, items)) + "\n" for items in rows_of_items)
 

@@ -14,6 +14,7 @@ from harness.spec.model import (
     Spec,
     arguments_of,
     call,
+    calls,
     is_hidden,
     names_in,
     operands,
@@ -50,7 +51,8 @@ class Condition(Rule):
             shown = dict.fromkeys(_compared_in(self.expr))
             facts = [(e, next(islice(values.stream(e, scope, True), row, None))) for e in shown]
             detail = " and ".join(f"{written(e)} is {v!s:.40}" for e, v in facts if v is not None)
-            yield Break(self, name, self._blamed_row(values, name, scope, row), detail)
+            blamed = self._blamed_row(values, name, scope, row)
+            yield Break(self, name, blamed, detail or f"{name} has a value")
 
     def _is_a_bound_that_holds(self, values: Values) -> bool:
         """True for a plain bound such as `1 <= a` that the column's least or greatest
@@ -106,7 +108,7 @@ def _compared_in(expr: Expr) -> Iterator[Expr]:
             yield from _compared_in(each)
     elif isinstance(expr, Call) and expr.function in ("prime", "brackets", "matches"):
         yield expr.arguments[0]
-    elif any(names_in(expr)):
+    elif any(names_in(expr)) and not calls(("for", "row"), expr):
         yield expr
 
 

@@ -2,7 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from harness.spec.expressions import demand_together, resolved_condition, resolved_value
+from harness.spec.aggregates import OVER_ROWS
+from harness.spec.expressions import (
+    demand_an_integer,
+    demand_together,
+    resolved_condition,
+    resolved_value,
+)
 from harness.spec.model import (
     TOTALS,
     Call,
@@ -22,6 +28,7 @@ from harness.spec.rules.rule import Rule
 from harness.spec.rules.sequences import Distinct, Ordered, Permutation, SequenceRule
 from harness.spec.rules.single_values import Brackets, Matches, Member, Prime
 from harness.spec.rules.totals import CharacterCount, RowCount, Sum, Total, term_of
+from harness.spec.rules.whole_columns import OverRows, Together
 
 if TYPE_CHECKING:
     from harness.spec.model import Expr
@@ -50,12 +57,18 @@ _ORDERS = {
 
 def rule_for(spec: Spec, expr: "Expr", text: str, line: int) -> Rule:
     """The Rule for one parsed condition of a spec. Raises SpecError."""
+    for function in "distinct", "permutation":
+        if [getattr(each, "function", "") for each in arguments_of(function, expr)] == ["++"]:
+            names = arguments_of("++", arguments_of(function, expr)[0])
+            return _together(spec, Together(f"{function} together", names, text, line))
     if isinstance(expr, Call) and expr.function in _SEQUENCES:
         return _sequence_rule(spec, expr, text, line)
     expr = resolved_condition(spec, expr, ", ".join(_SEQUENCES))
     if spec.step(expr) != 1 and "/" in text:
         raise SpecError("/ rounds down, even beside a real; write a decimal, such as 0.5")
     test, (first, *rest) = expr.function, expr.arguments
+    if calls(OVER_ROWS, expr):
+        return OverRows(test, expr.arguments, text, line)
     if test == "=" and isinstance(first, str) and isinstance(rest[0], Word):
         test = "in"
     if test in _VALUE_RULES and isinstance(first, str) and not any(names_in(*rest)):
@@ -65,6 +78,18 @@ def rule_for(spec: Spec, expr: "Expr", text: str, line: int) -> Rule:
     special = _total(expr, text, line) or _order(spec, expr, text, line)
     kind = Condition if calls(("prev", "element", "character"), expr) else Comparison
     return special or kind(test, expr.arguments, text, line)
+
+
+def _together(spec: Spec, rule: Together) -> Together:
+    names = [resolved_value(spec, each) for each in rule.arguments]
+    scopes = [spec.scope_of(each) for each in names]
+    is_plain = list(rule.names) == names and not spec.may_be_absent(*names)
+    if not (is_plain and all(scopes)) or len({spec.scopes[e].parent for e in scopes}) > 1:
+        raise SpecError("++ joins names of arrays, or of a repeat, that lie in one block")
+    if rule.test.startswith("permutation"):
+        for name in names:
+            demand_an_integer(spec, name, "in a permutation")
+    return rule
 
 
 def _total(expr: Call, text: str, line: int) -> Total | None:
@@ -91,6 +116,8 @@ def _sequence_rule(spec: Spec, expr: Call, text: str, line: int) -> Rule:
     function, (kind, usage) = expr.function, _SEQUENCES[expr.function]
     rule = kind(function, tuple(resolved_value(spec, e) for e in expr.arguments), text, line)
     if not _is_well_formed(spec, rule, usage.count(",") + 1):
+        raise SpecError(f"write {function}({usage})")
+    if any(calls(OVER_ROWS, each) for each in rule.arguments):
         raise SpecError(f"write {function}({usage})")
     demand_together(spec, *rule.arguments)
     scope = spec.scope_of(*rule.fields)
