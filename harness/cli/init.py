@@ -1,5 +1,6 @@
 """The command that starts a problem: init."""
 
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -13,7 +14,7 @@ from harness.problems import new_problem
 from harness.problems.new_problem import NewProblem
 from harness.problems.part_names import SPEC_FILE, statements_among
 from harness.problems.settings import SETTINGS_FILE, Settings
-from harness.statements.statement import MAX_STATEMENT_BYTES, Statement
+from harness.statements.statement import MAX_STATEMENT_BYTES, Statement, statements_in
 
 _COMPANION_PORT = 10043
 _THEN = (
@@ -49,17 +50,37 @@ def init(
 
 
 def _from_statement(folder: Path, name: str) -> None:
-    statement = Statement(*read_whole(name, MAX_STATEMENT_BYTES))
+    statements = statements_in(*read_whole(name, MAX_STATEMENT_BYTES))
+    taken: Counter[str] = Counter()
+    for title, statement in statements:
+        own = new_problem.folder_name(title)
+        taken[own] += 1
+        own += f"-{taken[own]}" if taken[own] > 1 else ""
+        _start_from(folder / own if statements[1:] else folder, statement)
+    if statements[1:]:
+        note(f"The page holds {len(statements)} problems, and each has a folder in {folder}.")
+
+
+def _start_from(folder: Path, statement: Statement) -> None:
     if not statement.samples and not statement.facts.is_interactive:
         raise UnusableError(
             f"{statement.name} has no samples under headings such as Sample Input or Examples. "
             "Is it the statement's own page, in English?"
         )
     _start(folder, NewProblem.from_statement(statement))
+    if statement.facts.is_interactive:
+        note(
+            "The problem is interactive. Next: describe the judge's secret in "
+            f"{folder / SPEC_FILE}, "
+            f"fill in {new_problem.INTERACTOR_TEMPLATE}, and run `candycorn stress`."
+        )
+        return
     if statement.draft.failure:
         note(f"The constraints are not used: {statement.draft.failure}.")
     if statement.facts.has_several_answers:
-        note(f"Several answers are right. To judge them, fill in {new_problem.CHECKER_TEMPLATE}.")
+        note(
+            f"Several answers may be right. To judge them, fill in {new_problem.CHECKER_TEMPLATE}."
+        )
     note(f"Next: check {folder / SPEC_FILE} against the statement, {_THEN}")
 
 

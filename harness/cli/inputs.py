@@ -118,10 +118,13 @@ def validate(files: tuple[str, ...], strict: bool, problem: ChosenProblem) -> in
     epilog=cli.example("learn statement.html > input.spec", "learn samples", "learn 1.in 2.in")
 )
 @click.argument("paths", nargs=-1, required=True, type=options.PATH_OR_WORD, metavar="PATH...")
-def learn(paths: tuple[str, ...]) -> int:
+@options.flag("--explain", "Print each clause of a statement, and how it was read.")
+def learn(paths: tuple[str, ...], explain: bool) -> int:
     """Print a draft spec: from a statement, or one that fits these inputs or folders of inputs."""
     if len(paths) == 1 and is_named_like_a_statement(Path(paths[0])):
-        return _learn_from_a_statement(Path(paths[0]))
+        return _learn_from_a_statement(Path(paths[0]), explain)
+    if explain:
+        raise click.UsageError("--explain is for one statement.")
     from harness.spec.learning import learnt_spec
 
     texts = []
@@ -141,10 +144,16 @@ def learn(paths: tuple[str, ...]) -> int:
     return cli.RIGHT
 
 
-def _learn_from_a_statement(path: Path) -> int:
-    from harness.statements.statement import Statement
+def _learn_from_a_statement(path: Path, explain: bool) -> int:
+    from harness.problems.loaders.statement import statement_at
+    from harness.problems.location import Location
+    from harness.statements.explanation import explanation_of
 
-    draft = Statement.load(path).draft
+    statement = statement_at(path, Location(path.parent))
+    draft = statement.draft
+    if explain:
+        console.show(map(printable, explanation_of(statement)))
+        return cli.RIGHT if draft.text else cli.WRONG
     if draft.failure:
         console.note(f"The constraints in {path} are not used: {draft.failure}.")
     if not draft.text:

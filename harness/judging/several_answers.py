@@ -7,7 +7,7 @@ from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import CheckResult
 
 _PLAIN_REFUSALS = (b"no", b"impossible")
-_BOTH_MAY_BE_RIGHT = "Several answers are right, so both outputs may be. A checker would decide."
+_BOTH_MAY_BE_RIGHT = "Several answers may be right, and so both outputs. A checker would decide."
 
 
 @dataclass(frozen=True)

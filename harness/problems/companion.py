@@ -15,12 +15,12 @@ import cattrs
 
 from harness.errors import UnusableError
 from harness.files import MIB, input_text
-from harness.problems.new_problem import NewProblem
+from harness.problems.new_problem import NewProblem, folder_name
 from harness.problems.settings import usable_limits
 from harness.statements.sections import Sample
 
 MAX_REQUEST_BYTES, MAX_PROBLEMS, MAX_SAMPLES = 16 * MIB, 100, 200
-_REQUEST_SECONDS, _LONGEST_NAME = 10, 40
+_REQUEST_SECONDS = 10
 _OWN_HOST = re.compile(r"(?:localhost|127\.0\.0\.1)(?::\d+)?")
 
 
@@ -65,9 +65,7 @@ class Received:
 
     @property
     def folder_name(self) -> str:
-        """A safe folder name, made of the letters and digits of the problem's name."""
-        words = re.findall(r"[^\W_]+", self.name.lower())
-        return "-".join(words)[:_LONGEST_NAME].strip("-") or "problem"
+        return folder_name(self.name)
 
     def new_problem(self) -> NewProblem:
         settings, notes = usable_limits((self.timeLimit or 0) / 1000, self.memoryLimit)

@@ -12,20 +12,20 @@ from harness.files import read_text_file
 from harness.problems.location import Location
 from harness.problems.part_names import SPEC_FILE, settings_among, spec_among, statements_among
 from harness.problems.samples import given_tests
-from harness.problems.settings import SETTINGS_FILE, Settings, usable_limits
+from harness.problems.settings import SETTINGS_FILE, Settings, note_on_limits, usable_limits
 from harness.spec.learning import learnt_spec
 from harness.spec.model import SpecError
 from harness.spec.validator import SpecValidator
 from harness.statements.sections import Sample
 from harness.statements.statement import Statement
 
-CHECKER_TEMPLATE = "checker.py.template"
+CHECKER_TEMPLATE, INTERACTOR_TEMPLATE = "checker.py.template", "interactor.py.template"
 
 Files = dict[str, bytes]
 """File contents by their paths in the problem's folder."""
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_SAMPLE_FOLDER = "sample"
+_SAMPLE_FOLDER, _LONGEST_NAME = "sample", 40
 _ONLY_SAMPLES = "The input meets the statement's constraints."
 
 
@@ -43,7 +43,14 @@ class NewProblem:
     def from_statement(cls, statement: Statement) -> "NewProblem":
         facts = statement.facts
         limits, notes = usable_limits(facts.seconds, facts.mebibytes)
-        settings = replace(limits, several_answers=facts.has_several_answers)
+        if missing := statement.missing_limits:
+            notes = [*notes, note_on_limits(statement.name, missing)]
+        settings = replace(
+            limits,
+            input_file=facts.input_file,
+            output_file=facts.output_file,
+            several_answers=facts.has_several_answers and not facts.is_interactive,
+        )
         samples = () if facts.is_interactive else statement.samples
         return cls(settings, statement.draft.text, samples, statement, notes)
 
@@ -77,6 +84,8 @@ class NewProblem:
             files[f"statement{self.statement.format}"] = self.statement.text.encode()
         if self.statement and self.settings.several_answers:
             files |= checker_template()
+        if self.statement and self.statement.facts.is_interactive:
+            files[INTERACTOR_TEMPLATE] = (_TEMPLATES / INTERACTOR_TEMPLATE).read_bytes()
         known = {tuple(each.input.split()) for each in stored}
         new = (each for each in self.samples if tuple(each.input.split()) not in known)
         for sample, name in zip(new, _free_names(folder / _SAMPLE_FOLDER), strict=False):
@@ -105,6 +114,12 @@ class NewProblem:
         if was_started or has_the_same_input or _rejects_all(self.spec, stored):
             return "its tests are not this problem's samples"
         return None
+
+
+def folder_name(title: str) -> str:
+    """A safe folder name, made of the letters and digits of a problem's title."""
+    words = re.findall(r"[^\W_]+", title.lower())
+    return "-".join(words)[:_LONGEST_NAME].strip("-") or "problem"
 
 
 def checker_template() -> Files:

@@ -1,6 +1,7 @@
 """The one record that describes a problem. A workflow asks it for the parts that it needs."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -41,6 +42,10 @@ from harness.problems.subtasks import Subtask
 from harness.shrinking.state import Shrinker
 
 _FIRST_ROUNDS, _FEW_INPUTS = 2, 50
+_AN_ANSWER_EXISTS = re.compile(
+    r"(?i)\bexists?\b|\bis (?:always )?possible|\bthere is (?:always )?an?\b"
+)
+_NO_ANSWER = re.compile(rb"(?im)^\s*(?:-1|impossible|no solution)\s*$")
 
 
 @dataclass(frozen=True)
@@ -214,7 +219,7 @@ class Problem:
         assert self.reference
         text = self.valid_text(name, data, executor)
         self._demand_within_limit(text)
-        return self.reference.answered(text, seconds, executor)
+        return self._with_an_answer(self.reference.answered(text, seconds, executor))
 
     def answered(
         self, made: Batch | Generated, seconds: float | None = None, executor: Executor = LAUNCHES
@@ -225,7 +230,15 @@ class Problem:
         text = self.validated(made, executor)
         if not made.is_within_limit:
             self._demand_within_limit(text)
-        return self.reference.answered(text, seconds, executor)
+        return self._with_an_answer(self.reference.answered(text, seconds, executor))
+
+    def _with_an_answer(self, batch: Batch) -> Batch:
+        """The batch itself. Raises ToolError if it has no answer, where one is assumed to exist."""
+        if any(map(_AN_ANSWER_EXISTS.search, self.assumptions)):
+            case = whole(batch)
+            if _NO_ANSWER.search(case.answer):
+                raise ToolError("The reference finds no answer, though one must exist.", case.input)
+        return batch
 
     def is_within_limit(self, text: bytes) -> bool:
         """True if --reference-limit lets the reference be given this input."""

@@ -162,3 +162,13 @@ def usable_limits(seconds: float | None, mebibytes: float | None) -> tuple[Setti
 
 def _are_different(one: NamedProgram | None, other: NamedProgram | None) -> bool:
     return bool(one and other and one.path.resolve() != other.path.resolve())
+
+
+def note_on_limits(statement: str, kinds: list[str]) -> str:
+    """The note that a statement gives no limit of these kinds, "time" and "memory"."""
+    defaults = {"time": "2 s", "memory": "256 MiB"}
+    return (
+        f"No {' or '.join(kinds)} limit was found in {Path(statement).name}, so the default holds: "
+        f"{' and '.join(defaults[kind] for kind in kinds)}. "
+        f"Set {' and '.join(f'{kind}-limit' for kind in kinds)} in {SETTINGS_FILE}."
+    )

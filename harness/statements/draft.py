@@ -3,33 +3,33 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from decimal import Decimal
-from itertools import chain, islice
+from dataclasses import dataclass, replace
+from itertools import chain, groupby, islice
 from random import Random
 
 from harness.errors import UnusableError
 from harness.spec.bounds import UnboundedError
 from harness.spec.drawing import Plan
-from harness.spec.intervals import LOW
 from harness.spec.learning import learnt_spec
-from harness.spec.model import SpecError
+from harness.spec.model import Call, SpecError, Word
 from harness.spec.sampler import Sampler
 from harness.spec.validator import SpecValidator
-from harness.statements.claims import Claim, ContradictionError, Part, claims_of, guarantees_in
-from harness.statements.hints import hinted_claims
-from harness.statements.kinds_of_field import mark_strings
-from harness.statements.layout import Layout, spacing_variants
+from harness.statements import gaps
+from harness.statements.context import Entities
+from harness.statements.facts import Claim, Fact, IsString, Kind, LengthLetter
+from harness.statements.layout import Layout, spacing_variants, with_an_empty_line, with_indices
+from harness.statements.legend import facts_of_the_legend, promises_in
 from harness.statements.names import Names, View
 from harness.statements.parsed_samples import MisfitError, ParsedSamples
-from harness.statements.positions import with_patterns
-from harness.statements.sentences import Prose, Sentence
+from harness.statements.reading import ContradictionError, facts_of_constraints, facts_of_input
+from harness.statements.rules import alphabet, compared, lines_of
+from harness.statements.sentences import Prose
 from harness.statements.terms import Term
 
-_WIDTH, _MOST_LAYOUTS, _LAYOUTS_COMPARED, _MOST_REPAIRS = 100, 120, 5, 60
-_UNBOUNDED = "may have any value in the range that the samples have."
-_OBSERVED_CHARACTERS = "may be any string of the characters that the samples have."
-_NAME = "draft"
+_WIDTH, _MOST_LAYOUTS, _LAYOUTS_COMPARED, _MOST_REPAIRS, _MOST_PASSES = 100, 120, 4, 60, 3
+_FORMAT = "the format of the input"
+_EMPTY_LINES = "The input may lack the empty lines that the samples have."
+_TEST_CASES = re.compile(r"\btest cases?\b|number of tests\b|\bindependent")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class Draft:
     """The text of the spec. Empty if neither the statement nor its samples give one."""
     failure: str = ""
     """The reason why the statement's own constraints are not used. Empty if they are."""
+    facts: Sequence[Fact] = ()
+
+    @property
+    def unknowns(self) -> int:
+        return sum(each.kind is Kind.UNKNOWN for each in self.facts)
 
 
 class _NoDraftError(Exception):
@@ -48,204 +53,151 @@ def draft_of(layouts: Iterator[Layout], prose: Prose, inputs: Sequence[bytes]) -
     if not inputs:
         return Draft(failure="it has no samples")
     try:
-        return Draft(_best_text(layouts, prose, inputs))
+        return _best_draft(layouts, prose, inputs)
     except (_NoDraftError, ContradictionError) as error:
         learnt = learnt_spec(inputs, relaxed=True)
-        sentences = [
-            each.shown for each in (*prose.constraints, *prose.input, *guarantees_in(prose))
-        ]
-        assumed = sentences or ["The input is valid."]
-        lines = [f'  assume "{each}"\n' for each in dict.fromkeys(assumed)]
-        return Draft(learnt + "".join(lines) if learnt else "", str(error))
+        sentences = [each.shown for each in (*prose.constraints, *prose.input, *promises_in(prose))]
+        assumed = dict.fromkeys(sentences or ["The input is valid."])
+        lines = [f'  assume "{each}"\n' for each in assumed]
+        facts = [Fact(each, each, Kind.UNKNOWN) for each in sentences]
+        return Draft(learnt + "".join(lines) if learnt else "", str(error), facts)
 
 
-def _best_text(layouts: Iterator[Layout], prose: Prose, inputs: Sequence[bytes]) -> str:
-    """The spec that assumes the least, among those of the first layouts that fit the samples."""
-    texts = []
-    for parsed_samples in islice(_fitting(layouts, prose, inputs), _LAYOUTS_COMPARED):
+def _best_draft(layouts: Iterator[Layout], prose: Prose, inputs: Sequence[bytes]) -> Draft:
+    """The draft that assumes the least, among those of the first layouts that fit the samples."""
+    drafts: list[Draft] = []
+    for samples in islice(_fitting(layouts, prose, inputs), _LAYOUTS_COMPARED):
         try:
-            texts.append(_usable_text(parsed_samples, _claims(parsed_samples, prose), inputs))
+            entities = Entities(samples, prose)
+            drafts.append(_usable(_facts(entities), entities, inputs))
         except (_NoDraftError, ContradictionError):
-            if not texts:
+            if not drafts:
                 raise
-        if _UNBOUNDED not in texts[-1] and _OBSERVED_CHARACTERS not in texts[-1]:
+        if not any(e.from_samples and e.kind is Kind.UNKNOWN for e in drafts[-1].facts):
             break
-    if not texts:
+    if not drafts:
         raise _NoDraftError("the samples do not have the layout that was read from it")
-    return min(texts, key=lambda text: text.count('  assume "'))
+    return min(drafts, key=lambda each: each.unknowns)
 
 
 def _fitting(
     layouts: Iterator[Layout], prose: Prose, inputs: Sequence[bytes]
 ) -> Iterator[ParsedSamples]:
-    known = list(dict.fromkeys(layouts))
+    known = list(dict.fromkeys(map(with_indices, layouts)))
     respaced = (each for layout in known for each in islice(spacing_variants(layout), 1, None))
     first_ones = spacing_variants(known[0]) if known else ()
+    sentences = *prose.input, *prose.constraints, *prose.legend
+    has_cases = any(_TEST_CASES.search(each.text) for each in sentences)
     for layout in islice(dict.fromkeys(chain(first_ones, known, respaced)), _MOST_LAYOUTS):
         with suppress(*MisfitError):
-            parsed_samples = ParsedSamples(Names(layout), inputs)
-            mark_strings(parsed_samples, prose.constraints, prose.input)
-            if parsed_samples.holds(*_glued_lengths(parsed_samples)):
-                yield parsed_samples
+            samples = ParsedSamples(Names(layout), inputs, has_cases)
+            for spaced in () if samples.has_all_empty_lines else with_an_empty_line(layout):
+                if (other := ParsedSamples(Names(spaced), inputs, has_cases)).has_all_empty_lines:
+                    samples = other
+                    break
+            if samples.holds(*_glued_lengths(samples)):
+                yield samples
 
 
-def _glued_lengths(parsed_samples: ParsedSamples) -> Iterator[str]:
-    names = parsed_samples.names
+def _glued_lengths(samples: ParsedSamples) -> Iterator[Call]:
+    """The rules on strings that the layout writes as S[1]S[2]…S[N]."""
+    names = samples.names
     for name, field in names.fields.items():
-        if field.is_glued and names.lengths.get(field.length) != f"len({name})":
-            yield f"len({name}) = {Term(field.length, names, View(field.sentence)).text}"
-
-
-def _claims(parsed_samples: ParsedSamples, prose: Prose) -> list[Claim]:
-    legend = " ".join(each.text for each in (*prose.legend, *prose.input))
-    claims = [
-        Claim("the format of the input", list(_glued_lengths(parsed_samples))),
-        *claims_of(prose.constraints, Part.CONSTRAINTS, parsed_samples, legend),
-        *claims_of(prose.input, Part.INPUT, parsed_samples, legend),
-        *claims_of(guarantees_in(prose), Part.LEGEND, parsed_samples, legend),
-    ]
-    claims = with_patterns(claims, [*prose.constraints, *guarantees_in(prose)], parsed_samples)
-    claims += hinted_claims([*prose.legend, *prose.input], parsed_samples, _rules_text(claims))
-    return claims + list(_missing_types(parsed_samples, claims, prose))
-
-
-def _rules_text(claims: list[Claim]) -> str:
-    return "\n".join(rule for claim in claims for rule in claim.rules)
-
-
-def _missing_types(
-    parsed_samples: ParsedSamples, claims: list[Claim], prose: Prose
-) -> Iterator[Claim]:
-    """Claims for the characters and decimals that the samples show, where no rule gives them."""
-    rules = _rules_text(claims)
-    said = " ".join(each.text for each in (*prose.constraints, *prose.input, *prose.legend))
-    unseen = _quoted_but_unseen(parsed_samples, prose)
-    for name in parsed_samples.names.fields:
-        if name in parsed_samples.names.strings:
-            if re.search(
-                rf'^(?:(?:chars|brackets|matches)\({name}\b|{name} (?:in \{{|= )")',
-                rules,
-                re.MULTILINE,
-            ):
+        letter, size = field.length.removesuffix("-1"), Call("len", (name,))
+        if not field.is_glued:
+            continue
+        if re.fullmatch("[A-Za-z]", letter) and not names.references(letter, View()):
+            own = size if letter == field.length else Call("+", (size, 1))
+            if names.lengths.setdefault(letter, own) == own:
                 continue
-            rule = f'chars({name}, "{parsed_samples.observed_ranges(name)}")'
-            tokens = parsed_samples.tokens[name]
-            if all(f"«{each}»" in said for each in tokens) and tokens:
-                members = ", ".join(f'"{each}"' for each in sorted(tokens))
-                yield Claim(
-                    "the values that the statement and its samples have",
-                    [f"{name} in {{{members}}}"],
-                    from_samples=name if unseen else "",
-                )
-            elif all(
-                re.search(f"[«⟨]{re.escape(each)}[»⟩]", said)
-                for each in parsed_samples.characters(name)
-            ):
-                yield Claim(
-                    "the characters that the statement and its samples have",
-                    [rule],
-                    from_samples=name if any(len(each) == 1 for each in unseen) else "",
-                )
-            else:
-                yield Claim(f"{name} {_OBSERVED_CHARACTERS}", [rule], True, name)
-        elif name in parsed_samples.decimals and f"real({name}," not in rules:
-            rule = f"real({name}, {parsed_samples.decimals[name]})"
-            sentence = f"{name} may be any decimal with as many digits as in the samples."
-            yield Claim(sentence, [rule], True, name)
+        yield compared(size, "=", Term.of(field.length, names, View(field.sentence)).expr)
 
 
-def _quoted_but_unseen(parsed_samples: ParsedSamples, prose: Prose) -> set[str]:
-    """The words and characters that the statement quotes, that no sample has, and no output."""
+def _facts(entities: Entities) -> list[Fact]:
+    """A fact for each clause. The clauses are read again once one has given a name its type."""
+    names, samples = entities.names, entities.samples
+    for _ in range(_MOST_PASSES):
+        facts = [*facts_of_constraints(entities), *facts_of_input(entities)]
+        claims = [claim for fact in facts for claim in fact.claims]
+        strings = {each.name for each in claims if isinstance(each, IsString)} - names.strings
+        letters = {e.letter: Call("len", (e.name,)) for e in claims if isinstance(e, LengthLetter)}
+        if not (strings or letters):
+            break
+        names.strings |= strings
+        names.lengths |= letters
+        samples.read_samples()
+    facts.insert(0, Fact(_FORMAT, _FORMAT, Kind.LINE, tuple(_glued_lengths(samples))))
+    if not samples.has_all_empty_lines:
+        facts.append(Fact(_EMPTY_LINES, _EMPTY_LINES, Kind.UNKNOWN))
+    facts += facts_of_the_legend(entities, gaps.rules_in(facts))
+    facts = gaps.with_patterns(_with_one_alphabet_each(facts), entities)
+    return [*facts, *gaps.missing_types(facts, entities)]
 
-    def quoted(*sentences: Sentence) -> set[str]:
-        return {word for each in sentences for word in re.findall(r"«(\S+?)»", each.text)}
 
-    seen = {token for tokens in parsed_samples.tokens.values() for token in tokens}
-    of_input = quoted(*prose.constraints, *prose.input)
-    of_legend = quoted(*prose.legend) - quoted(*prose.output)
-    return (of_input | of_legend) - seen - set("".join(seen))
+def _with_one_alphabet_each(facts: list[Fact]) -> list[Fact]:
+    """The facts, with each `chars` rule cut down to what all of those on its name allow."""
+    allowed: dict[object, set[str]] = {}
+    for rule in gaps.rules_in(facts):
+        match rule:
+            case Call("chars", (name, Word(characters))):
+                allowed[name] = allowed.get(name, {*characters}) & {*characters}
+
+    def narrowed(claim: Claim) -> Claim:
+        match claim:
+            case Call("chars", (str(name), _)):
+                return alphabet(name, allowed[name])
+        return claim
+
+    return [replace(each, claims=tuple(map(narrowed, each.claims))) for each in facts]
 
 
-def _usable_text(
-    parsed_samples: ParsedSamples, claims: list[Claim], inputs: Sequence[bytes]
-) -> str:
-    """The spec's text, with missing bounds taken from the samples, and unusable rules assumed."""
-    _drop_repeats(claims)
+def _usable(facts: list[Fact], entities: Entities, inputs: Sequence[bytes]) -> Draft:
+    """The draft of these facts, with missing bounds filled in, and unusable rules assumed."""
     for _ in range(_MOST_REPAIRS):
-        text, sources = _written(parsed_samples, claims)
-        validator = SpecValidator(_NAME, text)
+        text, sources = _written(facts, entities.samples)
+        sampler = Sampler(validator := SpecValidator("draft", text))
         try:
-            for each in inputs:
-                validator.parsed(each, "a sample")
-            next(Sampler(validator).valid(Plan(4), Random(0)))
-            return text
+            if not all(map(validator.accepts, inputs)):
+                raise _NoDraftError("a sample breaks its constraints")
+            next(sampler.valid(Plan(4), Random(0)))
+            return Draft(text, "", facts)
         except UnboundedError as error:
-            claims.append(_observed_bound(parsed_samples, error, claims))
+            facts = [*facts, *gaps.missing_bound(error, facts, entities)]
         except (SpecError, UnusableError, StopIteration) as error:
-            blamed = re.search(rf"{_NAME}:(\d+)", str(error))
-            line = int(blamed[1]) if blamed else getattr(error, "line", None)
+            most_broken = next(iter(sampler.broken_lines.most_common(1)), (None, 0))[0]
+            line = error.line if isinstance(error, SpecError) else most_broken
             if line not in sources:
                 raise _NoDraftError(f"its constraints give no input ({error})") from None
-            claim, rule = sources[line]
-            claim.rules.remove(rule)
-            claim.is_assumed = True
+            facts = [_without(sources[line], each) for each in facts]
     raise _NoDraftError("too many of its values have no bounds")
 
 
-def _drop_repeats(claims: list[Claim]) -> None:
-    seen: set[str] = set()
-    for claim in claims:
-        kept = []
-        for rule in claim.rules:
-            key = rule.partition(",")[0] if rule.startswith(("chars(", "real(")) else rule
-            if key not in seen:
-                kept.append(rule)
-            seen.add(key)
-        claim.rules = kept
+def _without(rules: Sequence[Call], fact: Fact) -> Fact:
+    kept = tuple(each for each in fact.claims if each not in rules)
+    return fact if kept == fact.claims else replace(fact, kind=Kind.UNKNOWN, claims=kept)
 
 
-def _observed_bound(
-    parsed_samples: ParsedSamples, error: UnboundedError, claims: list[Claim]
-) -> Claim:
-    name, seen = error.name, parsed_samples.observed(error.name) or [1]
-    is_a_count = name not in parsed_samples.tokens
-    if (
-        is_a_count
-        and min(seen) >= 1
-        and not re.search(rf"(?:^|\n){name} >= |<=? {name}(?: |$)", _rules_text(claims))
-    ):
-        return Claim("a count", [f"{name} >= 1"])
-    if error.side != LOW and (rule := _bound_by_a_total(parsed_samples, name, _rules_text(claims))):
-        return Claim("each of these strings adds to their total length", [rule])
-    shown = f"len({name})" if name in parsed_samples.names.strings else name
-    test, bound = (">=", min(seen)) if error.side == LOW else ("<=", max(seen))
-    return Claim(f"{shown} {_UNBOUNDED}", [f"{shown} {test} {Decimal(bound):f}"], True, shown)
+def _is_trivial(rule: Call) -> bool:
+    return rule.function == "=" and rule.arguments[0] == rule.arguments[1]
 
 
-def _bound_by_a_total(parsed_samples: ParsedSamples, count: str, rules: str) -> str | None:
-    """A rule that bounds a count of strings by their stated total length, or None."""
-    spec = parsed_samples.spec
-    for name, most in re.findall(r"(?m)^total\(len\((\w+)\)\) <= ([\d*^]+)$", rules):
-        is_counted = spec.scopes[spec.scope_of(name)].count == count
-        if is_counted and f"{count} <= {most}" not in rules:
-            return f"{count} <= {most}"
-    return None
-
-
-def _written(
-    parsed_samples: ParsedSamples, claims: list[Claim]
-) -> tuple[str, dict[int, tuple[Claim, str]]]:
-    """The spec's text, and for each line number the claim and the rule that the line comes from."""
-    lines, sources = [*parsed_samples.layout_lines, "where"], {}
-    for claim in claims:
-        is_short = len(claim.rules) == 1 and len(claim.rules[0] + claim.sentence) + 6 <= _WIDTH
-        if claim.rules and not is_short:
-            lines.append(f"  # {claim.sentence}")
-        for rule in claim.rules:
-            lines.append(f"  {rule}  # {claim.sentence}" if is_short else f"  {rule}")
-            sources[len(lines)] = claim, rule
-    assumed = dict.fromkeys(claim.sentence for claim in claims if claim.is_assumed)
+def _written(facts: list[Fact], samples: ParsedSamples) -> tuple[str, dict[int | None, list[Call]]]:
+    """The spec's text, and the rules on each of its lines."""
+    lines, seen = [*samples.layout_lines, "where"], set[Call]()
+    sources: dict[int | None, list[Call]] = {}
+    for sentence, own in groupby(facts, lambda each: each.sentence):
+        stated = dict.fromkeys(gaps.rules_in(list(own)))
+        rules = [each for each in stated if each not in seen and not _is_trivial(each)]
+        seen.update(rules)
+        chains = list(lines_of(rules))
+        is_short = len(chains) == 1 and len(chains[0].text + sentence) + 6 <= _WIDTH
+        if chains and not is_short:
+            lines.append(f"  # {sentence}")
+        for text, parts in chains:
+            lines.append(f"  {text}  # {sentence}" if is_short else f"  {text}")
+            sources[len(lines)] = parts
+    assumed = dict.fromkeys(each.sentence for each in facts if each.kind is Kind.UNKNOWN)
     lines += [f'  assume "{sentence}"' for sentence in assumed]
-    if sampled := dict.fromkeys(claim.from_samples for claim in claims if claim.from_samples):
+    if sampled := dict.fromkeys(each.from_samples for each in facts if each.from_samples):
         lines.append(f"  from samples: {', '.join(sampled)}")
     return "\n".join([*lines, ""]), sources

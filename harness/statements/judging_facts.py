@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from harness.statements.answers import has_one_answer
+from harness.statements.header import Header
 from harness.statements.sections import Sample
 from harness.statements.sentences import NUMBER_WORDS, Prose, Sentence
 
-_NUMBER = r"[^\d]{0,20}(\d{1,7}(?:\.\d{1,6})?)⟩? ?"
-_TIME = re.compile(rf"time limit{_NUMBER}(ms|milli|s)")
-_MEMORY = re.compile(rf"memory limit{_NUMBER}(k|m|g)")
-_MEBIBYTES = {"k": 1 / 1024, "m": 1, "g": 1024}
 _ABOUT_ERROR = re.compile(r"\b(errors?|precision|accuracy|differs?|difference|tolerance)\b|\\?eps")
 _SMALL_NUMBER = re.compile(r"(?:(\d)\*)?10\^\(?-(\d\d?)\)?|\b(\d)e-(\d\d?)|\b(0\.0{1,20}\d)\b")
 _DIGITS = re.compile(
@@ -23,41 +21,6 @@ _ANY_CASE = re.compile(
     r"|(?:each|every|any) letters? in (?:upper|lower)|case (?:of .{0,30})?does ?n[o']t matter"
     r"|(?:either|both) (?:upper|lower)(?:case)? (?:or|and) (?:in )?(?:upper|lower)case"
 )
-_PRINT = r"(?:print|output|find|return|construct|present|report|provide)"
-_SEVERAL = re.compile(
-    rf"\b{_PRINT}(?:ing)? (?:out |the \w+ of )?(?:any|an arbitrary|either|whichever)\b"
-    r"(?! (?:extra|leading|additional|other char|spaces?|case|letters))"
-    r"|\b(?:multiple|several|many|more than one|two or more)\b[^.]{0,30}"
-    r"\b(?:answers?|solutions?|outputs?)\b(?! (?:is|are) unique)"
-    r"|\bany (?:one )?of (?:them|these|those|which)\b"
-    r"|\bany\b[^.]{0,80}\b(?:accepted|considered correct|acceptable|judged as correct)"
-    r"|\bin (?:any|arbitrary|an arbitrary) order\b"
-    r"|\border\b[^.]{0,50}does ?n[o']t matter(?!, that is)"
-    r"|(?:do ?n[o']t|not) (?:have|need|required|necessary) to (?:minimi|maximi|be minim)"
-    rf"|\b{_PRINT} (?:one|an example|an?) (?:such|possible|valid|suitable|of (?:such|the poss))"
-    r"|(?<!by )(?<!for )\bany (?:valid|correct|optimal|suitable)\b|\brestore (?:any|some)\b"
-    r"|(?<!at least )(?<!more than )\bone such\b|\bone such \w+ (?:always )?exists"
-    r"|\b(?:judged|considered) (?:as )?correct if\b|\byou (?:wish|want|choose) to\b"
-)
-_SEVERAL_IN_A_LEGEND = re.compile(
-    rf"\b{_PRINT} (?:any|one such|one of them|an arbitrary|one way|one (?:\w+ ){{1,3}}"
-    rf"(?:that|if))\b"
-    r"|\b(?:construct|find) (?:an?|one|such|some)\b"
-    rf"|\b(?:{_PRINT}|give|show|tell us) (?:a|one|one such) (?:way|sequence of (?:op|moves))"
-    r"|\brestore any\b|\b(?:result|answer|solution) is not necessarily unique"
-    r"|(?:do ?n[o']t|not) (?:have|need|required) to m(?:in|ax)imi"
-    r"|\b(?:multiple|several) (?:\w+ )?(?:answers|solutions)\b"
-)
-_SEVERAL_IN_A_NOTE = re.compile(
-    r"\b(?:also|other \w+(?: \w+)?) (?:be |is |are |considered )*(?:accepted|correct|valid answer)"
-    r"|\bother (?:possible|valid|correct) (?:outputs|answers)|\bis also a "
-    r"(?:correct|valid) (?:out|ans)"
-)
-_ONE_VALUE = re.compile(
-    r"\bthe (?:\w+ )?(?:m[ia][nx]im\w+|smallest|largest|least|number of|sum|total)\b|\bmodulo\b"
-    r"|«yes» if\b|\bthe answer$"
-)
-_TIE_BREAK = re.compile(rf"\b{_PRINT} (?:the )(?:one|lexicograph|smallest|largest|m[ia][nx]im)")
 _NO_ANSWER = re.compile(
     r"\b(?:impossible|not possible|no (?:such|solution|answer|way|valid|suitable)"
     r"|there (?:is|are) no"
@@ -71,34 +34,36 @@ _INTERACTIVE = re.compile(r"\b(?:is an? interactive|(?:problem|task) is interact
 class JudgingFacts:
     seconds: float | None = None
     mebibytes: int | None = None
+    input_file: str | None = None
+    output_file: str | None = None
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
     ignores_case: bool = False
     has_several_answers: bool = False
+    """True unless the statement shows that only one answer is right."""
     refusal: str = ""
     """The text that a program prints where no answer exists, such as -1."""
     is_interactive: bool = False
 
 
-def judging_facts(prose: Prose, samples: Sequence[Sample]) -> JudgingFacts:
+def judging_facts(
+    header: Header, prose: Prose, samples: Sequence[Sample], has_an_interaction: bool
+) -> JudgingFacts:
     of_output = _texts(prose.output)
     texts = of_output + _texts([*prose.legend, *prose.input, *prose.interaction])
     whole = ". ".join(texts)
-    time, memory = _TIME.search(whole), _MEMORY.search(whole)
-    seconds = float(time[1]) / (1 if time[2] == "s" else 1000) if time else None
     has_decimals = any(re.search(rb"\d\.\d", each.answer) for each in samples)
     absolute, relative = _tolerances(texts if has_decimals else of_output)
     allows_an_error = has_decimals and any(map(_ABOUT_ERROR.search, of_output))
     has_unknown_tolerance = allows_an_error and not (absolute or relative)
     return JudgingFacts(
-        seconds=seconds or None,
-        mebibytes=(round(float(memory[1]) * _MEBIBYTES[memory[2]]) or None) if memory else None,
+        *header,
         absolute_tolerance=absolute,
         relative_tolerance=relative,
         ignores_case=any(map(_ANY_CASE.search, of_output)),
         has_several_answers=has_unknown_tolerance or _has_several_answers(prose, samples),
         refusal=_refusal(of_output),
-        is_interactive=bool(_INTERACTIVE.search(whole)),
+        is_interactive=has_an_interaction or bool(_INTERACTIVE.search(whole)),
     )
 
 
@@ -117,20 +82,18 @@ def _tolerances(sentences: Sequence[str]) -> tuple[float | None, float | None]:
 
 
 def _has_several_answers(prose: Prose, samples: Sequence[Sample]) -> bool:
-    """True where the statement says so, or asks for "a" thing and not for "the" value."""
 
     def is_about_form(sentence: str) -> bool:
         is_about_error = _ABOUT_ERROR.search(sentence) and _SMALL_NUMBER.search(sentence)
         return bool(is_about_error or _ANY_CASE.search(sentence))
 
-    output, legend, notes = map(_texts, (prose.output, prose.legend, prose.notes))
-    claims = [each for each in output if _SEVERAL.search(each) and not is_about_form(each)]
-    lines = (line for each in samples for line in each.answer.splitlines())
-    is_one_value = any(map(_ONE_VALUE.search, output)) and not any(b" " in each for each in lines)
-    if not is_one_value or len(output) > 2:
-        claims += filter(_SEVERAL_IN_A_LEGEND.search, legend)
-    claims += (e for e in notes if _SEVERAL_IN_A_NOTE.search(e) and not is_about_form(e))
-    return any(re.search(r"\bany\b", each) or not _TIE_BREAK.search(each) for each in claims)
+    output, legend, notes = (
+        [each for each in _texts(part) if not is_about_form(each) or re.search("«.* if ", each)]
+        for part in (prose.output, prose.legend, prose.notes)
+    )
+    if not output:  # The section, if there is one, speaks only of the answer's form.
+        output = ["print the answer"]
+    return not has_one_answer(output, legend, notes, samples)
 
 
 def _texts(sentences: Iterable[Sentence]) -> list[str]:

@@ -9,6 +9,11 @@ from itertools import combinations, islice
 
 NAME = r"[^\W\d_Σ]+\d*'*(?:\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\])?'*"
 """A pattern for a name in a plain formula, with its subscripts: `A[i,K[i]]`."""
+RUN = re.compile(
+    rf"(?P<first>(?P<base>[^\W\d_]+'*)\[[^…\s+]*?\])(?:[ ,]*(?P=base)\[[^\]]*\])*"
+    rf"[ ,]*…(?:[ ,]*(?P<last>(?=(?P=base)\[){NAME}))+"
+)
+"""A pattern for a list with dots: `A[1], A[2], …, A[N]`."""
 _MOST_VARIANTS = 16
 
 
@@ -38,7 +43,7 @@ class Field:
 @dataclass(frozen=True)
 class Row:
     items: tuple[Field | str, ...]
-    """The line's fields, with a plain string for each fixed word."""
+    """The line's fields, with a plain string for each fixed word. An empty line has none."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,8 @@ class Loop:
     count: str
     body: Layout
     sentence: int = -1
+    index: str = ""
+    """The letter for the position in the loop, if the length of a line depends on it."""
 
 
 Layout = tuple[Row | Choice | Loop, ...]
@@ -64,6 +71,40 @@ def name_parts(name: str) -> tuple[str, tuple[str, ...]]:
     if numbered := re.fullmatch(r"(\D+)(\d+)", base):
         return numbered[1] + primes, (numbered[2], *subscripts)
     return base + primes, subscripts
+
+
+def generic(first: str, last: str) -> str:
+    """The name that stands for every item of a list: A[i] for A[1] to A[N]."""
+    subscripts = name_parts(first.strip("|"))[1]
+    is_matrix = len(subscripts) == len(name_parts(last.strip("|"))[1]) == 2
+    return re.sub(r"\[.*\]", "[i,j]" if is_matrix else "[i]", first)
+
+
+def without_lists(formula: str) -> str:
+    return RUN.sub(lambda found: generic(found["first"], found["last"]), formula)
+
+
+def with_indices(layout: Layout) -> Layout:
+    """The layout with a name for the position in each loop that has a line such as a[n-i]."""
+
+    def indexed(loop: Loop) -> Loop:
+        lengths = " ".join(each.length for each in fields_of(loop.body))
+        has_inner_loops = any(isinstance(each, Loop) for each in loop.body)
+        is_used = "i" in re.findall(NAME, lengths) and not has_inner_loops
+        return replace(loop, body=with_indices(loop.body), index="i" if is_used else "")
+
+    return tuple(indexed(part) if isinstance(part, Loop) else part for part in layout)
+
+
+def with_an_empty_line(layout: Layout) -> Iterator[Layout]:
+    """The layout with one empty line, in each place where that can stand."""
+    for place, part in enumerate(layout):
+        before, after = layout[:place], layout[place + 1 :]
+        if isinstance(part, Loop):
+            yield from (
+                (*before, replace(part, body=e), *after) for e in with_an_empty_line(part.body)
+            )
+        yield *before, Row(()), part, *after
 
 
 def run_length(first: int, last: str) -> str:

@@ -9,7 +9,8 @@ from markdown_it.rules_inline import StateInline
 
 from harness.statements.blocks import Block, Kind, paragraph
 from harness.statements.pages import page_blocks
-from harness.statements.sections import Section, section_named
+from harness.statements.pasted import Repairer, with_whole_lines
+from harness.statements.sections import SAMPLE_SECTIONS, Section, section_named
 
 _FORMULA = re.compile(r"(\${1,3})(?!\$)((?:\\.|[^$\\])+)\1", re.DOTALL)
 _SAMPLE_FENCE = re.compile(r'<pre><code class="language-(input|output)')
@@ -30,6 +31,9 @@ _TEX_KEPT = re.compile(
 )
 _TEX_PUNCTUATION = {"``": '"', "''": '"', "`": "'", "---": "—", "--": "–", "~": " "}
 _PROSE = re.compile(r"\b[a-z]{2,} [a-z]{2,}\b")
+_STREAM_IN_A_HEADER = re.compile(
+    r"(?m)^(input|output)\n?(standard \1|std(?:in|out)|[\w-]+\.\w{2,3})$"
+)
 
 
 def markdown_blocks(text: str) -> list[Block]:
@@ -84,25 +88,25 @@ def _tex_as_html(found: re.Match[str]) -> str:
 def text_blocks(text: str) -> list[Block]:
     """Blocks from text that was copied off a page, where each paragraph is one line."""
     lines: list[Block] = []
-    has_examples, is_sample, is_input = False, False, False
-    for line in text.splitlines():
-        if line.strip() == "Copy":
-            continue
-        section = section_named(line.strip().removesuffix("Copy"))
-        if section:
+    text = _STREAM_IN_A_HEADER.sub(r"\1 file: \2.", with_whole_lines(text))
+    repairer, has_examples, current = Repairer(text), False, Section.LEGEND
+    for line in (each for each in text.splitlines() if each.strip() != "Copy"):
+        heading = line.strip().removesuffix("Copy")
+        is_sample = current in (Section.SAMPLE_INPUT, Section.SAMPLE_OUTPUT)
+        if section := section_named(heading):
             has_examples = has_examples or section is Section.EXAMPLES
-            is_input = section is Section.INPUT
-            is_sample = section in (Section.SAMPLE_INPUT, Section.SAMPLE_OUTPUT) or (
-                has_examples and section in (Section.INPUT, Section.OUTPUT)
-            )
-            lines.append(Block(Kind.HEADING, line.strip().removesuffix("Copy")))
-        elif not line.strip():  # A blank line parts a sample from its explanation.
-            is_sample = is_sample and lines[-1].kind is Kind.HEADING
-            lines.append(paragraph(""))
-        elif is_sample or (is_input and not _PROSE.search(line)):
+            current = SAMPLE_SECTIONS.get(section, section) if has_examples else section
+            lines.append(Block(Kind.HEADING, heading))
+        elif is_sample and (line.strip() or lines[-1].kind is Kind.PREFORMATTED):
+            is_over = not line.strip() and current is Section.SAMPLE_OUTPUT
+            current = Section.NOTES if is_over else current  # Its explanation may follow.
+            lines.append(Block(Kind.PREFORMATTED, f"{line}\n"))
+        elif not line.strip():
+            lines += [] if is_sample else [paragraph("")]
+        elif current is Section.INPUT and not (_PROSE.search(line) or re.search("[<≤]", line)):
             lines.append(Block(Kind.PREFORMATTED, f"{line}\n"))
         else:
-            lines.append(paragraph(line))
+            lines.append(paragraph(repairer.repaired(line.strip().removeprefix("* "))))
     blocks: list[Block] = []
     for kind, group in groupby(lines, lambda each: each.kind):
         like = list(group)

@@ -4,12 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from harness.statements.layout import NAME, Field, Layout, Loop, Run, fields_of, name_parts
 
+if TYPE_CHECKING:
+    from harness.spec.model import Expr
+
 _RESERVED = {"repeat", "either", "where", "until", "end", "sum", "min", "max", "len", "index"}
 _RESERVED |= {"abs", "if", "or", "and", "not", "in", "count", "total", "prev", "gcd", "text"}
+_RESERVED |= {"cases", "as", "for", "any", "xor", "degree", "depth", "running", "prime"}
 _GENERIC = re.compile(r"([a-z]'?)([-+]1)?")
 
 
@@ -46,7 +50,7 @@ class Names:
         self.fields: dict[str, Field] = {}
         """The fields by their names in the spec, in the order of the input."""
         self.strings: set[str] = set()
-        self.lengths: dict[str, str] = {}
+        self.lengths: dict[str, Expr] = {}
         """The spec expression, such as len(s), for each name that is only the length of a string.
         """
         uses = Counter(map(_plain_name, fields := fields_of(layout)))
@@ -63,6 +67,13 @@ class Names:
     @property
     def options(self) -> list[str]:
         return list(dict.fromkeys(each.option for each in self.fields.values() if each.option))
+
+    def is_a_count(self, name: str) -> bool:
+        """True for a value that counts lines or values, as N does."""
+        counts = [each.length for each in self.fields.values()]
+        counts += (loop.count for loops in self.loops.values() for loop in loops)
+        bases = {name_parts(each)[0] for each in re.findall(NAME, " ".join(counts))}
+        return self.fields[name].base in bases
 
     def views(self, text: str, view: View) -> Iterator[View]:
         """One view for each kind of query, and each numbered name, that the text may mean."""

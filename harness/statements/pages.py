@@ -7,35 +7,82 @@ from bs4 import BeautifulSoup, UnusualUsageWarning
 from bs4.element import NavigableString, PageElement, Tag
 
 from harness.statements.blocks import Block, Kind, paragraph
+from harness.statements.header import LIMITS
 
-_STATEMENT = ("#task-statement .lang-en", "#task-statement", ".problem-statement", ".content .md")
-"""The CSS selectors of the statement in a page of AtCoder, Codeforces or CSES."""
+_STATEMENT = (
+    *("#task-statement .lang-en", "#task-statement", "#problem-statement", ".problem-statement"),
+    *(".content .md", ".problembody", "#problem-body", "#probtext-text"),
+)
+"""CSS selectors of the statement at AtCoder, CodeChef, Codeforces, CSES, Kattis, SPOJ and USACO."""
+_ONE_PROBLEM = ".problem-statement:has(> .header), .col-sm-12:has(> #task-statement)"
+_HEADER = {
+    "time-limit": "Time limit: {}",
+    "memory-limit": "Memory limit: {}",
+    "input-file": "Input file: {}.",
+    "output-file": "Output file: {}.",
+}
+"""The classes of Codeforces's header, whose labels are in the reader's language."""
 _NOT_SHOWN = (
     "script, style, head, nav, button, textarea, s, del, .lang-ja, .btn-copy, .div-btn-copy, "
-    ".input-output-copier, .input-file, .output-file, .MathJax_Preview, .MathJax, "
+    ".input-output-copier, .MathJax_Preview, .MathJax, "
     ".MathJax_Display, .MathJax_CHTML, "
     ".MathJax_SVG, .tex-font-style-striked"
 )
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "section-title", "title"}
 _PARAGRAPHS = {"p", "div", "li", "ul", "ol", "section", "tr", "table", "center", "dd", "dt", "hr"}
 _FORMULAS = {"var", "tex-span", "math"}
+_LABELLED_SAMPLE = re.compile(
+    r"(?is)\s*(?:sample )?input:?\s*\n(.*?)\n(?:sample )?output:?\s*\n(.*)"
+)
 _QUOTED = {"code", "tt", "kbd", "samp", "tex-font-style-tt"}
-_LIMIT = re.compile(r"(?i)(?:time|memory) limit[^\d]{0,20}[\d.]+ ?\w+")
+
+
+def problems_in(html: str) -> list[tuple[str, str]]:
+    """The title and the HTML of each problem, if a page holds a whole contest."""
+    if html.count("problem-statement") + html.count("task-statement") < 2:
+        return []
+    parts = _parsed(html).select(_ONE_PROBLEM)
+    titles = (each.select_one(".title, .h2") for each in parts)
+    named = [(t.get_text() if t else "", str(part)) for t, part in zip(titles, parts, strict=True)]
+    return named if named[1:] else []
+
+
+def _parsed(html: str) -> BeautifulSoup:
+    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
+        return BeautifulSoup(html, "html.parser")
 
 
 def page_blocks(html: str) -> list[Block]:
-    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        page = BeautifulSoup(html, "html.parser")
+    page = _parsed(html)
+    _label_the_header(page)
+    _unfold_sample_tables(page)
     _restore_formulas(page)
     for element in page.select(_NOT_SHOWN):
         element.extract()
     walker = _Walker()
     if statement := next(filter(None, map(page.select_one, _STATEMENT)), None):
         # The limits may stand above the statement.
-        walker.blocks += map(paragraph, _LIMIT.findall(" ".join(page.get_text(" ").split())))
+        text = " ".join(page.get_text(" ").split())
+        walker.blocks += (paragraph(each[0]) for limit in LIMITS for each in limit.finditer(text))
     walker.walk(statement or page)
     walker.end_paragraph()
     return walker.blocks
+
+
+def _label_the_header(page: BeautifulSoup) -> None:
+    for name, label in _HEADER.items():
+        for element in page.select(f".header > .{name}"):
+            value = "".join(each for each in element.children if isinstance(each, NavigableString))
+            element.string = label.format(value.strip())
+
+
+def _unfold_sample_tables(page: BeautifulSoup) -> None:
+    """Put each heading of a table of samples, as Kattis has, before its own cell."""
+    for table in page.select("table:has(th):has(pre)"):
+        headings, cells = table.select("th"), table.select("td")
+        for heading, cell in zip(headings, cells, strict=False):
+            heading.name = "h3"
+            cell.insert(0, heading)
 
 
 def _restore_formulas(page: BeautifulSoup) -> None:
@@ -66,7 +113,7 @@ class _Walker:
             self.blocks.append(Block(Kind.HEADING, " ".join(element.get_text().split())))
         elif roles & {"pre", "blockquote"}:
             self.end_paragraph()
-            self.blocks.append(Block(Kind.PREFORMATTED, _preformatted(element)))
+            self.blocks += _labelled(_preformatted(element))
         elif roles & (_FORMULAS | _QUOTED | {"img", "br", "sub", "sup"}):
             self._pieces.append(_inline(element))
         else:
@@ -82,6 +129,16 @@ class _Walker:
         if (text := "".join(self._pieces)).strip():
             self.blocks.append(paragraph(text))
         self._pieces.clear()
+
+
+def _labelled(text: str) -> list[Block]:
+    """Preformatted text, cut up where it has its own labels Input and Output, as SPOJ's does."""
+    if not (found := _LABELLED_SAMPLE.fullmatch(text.replace("\r\n", "\n"))):
+        return [Block(Kind.PREFORMATTED, text)]
+    return [
+        *(Block(Kind.HEADING, "Sample input"), Block(Kind.PREFORMATTED, found[1])),
+        *(Block(Kind.HEADING, "Sample output"), Block(Kind.PREFORMATTED, found[2])),
+    ]
 
 
 def _inline(element: PageElement) -> str:

@@ -26,7 +26,7 @@ _DOTS = re.compile(r"[⋮…:.\s]+")
 
 
 class _UnreadableError(Exception):
-    """The picture has a form that no layout has, such as a triangle."""
+    """The picture has a form that no layout has."""
 
 
 def printed_layouts(section: Sequence[Block]) -> Iterator[Layout]:
@@ -86,6 +86,54 @@ def _lines(picture: str) -> list[str]:
 
 
 def _layout(lines: list[str]) -> Layout:
+    for start, end in _triangles(lines):
+        before, after = (_layout(each) if each else () for each in (lines[:start], lines[end:]))
+        return *before, _triangle(lines[start], lines[end - 1]), *after
+    return _with_loops(lines)
+
+
+def _corners(line: str) -> tuple[str, str, str, str] | None:
+    """The name, the row, and the first and last column of a line such as A[1,2] … A[1,N]."""
+    parts = [name_parts(each) for each in re.findall(NAME, line)]
+    rows = {(base, subscripts[:1], len(subscripts)) for base, subscripts in parts}
+    if len(rows) != 1 or len(parts[0][1]) != 2:
+        return None
+    return parts[0][0], *parts[0][1], parts[-1][1][1]
+
+
+def _triangles(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """The first line, and the one after the last, of each matrix whose rows shrink or grow."""
+    for dots in (place for place, line in enumerate(lines[:-1]) if line == "⋮" and place):
+        if not (last := _corners(lines[dots + 1])):
+            continue
+        start, end = dots, dots + 1
+        while start and (_corners(lines[start - 1]) or [""])[0] == last[0]:
+            start -= 1
+        while lines[end:] and (_corners(lines[end]) or [""])[0] == last[0]:
+            end += 1
+        first, last = _corners(lines[start]), _corners(lines[end - 1]) or last
+        has_a_single = any(each and each[2] == each[3] for each in (first, last))
+        if (
+            first
+            and first[1].isdecimal()
+            and first[2].isdecimal()
+            and has_a_single
+            and first[2:] != last[2:]
+        ):
+            yield start, end
+
+
+def _triangle(first_line: str, last_line: str) -> Loop:
+    first, last = _corners(first_line), _corners(last_line)
+    assert first and last
+    base, row, column, end = first
+    length = "i" if column == end else f"{run_length(int(column) - 1, end)}-i"
+    is_glued = "] " not in max(first_line, last_line, key=len).replace("] …", "")
+    field = Field(base, (Run(int(row)), Run(int(column))), length, is_glued)
+    return Loop(run_length(int(row), last[1]), (Row((field,)),))
+
+
+def _with_loops(lines: list[str]) -> Layout:
     """The layout of a picture's lines, with those around each ⋮ folded into a loop."""
     parts: list[Row | Choice | Loop] = []
     rows = [None if line == "⋮" else _row(line) for line in lines]

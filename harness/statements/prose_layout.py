@@ -39,8 +39,10 @@ _ANNOUNCEMENT = re.compile(
 _GIVES = re.compile(
     r"\b(?:contains?|containing|consists? of|consisting of|there (?:is|are)|given|follows?|followed"
     r"|described (?:by|with|as)|represented (?:by|as)|is an?|has|have|holds|gives?|will be"
-    r"|specified by)\b"
+    r"|(?:specified|defined|characterized|set) by|(?:starts?|begins?) with)\b"
 )
+_NAMES_THEM = re.compile(r"^(?:the )?(?:⟨[ij]⟩ ?-?th|line ⟨[ij]⟩|each).*(?:integers|numbers):? ⟨")
+_CLAIMS = re.compile(r"\b(?:guaranteed|such that|there (?:is|are) (?:no|at (?:least|most)))\b")
 _GOES_ON = re.compile(r"\b(?:then|next|after|follow(?:s|ed by|ing)?|finally|last|second)\b")
 _MOST_LAYOUTS = 48
 
@@ -53,6 +55,8 @@ class _Line:
     count: str = ""
     readings: list[list[Field]] = field(default_factory=list)
     queries: list[Row] = field(default_factory=list)
+    is_unnamed: bool = False
+    """True if the prose has only said how many values the line has, so names may still follow."""
     may_continue: bool = False
     """True where the prose does not say that a new line starts."""
 
@@ -84,6 +88,8 @@ def _lines(sentences: Sequence[Sentence]) -> list[_Line]:
             count = _count(marker) if marker else ""
             last = lines[-1] if lines else None
             is_open = last is not None and not last.readings
+            if last and last.is_unnamed and not count and _NAMES_THEM.search(sentence.text):
+                last.readings, last.is_unnamed, is_open = [], False, True
             is_repeated = (
                 last and count and last.count == count and (is_open or not _is_new(marker))
             )
@@ -94,13 +100,14 @@ def _lines(sentences: Sequence[Sentence]) -> list[_Line]:
             ):
                 lines.append(_Line(number, count))
             elif not is_open:
-                if marker or not _GIVES.search(text):
+                if marker or not _GIVES.search(text) or _CLAIMS.search(text):
                     continue
                 lines.append(_Line(number, may_continue=bool(last)))
             elif not (marker or _GIVES.search(text) or "(⟦" in text):
                 continue
             is_sure = bool(marker or is_open or not last or _is_about_a_case(text, lines))
             lines[-1].readings = reader.readings(text, number, bool(lines[-1].count), is_sure)
+            lines[-1].is_unnamed = bool(lines[-1].count) and not re.search("[⟨⟦]", text)
             if not marker and not is_open and not lines[-1].readings:
                 lines.pop()
     return lines
@@ -129,7 +136,7 @@ def _clauses(sentence: str) -> Iterator[tuple[re.Match[str] | None, str]]:
     for marker, following in zip(markers, [*markers[1:], None], strict=True):
         text = sentence[marker.end() : following.start() if following else None]
         is_inverted = marker is markers[0] and re.search(
-            r"\b(?:is|are) given (?:in|on) the $", before
+            r"(?:\b(?:is|are) given|^there (?:is|are) .*) (?:in|on) the $", before
         )
         yield marker, before if is_inverted else text
 
@@ -159,7 +166,7 @@ def _ways(line: _Line, earlier: list[_Line], later: list[_Line]) -> Iterator[_Wa
             yield "", replace(line, count=""), tuple(rows)
         elif fields[1:] and not line.count:
             yield "", line, tuple(Row((each,)) for each in fields)
-        if not line.count and len(fields) == 1 and fields[0].length:
+        if len(fields) == 1 and fields[0].length and line.count in ("", fields[0].length):
             one = replace(fields[0], length="", is_glued=False)
             yield "", replace(line, count=fields[0].length), (Row((one,)),)
     if line.count and later and not line.readings:

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from harness.statements.layout import NAME, Field, Row, Run, name_parts, run_length
+from harness.statements.layout import NAME, RUN, Field, Row, Run, name_parts, run_length
 from harness.statements.sentences import FORMULA, NUMBER_WORDS, VALUE
-from harness.statements.terms import RUN
 from harness.statements.tex import listed, plain
 
 _DESCRIPTION = re.compile(
     r" — |\b(?:where|here|denot|represent|describing|meaning|indicat|which|that|correspond|such|if)"
-    r"|(?<=\)), (?:the|an?) (?!integer)"
+    r"|(?<=\))[,:] (?:the|an?) (?!integer)|(?<=⟩): the "
 )
 _CHARACTERS = "characters?|letters?|digits"
 _COUNTED = (
@@ -73,7 +72,7 @@ class LineReader:
             formulas = " ".join(re.findall(FORMULA, text))
             more = [replace(each, sentence=sentence) for each in self._bounded(formulas, first)]
             readings += [[*first, *more]] if more else []
-            readings += self._with_an_array(first)
+            readings += self._with_an_array(first) if not first[-1].length else ()
         self._known += readings[0] if readings else []
         return readings
 
@@ -123,6 +122,8 @@ class LineReader:
             if not re.fullmatch(NAME, name) or name in _FUNCTIONS:
                 continue
             field = _array(runs[name]) if name in runs else _scalar(name)
+            if any(each.base == "k" for each in seen) and name.endswith("[k]"):
+                field = replace(field, subscripts=("k",))
             if name in _INDICES and re.search(rf"\[{name}[\],]|⟨{name}⟩ ?-?th", part.string):
                 continue
             # A later line may use a name again, as two lists of edges use u and v.
@@ -228,6 +229,9 @@ def _array(run: re.Match[str]) -> Field:
     if len(last) == 1 and re.fullmatch(r"[ij]\d", start):  # a[i1], …, a[im]
         first, start, last = Field(first.base, (Run(), "")), start[1], (last[0][1:],)
     begin = int(start) if start.isdecimal() and len(start) < 9 else 1
+    if found := re.fullmatch(r"i(\+1)?", name_parts(run["first"])[1][-1]):  # A row of a triangle.
+        length = f"{last[-1]}-i" + ("" if found[1] else "+1")
+        return Field(first.base, (*first.subscripts[:-1], Run()), length)
     is_glued = not re.search("[ ,]", re.sub(r"\[[^\]]*\]|… ?", "", run[0]))
     length = run_length(begin, last[-1] if last and last[-1] else "1")
     return Field(first.base, (*first.subscripts[:-1], Run(begin)), length, is_glued)

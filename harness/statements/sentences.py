@@ -9,7 +9,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from harness.statements.bare_formulas import with_marked_formulas
 from harness.statements.blocks import Block, paragraph
+from harness.statements.pasted import DOUBT
 from harness.statements.tex import RELATION, plain, without_remark
 
 VALUE, FORMULA, QUOTED = r"⟨[^⟨⟩]*⟩", r"⟦[^⟦⟧]*⟧", r"«[^«»]*»"
@@ -50,18 +52,14 @@ _QUOTATION = re.compile(
     r"""["“'\u2018]\s?(«[^«»]*»)\s?["”'\u2019]|(?<!\w)["“'\u2018]([^\s"“”'«»]{1,20}?)["”'\u2019]"""
     r"|`([^`]+)`"
 )
-_TERM = r"(?:\d+(?:[.,]\d+)*[A-Za-z]?|min|max|[A-Za-z](?![A-Za-z]{2}))(?:_\{[^}]*\}|_\w+|\d+)?"
-_OPERATOR = r"\s*(?:<=|>=|!=|[-+*/^<>=≤≥≦≧≠×·,]|\.\.\.|…|\\(?:leq?|geq?|neq?|times))\s*"
-_BARE_FORMULA = re.compile(
-    rf"(?<![\w'\u2019])-?\|?{_TERM}\|?(?:(?:{_OPERATOR})+(?![a-z]{{2}}\b)[|({{]?-?{_TERM}[|}}]?)*(?![\w'])"
-)
 _FORMULAS_IN_PIECES = {
     r"⟨([^⟨⟩=<>]+) =⟩ ?(?=«)": r"⟨\1⟩ is ",
-    r"⟩ ?([<>≤≥≦≠=+*/×·]|<=|>=) ?⟨": r" \1 ",
+    r"⟩ ?([<>≤≥≦≠=+*/×·⋅]|<=|>=) ?⟨": r" \1 ",
     r"(?<=[<>=])⟩ ?⟨|⟩ ?⟨(?=[<>=]|!=)": " ",
     r"(?<=[ (])-⟨(?=\d)": "⟨-",
 }
 """Formulas that a statement writes in several pieces, as in ⟨1⟩ ≤ ⟨n⟩."""
+_DOTTED_THOUSANDS = re.compile(r"(?<=<= )[1-9]\d{0,2}(?:\.000)+(?!\d)")
 _LIST = re.compile(rf"{VALUE}(?:,? ?(?:…,? ?(?:and )?)?{VALUE})+")
 _END = re.compile(rf"{MARKED}|\b(?:i\. ?e|e\. ?g|etc)\.|(?P<end>(?<!\.)[.!?]\)?(?= +[^a-z]))")
 
@@ -72,6 +70,8 @@ class Sentence:
     """The sentence in the regular form that patterns match."""
     shown: str
     """The sentence as the statement has it, for a comment in the draft."""
+    is_in_doubt: bool = False
+    """True if a number in it has two readings, as 200.000 has."""
 
 
 @dataclass(frozen=True)
@@ -91,21 +91,29 @@ def sentences_of(blocks: Iterable[Block], has_bare_names: bool) -> list[Sentence
     """Split paragraphs into sentences. `has_bare_names` is for a statement with
     unmarked formulas.
     """
-    found = []
+    found: list[Sentence] = []
     for block in blocks:
         text = _with_plain_formulas(paragraph(block.text).text, has_bare_names)
-        found += [Sentence(_regular(each), _shown(each)) for each in _split(text)]
+        found += map(_sentence, _split(text))
     return [each for each in found if re.search(r"\w", each.text)]
 
 
+def _sentence(text: str) -> Sentence:
+    """A sentence, in which a bound such as 200.000 is read as the larger number, and doubted."""
+    text, thousands = _DOTTED_THOUSANDS.subn(lambda found: found[0].replace(".", ""), text)
+    is_in_doubt, text = DOUBT in text or thousands > 0, text.replace(DOUBT, "")
+    shown = _shown(text) + (" (a number here has two readings)" if is_in_doubt else "")
+    return Sentence(_regular(text), shown, is_in_doubt)
+
+
 def _with_plain_formulas(text: str, has_bare_names: bool) -> str:
-    text = re.sub("««([^«»]*)»»", r"«\1»", text)
+    text = re.sub("«[«'\"]([^«»]+)[»'\"]»", r"«\1»", text)
     text = _QUOTATION.sub(lambda found: found[1] or f"«{found[2] or found[3]}»", text)
     text = re.sub(r"«⟨([^⟨⟩]*)⟩»", lambda found: f"«{plain(found[1]).strip('«»')}»", text)
     parts = re.split(f"({MARKED})", text)
     for place, part in enumerate(parts):
         if place % 2 == 0:
-            parts[place] = _BARE_FORMULA.sub(lambda m: _bare(m, has_bare_names), part)
+            parts[place] = with_marked_formulas(part, has_bare_names)
         elif part[0] == "«" and has_bare_names and re.search(r"\w.*(<|=|≤|_)|^«[a-z]»$", part):
             parts[place] = f"⟨{part[1:-1]}⟩"
     text = re.sub(VALUE, lambda found: f"⟨{plain(found[0][1:-1])}⟩", "".join(parts))
@@ -127,16 +135,6 @@ def _joined_list(found: re.Match[str]) -> str:
     if "…" not in found[0] or found[0].count("⟨") < 2:
         return found[0]
     return "⟨" + re.sub("[⟨⟩]| ?and", "", found[0]) + "⟩"
-
-
-def _bare(found: re.Match[str], has_bare_names: bool) -> str:
-    text, after = found[0], found.string[found.end() :]
-    is_article = text in ("a", "A", "I") and re.match(r" (?!and\b|is\b|are\b)[^(]| ?$", after)
-    is_name = has_bare_names and not is_article and not re.fullmatch("[A-Za-z]{2}", text)
-    is_formula = re.search(r"[<>=≤≥≦≧≠_]|^-?\d", text) or (
-        is_name and not after.startswith("." * 2)
-    )
-    return f"⟨{text}⟩" if is_formula else text
 
 
 def _marked(formula: str) -> str:

@@ -10,9 +10,10 @@ from harness.errors import UnusableError
 from harness.files import MIB, plain_text, read_file
 from harness.statements.blocks import Block, Kind
 from harness.statements.draft import Draft, draft_of
+from harness.statements.header import header_in
 from harness.statements.judging_facts import JudgingFacts, judging_facts
 from harness.statements.markup import latex_blocks, markdown_blocks, text_blocks
-from harness.statements.pages import page_blocks
+from harness.statements.pages import page_blocks, problems_in
 from harness.statements.printed_layout import printed_layouts
 from harness.statements.prose_layout import prose_layouts
 from harness.statements.sections import Sample, Section, samples_of, sections_of
@@ -40,6 +41,18 @@ def format_of(name: str, text: str) -> str:
     )
 
 
+def statements_in(name: str, data: bytes) -> "list[tuple[str, Statement]]":
+    """Each problem of a page with its title. A lone problem has the empty title."""
+    text = "" if data.startswith(b"%PDF") else plain_text(name, data).decode(errors="replace")
+    try:
+        problems = problems_in(text) if format_of(name, text) == ".html" else []
+    except RecursionError:
+        problems = []  # Statement says so.
+    if not problems:
+        return [("", Statement(name, data))]
+    return [(title, Statement(name, html.encode())) for title, html in problems]
+
+
 class Statement:
     """A parsed statement. `samples` are for one that prints none, as in a package."""
 
@@ -49,10 +62,16 @@ class Statement:
         self.name, self.text = name, plain_text(name, data).decode(errors="replace")
         self.format = format_of(name, self.text)
         try:
+            if self.format == ".html" and (problems := problems_in(self.text)):
+                raise UnusableError(
+                    f"{name} holds {len(problems)} problems. `candycorn init DIR --statement` "
+                    "makes a folder for each."
+                )
             self.blocks = _READERS[self.format](self.text)
+            self._sections = sections_of(self.blocks)
+            self._prose = self._read_prose()
         except RecursionError:
             raise UnusableError(f"{name} is nested too deeply to be a statement") from None
-        self._sections = sections_of(self.blocks)
         self.samples = samples_of(self._sections) or list(samples)
 
     @classmethod
@@ -61,7 +80,18 @@ class Statement:
 
     @cached_property
     def facts(self) -> JudgingFacts:
-        return judging_facts(self._prose, self.samples)
+        header = header_in(
+            "\n".join(e.text for e in self.blocks if e.kind is not Kind.PREFORMATTED)
+        )
+        headings = (each.text.lower() for each in self.blocks if each.kind is Kind.HEADING)
+        has_an_interaction = any(re.fullmatch("interaction( protocol)?", e) for e in headings)
+        return judging_facts(header, self._prose, self.samples, has_an_interaction)
+
+    @property
+    def missing_limits(self) -> list[str]:
+        """The kinds of limit, of time and memory, that the statement does not give."""
+        limits = {"time": self.facts.seconds, "memory": self.facts.mebibytes}
+        return [kind for kind, limit in limits.items() if not limit]
 
     @cached_property
     def draft(self) -> Draft:
@@ -72,8 +102,7 @@ class Statement:
         )
         return draft_of(layouts, self._prose, [each.input for each in self.samples])
 
-    @cached_property
-    def _prose(self) -> Prose:
+    def _read_prose(self) -> Prose:
         return Prose(
             legend=self._sentences(Section.LEGEND),
             constraints=self._sentences(Section.CONSTRAINTS),

@@ -1,139 +1,128 @@
-"""From one term of a statement's formula, such as N(N-1)/2 or |S[i]|, to a spec's expression."""
+"""From a term of a statement's formula, such as N(N-1)/2 or |S[i]|, to a spec's expression."""
 
 import re
+from typing import TYPE_CHECKING
 
-from harness.statements.layout import NAME, Run
+from harness.spec.model import Call, Word, names_in
+from harness.statements.facts import NotUnderstoodError
+from harness.statements.formulas import DOTS, terms_in
+from harness.statements.layout import Run
 from harness.statements.names import Names, Reference, View
 
-RUN = re.compile(
-    rf"(?P<first>(?P<base>[^\W\d_]+'*)\[[^…\s+]*?\])(?:[ ,]*(?P=base)\[[^\]]*\])*"
-    rf"[ ,]*…(?:[ ,]*(?P<last>(?=(?P=base)\[){NAME}))+"
-)
-"""A pattern for a list with dots: `A[1], A[2], …, A[N]`."""
-_LONG_SUM = re.compile(
-    r"(?P<first>\|?[A-Za-z]+\[[^+]*)\+(?:[^…]*\+)?…\+.*?(?P<last>\|?[A-Za-z]+\[[^|]*\]\|?)$"
-)
-_SIGMA = re.compile(r"(?:Σ(?:\[[^\]]*\])?(?:\^(?:\([^)]*\)|\d+|[A-Za-z]))? ?)+")
-_TOKEN = re.compile(
-    rf"\d+(?:\.\d+)?(?:e\d+)?|«[^»]*»|(?:min|max|gcd|abs|floor|mod)(?![a-z\[])|{NAME}|\S"
-)
-_SPELLINGS = {"floor": "", "mod": "%", "{": "(", "}": ")", ",": ", "}
-_FUNCTIONS = ("min", "max", "gcd", "abs", "floor")
+if TYPE_CHECKING:
+    from harness.spec.model import Expr
+
+_KEPT = ("+", "-", "*", "%", "^", "min", "max", "gcd", "tuple")
 
 
-class NotUnderstoodError(Exception):
-    """A formula or a phrase says something that the reader cannot put in a spec."""
-
-
-def generic(first: str, last: str) -> str:
-    """The name that stands for every item of a list: A[i] for A[1] to A[N]."""
-    pairs = zip(
-        *(
-            re.findall(r"(?:[^,\[]|\[[^\]]*\])+", n.partition("[")[2].rstrip("|")[:-1])
-            for n in (first, last)
-        ),
-        strict=False,
-    )
-    differing = [one != other for one, other in pairs]
-    subscripts = "i,j" if len(differing) == 2 else "i"
-    return re.sub(r"\[.*\]", f"[{subscripts}]", first)
-
-
-def without_lists(formula: str) -> str:
-    return RUN.sub(lambda found: generic(found["first"], found["last"]), formula)
+def letter(name: str) -> Call:
+    """The expression that stands for a subscript's letter, until its position is known."""
+    return Call("letter", (Word(name),))
 
 
 class Term:
-    """One term of a formula, translated into a spec expression in `text`. Raises
-    NotUnderstoodError.
+    """One term of a formula, with its names resolved in `expr`. Raises NotUnderstoodError.
 
     `shift` is 1 where the formula's A[i+1] is to be the value, and A[i] the one before.
     """
 
-    def __init__(self, text: str, names: Names, view: View, shift: int = 0) -> None:
+    def __init__(self, term: "Expr", names: Names, view: View, shift: int = 0) -> None:
         self._names, self._view, self._shift = names, view, shift
         self.references: list[Reference] = []
         self.indices: set[str] = set()
-        """The letters, such as i, that the term uses as values. `text` has each in curly brackets.
-        """
-        self.text = self._with_sums(text)
+        """The letters, such as i, that the term uses as values."""
+        self.is_fraction = False
+        """True if the term has a division that the statement does not round, as a spec does."""
+        self.expr = self._resolved(term)
 
-    def _with_sums(self, text: str) -> str:
-        if found := _LONG_SUM.search(text):
-            summand = self._plain(generic(found["first"], found["last"]))
-            self.references[-1] = self.references[-1]._replace(letters=())
-            return f"{self._plain(text[: found.start()])}sum({summand})"
-        if not (found := _SIGMA.search(text)):
-            return self._plain(text)
-        before, known = self._plain(text[: found.start()]), len(self.references)
-        summand = self._plain(text[found.end() :])
-        depth = max((len(each.letters) for each in self.references[known:]), default=0)
-        self.references[known:] = [each._replace(letters=()) for each in self.references[known:]]
-        return f"{before}{'total' if max(depth, found[0].count('Σ')) > 1 else 'sum'}({summand})"
+    @classmethod
+    def of(cls, formula: str, names: Names, view: View) -> "Term":
+        term, *others = terms_in(formula)
+        if others:
+            raise NotUnderstoodError
+        return cls(term, names, view)
 
-    def _plain(self, text: str) -> str:
-        text = re.sub(r"ceil\((.+?)/(\w+)\)", r"floor((\1+\2-1)/\2)", text)
-        written, is_after_factor, bars = "", False, 0
-        for token in self._tokens(text):
-            is_opening_bar = token == "|" and not (bars and is_after_factor)
-            is_factor = token[0].isalnum() and token not in (*_FUNCTIONS, "mod")
-            if is_after_factor and (is_factor or is_opening_bar or token in ("(", *_FUNCTIONS)):
-                if token[0].isdigit() and written[-1].isdigit():
-                    raise NotUnderstoodError
-                written += "*"
-            if token == "|":
-                written += "abs(" if is_opening_bar else ")"
-                bars += 1 if is_opening_bar else -1
-            else:
-                written += self._value(token) if is_factor else self._symbol(token)
-            is_after_factor = is_factor or token in ")}" or (token == "|" and not is_opening_bar)
-        strings = "|".join(map(re.escape, self._names.strings)) or "$^"
-        return re.sub(rf"abs\(((?:prev\()?(?:{strings})[)\[])", r"len(\1", written)
+    def _resolved(self, term: "Expr") -> "Expr":
+        match term:
+            case str():
+                return self._name(term)
+            case Call("sigma", (summand, int(depth), Word(signs))):
+                return self._sum(summand, depth, signs)
+            case Call("abs", (inside,)):
+                return self._size(inside)
+            case Call("floor", (Call("/", (above, below)),)):
+                return Call("/", (self._resolved(above), self._resolved(below)))
+            case Call("ceil", (Call("/", (above, below)),)):
+                raised = Call("-", (Call("+", (above, below)), 1))
+                return Call("/", (self._resolved(raised), self._resolved(below)))
+            case Call("/", (above, below)):
+                self.is_fraction |= not (below == 2 and _is_a_product_of_neighbours(above))
+                return Call("/", (self._resolved(above), self._resolved(below)))
+            case Call("set", (only,)):
+                return self._resolved(only)
+            case Call(function, arguments) if function in _KEPT:
+                return Call(function, tuple(map(self._resolved, arguments)))
+        if isinstance(term, Call) or term == DOTS:
+            raise NotUnderstoodError
+        return term
 
-    def _tokens(self, text: str) -> list[str]:
-        """Split a term into tokens. Letters that are no name of the input are a
-        product, as HW is.
-        """
-        tokens = []
-        for token in _TOKEN.findall(text):
-            is_word = token in (*_FUNCTIONS, "mod") or not re.match(
-                r"[^\W\d]{2,3}(?![^\W\d])", token
-            )
-            if is_word or self._names.references(token, self._view):
-                tokens.append(token)
-            else:
-                tokens += [token[0], *self._tokens(token[1:])]
-        return tokens
+    def _sum(self, summand: "Expr", depth: int, signs: str) -> "Expr":
+        if re.search(r"\[\w=(?![01]\])", signs):  # It adds up only a part.
+            raise NotUnderstoodError
+        known, inner = len(self.references), self._resolved(summand)
+        own = self.references[known:]
+        depth = max([depth, *(len(each.letters) for each in own)])
+        self.references[known:] = [each._replace(letters=()) for each in own]
+        return Call("total" if depth > 1 else "sum", (inner,))
 
-    def _symbol(self, token: str) -> str:
-        if token[0] == "«" and '"' not in token:
-            return f'"{token[1:-1]}"'
-        if token in (*"+-*/^%()", *_FUNCTIONS, *_SPELLINGS):
-            return _SPELLINGS.get(token, token)
-        raise NotUnderstoodError
+    def _size(self, inside: "Expr") -> "Expr":
+        """The meaning of |x|: the length of a string, or the absolute value of a number."""
+        expr = self._resolved(inside)
+        if not (isinstance(inside, str) and self.references):
+            return Call("abs", (expr,))
+        reference = self.references[-1]
+        if reference.name in self._names.strings:
+            return Call("len", (expr,))
+        if reference.field.length and "[" not in inside:  # It is the array's length.
+            raise NotUnderstoodError
+        return Call("abs", (expr,))
 
-    def _value(self, token: str) -> str:
-        if token[0].isdigit():
-            return token
-        if reference := self._names.reference(token, self._view):
+    def _name(self, name: str) -> "Expr":
+        if reference := self._names.reference(name, self._view):
             self.references.append(reference)
-            return self._written(reference)
-        if token in self._names.lengths:
-            return self._names.lengths[token]
-        if self._names.is_index(token):
-            self.indices.add(token)
-            return f"{{{token}}}"
+            return self._element(reference)
+        if name in self._names.lengths:
+            return self._names.lengths[name]
+        if self._names.is_index(name):
+            self.indices.add(name)
+            return letter(name)
+        if re.match(r"[^\W\d]{2,3}(?![^\W\d])", name):  # A product, as HW is.
+            return Call("*", (self._name(name[0]), self._name(name[1:])))
         raise NotUnderstoodError
 
-    def _written(self, reference: Reference) -> str:
+    def _element(self, reference: Reference) -> "Expr":
         places = list(reference.places)
         if reference.character is not None:
             last = reference.field.subscripts[-1:] if reference.field.is_glued else ()
             is_from_zero = last == (Run(0),)
             places.append(f"{reference.character}+1" if is_from_zero else reference.character)
-        inner = [Term(place, self._names, self._view) for place in places]
+        inner = [Term.of(place, self._names, self._view) for place in places]
         shift = reference.shift - self._shift if reference.letters else 0
-        if any(each.indices for each in inner) or shift not in (0, -1):
+        is_diagonal = len({*reference.letters}) < len(reference.letters)
+        is_mixed = reference.places and reference.letters
+        if any(each.indices for each in inner) or shift not in (0, -1) or is_diagonal or is_mixed:
             raise NotUnderstoodError
-        text = reference.name + "".join(f"[{each.text}]" for each in inner)
-        return f"prev({text})" if shift else text
+        expr: Expr = reference.name
+        if inner:
+            expr = Call("indexed", (reference.name, *(each.expr for each in inner)))
+        return Call("prev", (expr,)) if shift else expr
+
+
+def _is_a_product_of_neighbours(term: "Expr") -> bool:
+    """True for n(n-1) and n(n+1), which are even."""
+    match term:
+        case Call("*", (one, Call("-" | "+", (other, 1)))) | Call(
+            "*", (Call("-" | "+", (other, 1)), one)
+        ):
+            return one == other and any(names_in(one))
+    return False

@@ -55,7 +55,7 @@ _GREEK = re.compile(r"\\(alpha|beta|gamma|delta|theta|lambda|sigma|mu|phi)")
 
 def plain(tex: str) -> str:
     """A TeX formula in plain spelling. An unknown command stays, and so is never understood."""
-    tex = re.sub(r"(\. ?){2,}\.|\.\.|・・+|(\\cdot ?){3}", "…", _THOUSANDS.sub("", tex))
+    tex = re.sub(r"(\. ?){2,}\.|\.\.|・・+|((\\cdot|[·⋅]) ?){3}", "…", _THOUSANDS.sub("", tex))
     tex = re.sub(r"\\not\s*=", "≠", re.sub(r"\\not\s*\\in\b", "∉", tex))
     tokens, text = deque(_TOKEN.findall(re.sub(r"\s*([_^])\s*", r"\1", tex))), ""
     while tokens:
@@ -63,7 +63,7 @@ def plain(tex: str) -> str:
     text = re.sub(r"\]\[", ",", " ".join(text.split()))
     text = re.sub(r"\[[^\]]*\]", lambda subscripts: subscripts[0].replace(" ", ""), text)
     text = re.sub(r"(?<![<>=,]) (?=[-+*/^])|(?<=[-+*/^]) ", "", text)
-    return re.sub(r"…( ?…)+", "…", text)
+    return re.sub(r"…( ?…)+|(?<=, )\*(?=,)", "…", text)
 
 
 def _group(tokens: deque[str]) -> str:

@@ -194,7 +194,7 @@ COMPLETE = {
 NOT_UNDERSTOOD = [
     "The array can be sorted with the operations.",
     r"$A_i \ne B_j$",
-    r"$N / 2 \le A_i$",
+    r"$N / 2 + 1 \le A_i$",
     r"$A_i \le \sqrt{N} + 9$",
     "No three values form a triangle.",
 ]

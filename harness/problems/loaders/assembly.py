@@ -87,6 +87,8 @@ def load_problem(location: Location, settings: Settings, needs: Needs) -> Proble
     problem = format.load(location, settings, needs).with_notes(*notes)
     if statement and is_plain:
         problem = statements.with_comparison(problem, statement, settings, needs)
+        if "checker" in needs:  # The command judges a solution, under the limits.
+            problem = statements.with_note_on_limits(problem, statement, settings)
     problem = _with_limits(problem, settings, needs)
     problem = with_assignment(_with_input_parts(problem, settings, needs), settings)
     problem = with_stored_tests(problem, location, settings, needs)

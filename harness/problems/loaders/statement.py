@@ -16,7 +16,8 @@ from harness.problems.loaders.needs import Needs
 from harness.problems.location import Location
 from harness.problems.part_names import statements_among
 from harness.problems.problem import PackageStatement, Problem
-from harness.problems.settings import SETTINGS_FILE, Settings
+from harness.problems.samples import given_tests
+from harness.problems.settings import SETTINGS_FILE, Settings, note_on_limits
 
 if TYPE_CHECKING:
     from harness.statements.statement import Statement
@@ -34,15 +35,24 @@ def statement_of(location: Location, settings: Settings) -> "Statement | None":
     paths = [settings.statement] if settings.statement else statements_among(location.files)
     if not paths:
         return None
-    from harness.statements.statement import Statement  # Slow to import.
-
-    first, *others = map(Statement.load, paths)
+    first, *others = (statement_at(path, location) for path in paths)
     if any((each.facts, each.samples) != (first.facts, first.samples) for each in others):
         raise AmbiguousError(
             f"{' and '.join(path.name for path in paths)} do not say the same. Choose: "
             f'statement = "{paths[0].name}" in {SETTINGS_FILE}, or --statement'
         )
     return first
+
+
+def statement_at(path: Path, location: Location) -> "Statement":
+    """The statement in a file. If it prints no samples, it gets those in the problem's folder."""
+    from harness.statements.sections import Sample
+    from harness.statements.statement import Statement  # Slow to import.
+
+    if (statement := Statement.load(path)).samples or not location.folder:
+        return statement
+    samples = (case for case in given_tests(location) if case.is_sample and case.has_answer)
+    return Statement.load(path, tuple(Sample(case.input, case.answer) for case in samples))
 
 
 def statement_in_package(location: Location, problem: Problem) -> "Statement | None":
@@ -82,8 +92,17 @@ def settings_from(statement: "Statement") -> Settings:
     return Settings(
         time_limit=facts.seconds,
         memory_limit=facts.mebibytes,
+        input_file=facts.input_file,
+        output_file=facts.output_file,
         several_answers=facts.has_several_answers or None,
     )
+
+
+def with_note_on_limits(problem: Problem, statement: "Statement", given: Settings) -> Problem:
+    """The problem with a note on each limit that neither the statement nor a setting gives."""
+    is_set = {"time": given.time_limit, "memory": given.memory_limit}
+    missing = [kind for kind in statement.missing_limits if not is_set[kind]]
+    return problem.with_notes(note_on_limits(statement.name, missing)) if missing else problem
 
 
 def with_comparison(

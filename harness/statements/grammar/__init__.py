@@ -1,0 +1,17 @@
+"""The grammar of a statement's clauses. Importing this package registers every rule."""
+
+# ruff: noqa: F401
+
+from harness.statements.grammar import (
+    amounts,
+    conditions,
+    graphs,
+    lines,
+    numbers,
+    remarks,
+    sentences,
+    sequences,
+    strings,
+    subjects,
+    totals,
+)

@@ -1,0 +1,441 @@
+"""What a clause may say of strings: their characters, their lengths, and how often one occurs."""
+
+import re
+import string
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from harness.spec.model import Call, Word, arguments_of
+from harness.statements.context import Context, Form, Predicate, Subject
+from harness.statements.facts import Claim, LengthLetter, NotUnderstoodError, Places
+from harness.statements.grammar.amounts import Amount
+from harness.statements.grammar.parser import GRAMMAR, Found
+from harness.statements.rules import alphabet, compared
+
+if TYPE_CHECKING:
+    from harness.spec.model import Expr
+
+Members = tuple[str, ...]
+"""The characters, or the words, that something may be."""
+
+_CLASSES = {
+    "lowercase letters": string.ascii_lowercase,
+    "uppercase letters": string.ascii_uppercase,
+    "(lowercase/lower [letters] and/or uppercase | uppercase/upper [letters] and/or lowercase) "
+    "letters | letters": string.ascii_letters,
+    "[decimal] digit~": string.digits,
+    "zero~/zeroes and/or one~ | one~ and/or zero~/zeroes | binary digit~": "01",
+    "question mark~": "?",
+    "dot~/period~": ".",
+    "comma~": ",",
+    "asterisk~": "*",
+    "underscore~ | underline character~": "_",
+    "hyphen~": "-",
+    "[round] brackets | parentheses | opening and closing [round] brackets/parentheses": "()",
+}
+_WHOLE = "grid/field/table/board/map/maze/matrix/input"
+
+for _pattern, _characters in _CLASSES.items():
+    GRAMMAR.constant("CLASS", tuple(_characters), _pattern)
+
+
+@GRAMMAR.rule("SYMBOL", "$QUOTED", "$VALUE")
+def _symbol(found: Found, context: Context) -> str:
+    text: str = found["quoted"] or found["value"] or ""
+    is_a_name = found["value"] and context.names.references(text, context.view)
+    if not re.fullmatch(r'[^\s"]+' if found["quoted"] else r"[^\s\\]", text) or is_a_name:
+        raise NotUnderstoodError
+    return text
+
+
+@GRAMMAR.rule(
+    "SPAN",
+    "[from/between] $SYMBOL (to/through/—/-/… | . . | (, SYMBOL)* [,] … [,] [SYMBOL AND] "
+    "[and/or]) $SYMBOL",
+    "between $SYMBOL and $SYMBOL",
+)
+def _span(found: Found, context: Context) -> Members:
+    first, last = found.all("symbol")
+    for run in string.ascii_lowercase, string.ascii_uppercase, string.digits:
+        if len(first + last) == 2 and 0 <= run.find(first) < run.find(last):
+            return tuple(run[run.index(first) : run.index(last) + 1])
+    raise NotUnderstoodError
+
+
+@GRAMMAR.rule("CHOICE", "$SYMBOL")
+def _one_symbol(found: Found, context: Context) -> Members:
+    return (found["symbol"],)
+
+
+GRAMMAR.alias("CHOICE", "it=CLASS", "[CLASS] it=SPAN")
+
+
+@GRAMMAR.rule(
+    "MEMBERS",
+    "[only/either | one of] (INTRODUCTION $CHOICE [character~/letters/sign~]) "
+    "([COMMA] INTRODUCTION $CHOICE [character~/letters/sign~])* [only]",
+)
+def _members(found: Found, context: Context) -> Members:
+    chosen = found.all("choice")
+    if "letters" in found.words[:-1] and tuple(string.ascii_letters) in chosen and chosen[1:]:
+        following = found.words[found.words.index("letters") + 1]
+        if following[0] in "«⟨" or following in (":", "from"):  # They name the letters.
+            raise NotUnderstoodError
+    return tuple(dict.fromkeys(each for choice in chosen for each in choice))
+
+
+GRAMMAR.wording(
+    "INTRODUCTION",
+    "[the/a/an] [single/following] [two/three/four] [[lowercase/uppercase] "
+    "character~/letters/digit~/sign~/symbol/string~/word~ [:]]",
+)
+
+
+def made_of(members: Members, context: Context) -> Predicate:
+    """The predicate that a string has only these characters, or an array only these digits."""
+
+    def claims(subject: Subject) -> Iterator[Claim]:
+        if any(len(each) != 1 for each in members):
+            raise NotUnderstoodError
+        for name in subject.names:
+            if not context.entities.may_be_string(name) and "".join(members).isdecimal():
+                yield Call("in", (name, *map(int, members)))
+                continue
+            yield from context.as_strings(Subject((name,)))
+            if subject.places:
+                yield Places(name, subject.places, "".join(members), subject.goes_on)
+            else:
+                yield alphabet(name, members)
+
+    return claims
+
+
+@GRAMMAR.rule(
+    "DETAIL",
+    "[each/both/all] (consisting/consist~/composed/made/formed [up] [only/solely/entirely] "
+    "of/from | "
+    "containing | [only] of | with) $MEMBERS",
+    "that/which MADE_OF $MEMBERS",
+)
+@GRAMMAR.rule("PREDICATE", "MADE_OF $MEMBERS")
+def _made_of(found: Found, context: Context) -> Predicate:
+    # "It contains a" asks for an a, where "it contains only a" allows nothing else.
+    is_open = {"contain", "contains", "containing", "with"} & {*found.words}
+    members = found["members"]
+    if len(members) == 1 and {"characters", "letters"} & {*found.words}:  # As in letters ACGT.
+        members = tuple(members[0])
+    if is_open and "only" not in found.words and len(members) < 2:
+        raise NotUnderstoodError
+    return made_of(members, context)
+
+
+GRAMMAR.wording(
+    "MADE_OF",
+    "[can/may/will] [only] (consist~ [only/solely/entirely] of | contain~)",
+    "IS [only/all] composed/made/formed [up] [only] of",
+)
+
+
+@GRAMMAR.rule("COMPLEMENT", "[equal to] $MEMBERS")
+def _is_one_of(found: Found, context: Context) -> Predicate:
+    members: Members = found["members"]
+
+    def claims(subject: Subject) -> Iterator[Claim]:
+        is_spelt_out = subject.places and len("".join(members)) == len(subject.places) > 1
+        if is_spelt_out and "or" not in found.words and found.words[0].startswith("«"):
+            for place, character in zip(subject.places, "".join(members), strict=True):
+                yield from made_of((character,), context)(subject._replace(places=(place,)))
+        elif subject.form is Form.CHARACTERS:
+            yield from made_of(members, context)(subject)
+        elif all(_is_a_character(each, context) for each in subject.terms):
+            test = "in" if members[1:] else "="
+            yield from (Call(test, (each, *map(Word, members))) for each in subject.terms)
+        elif not all(map(context.entities.is_string, subject.terms)):
+            if not {"digit", "digits"} & {*found.words} or not "".join(members).isdecimal():
+                raise NotUnderstoodError
+            yield from (Call("in", (each, *map(int, members))) for each in subject.terms)
+        elif all(len(each) == 1 for each in members):
+            yield from made_of(members, context)(subject)
+            yield from (compared(Call("len", (each,)), "=", 1) for each in subject.names)
+        else:
+            yield from (Call("in", (each, *map(Word, members))) for each in subject.names)
+
+    return claims
+
+
+def _is_a_character(term: "Expr", context: Context) -> bool:
+    return any(map(context.entities.is_string, arguments_of("indexed", term)[:1]))
+
+
+@GRAMMAR.rule("COMPLEMENT", "not $QUOTED")
+def _is_not(found: Found, context: Context) -> Predicate:
+    def claims(subject: Subject) -> Iterator[Claim]:
+        if subject.form is Form.CHARACTERS or '"' in found["quoted"]:
+            raise NotUnderstoodError
+        return (compared(each, "!=", Word(found["quoted"])) for each in subject.terms)
+
+    return claims
+
+
+@GRAMMAR.rule(
+    "RULES",
+    "no [other] characters except/but/than $MEMBERS occur/appear in $SUBJECT",
+    "$SUBJECT NO [other] characters except/but/than $MEMBERS",
+)
+def _no_other_characters(found: Found, context: Context) -> list[Claim]:
+    return list(made_of(found["members"], context)(found["subject"]))
+
+
+# The characters that were described are all that a draft allows in any case.
+GRAMMAR.constant("RULES", [], "(SUBJECT NO | there IS no) other characters")
+
+
+@GRAMMAR.rule("RULES", "$FORMULA")
+def _formula_on_a_string(found: Found, context: Context) -> list[Claim]:
+    if not (names := strings_in(found["formula"], context)):
+        raise NotUnderstoodError
+    return context.as_strings(Subject(tuple(names)))
+
+
+def strings_in(formula: str, context: Context) -> list[str]:
+    """The names in |s| that are taken for numbers so far, and that are named as strings are."""
+    measured = re.findall(r"\|([sStTw](?:\[\w\])?)\|", formula)
+    names = [
+        each.name for name in measured for each in context.names.references(name, context.view)
+    ]
+    is_signed = any(
+        token.startswith("-") for name in names for token in context.samples.tokens.get(name, ())
+    )
+    is_short = re.search(r"<= \d*\*?10\^\(?(?:9|1\d)|^\|", formula) is None or " = " in formula
+    return [
+        e
+        for e in names
+        if context.entities.may_be_string(e)
+        and not context.entities.is_string(e)
+        and is_short
+        and not is_signed
+    ]
+
+
+@GRAMMAR.rule("KIND", "string~/word~")
+def _string(found: Found, context: Context) -> Predicate:
+    return context.as_strings
+
+
+@GRAMMAR.rule("QUALITY", "binary/lowercase/uppercase")
+def _by_its_alphabet(found: Found, context: Context) -> Predicate:
+    letters = {"lowercase": string.ascii_lowercase, "uppercase": string.ascii_uppercase}
+    return made_of(tuple(letters.get(found.words[0], "01")), context)
+
+
+def of_length(amount: Amount, context: Context) -> Predicate:
+    def claims(subject: Subject) -> Iterator[Claim]:
+        for name in subject.names:
+            if context.entities.may_be_string(name):
+                yield from context.as_strings(Subject((name,)))
+                yield from amount.on(Call("len", (name,)))
+            elif context.entities.has_many(name):
+                yield from amount.on(
+                    context.samples.spec.scopes[context.entities.scope_of(name)].count
+                )
+            else:
+                raise NotUnderstoodError
+
+    return claims
+
+
+@GRAMMAR.rule("QUALITY", "non-empty | not empty")
+def _not_empty(found: Found, context: Context) -> Predicate:
+    return of_length(Amount(((">=", 1),)), context)
+
+
+GRAMMAR.wording("WITH_LENGTH", "(of/with/having [a/the] | whose) length~/size [IS/of]")
+
+
+@GRAMMAR.rule("QUALITY", "length - $AMOUNT")
+@GRAMMAR.rule(
+    "DETAIL",
+    "[each/both] WITH_LENGTH $AMOUNT [character~/letters] [each]",
+    "length $AMOUNT",
+    "$AMOUNT character~/letters long",
+)
+@GRAMMAR.rule("PREDICATE", "has/have [a/the] length~ [of] $AMOUNT [character~]")
+def _length(found: Found, context: Context) -> Predicate:
+    return of_length(found["amount"], context)
+
+
+@GRAMMAR.rule("DETAIL", "WITH_LENGTH $VALUE")
+@GRAMMAR.rule("PREDICATE", "has length $VALUE")
+def _length_with_a_letter(found: Found, context: Context) -> Predicate:
+    def claims(subject: Subject) -> Iterator[Claim]:
+        yield from context.as_strings(subject)
+        yield _length_letter(found["value"], subject.names[0], context)
+
+    return claims
+
+
+@GRAMMAR.rule("RULES", "$VALUE IS/denotes/represents the length of [the] [string] $NAMES")
+def _letter_for_a_length(found: Found, context: Context) -> list[Claim]:
+    subject: Subject = found["names"]
+    return [*context.as_strings(subject), _length_letter(found["value"], subject.names[0], context)]
+
+
+@GRAMMAR.rule("RULES", "$FORMULA")
+def _formula_for_a_length(found: Found, context: Context) -> list[Claim]:
+    if not (named := re.fullmatch(r"\|(\w)\| = (\w)", found["formula"])):
+        raise NotUnderstoodError
+    strings = [each.name for each in context.names.references(named[1], context.view)]
+    return [
+        *context.as_strings(Subject(tuple(strings))),
+        _length_letter(named[2], strings[0], context),
+    ]
+
+
+def _length_letter(letter: str, name: str, context: Context) -> LengthLetter:
+    is_taken = context.names.references(letter, context.view) or letter in context.names.lengths
+    if is_taken or not re.fullmatch("[A-Za-z]", letter):
+        raise NotUnderstoodError
+    return LengthLetter(letter, name)
+
+
+@GRAMMAR.rule("DETAIL", "WITH_LENGTH [the] equal/same | of [the] equal/same length")
+@GRAMMAR.rule("PREDICATE", "have [the] equal/same length~")
+def _equal_lengths(found: Found, context: Context) -> Predicate:
+    def claims(subject: Subject) -> Iterator[Claim]:
+        yield from context.as_strings(subject)
+        first, *others = (Call("len", (each,)) for each in subject.names)
+        if not others:
+            yield compared(Call("prev", (first,)), "=", first)
+        yield from (compared(each, "=", first) for each in others)
+
+    return claims
+
+
+@GRAMMAR.rule("LETTERS", "$AMOUNT (character~/symbol | $CLASS [character~]) [[:] $MEMBERS]")
+def _so_many_letters(found: Found, context: Context) -> Predicate:
+    members = found["members"] or found["class"]
+    if found["members"] and len(members) < 2:
+        raise NotUnderstoodError  # "Two letters a" counts the a's.
+
+    def claims(subject: Subject) -> Iterator[Claim]:
+        yield from of_length(found["amount"], context)(subject)
+        yield from made_of(members, context)(subject) if members else ()
+
+    return claims
+
+
+GRAMMAR.alias("DETAIL", "([consisting/composed] of | containing/with) it=LETTERS")
+GRAMMAR.alias("PREDICATE", "(MADE_OF | has/have) it=LETTERS")
+
+
+@GRAMMAR.rule("PREDICATE", "[no=([do/does] not)] end=(begin~/start~/end~) with $MEMBERS")
+def _begins_or_ends(found: Found, context: Context) -> Predicate:
+    members: Members = found["members"]
+    is_last = found["end"].startswith("end")
+
+    def claims(subject: Subject) -> Iterator[Claim]:
+        if not found["no"]:
+            yield from made_of(members, context)(subject._replace(places=(-1 if is_last else 0,)))
+            return
+        yield from context.as_strings(subject)
+        for name in subject.names:
+            if context.entities.is_grid(name) or any(len(each) != 1 for each in members):
+                raise NotUnderstoodError
+            character = Call("indexed", (name, Call("len", (name,)) if is_last else 1))
+            yield from (compared(character, "!=", Word(each)) for each in members)
+
+    return claims
+
+
+@GRAMMAR.rule(
+    "KIND", "regular/balanced/correct/valid bracket/parenthesis/parentheses sequence/string"
+)
+def _brackets(found: Found, context: Context) -> Predicate:
+    return lambda subject: [Call("brackets", (each,)) for each in subject.names]
+
+
+@GRAMMAR.rule("KIND", "bracket/parenthesis/parentheses sequence~/string~")
+def _any_brackets(found: Found, context: Context) -> Predicate:
+    return made_of(("(", ")"), context)
+
+
+GRAMMAR.wording("CELL", "square~/cell~/character~/letters/digit~/symbol/occurrence~")
+
+
+@GRAMMAR.rule("MARK", "[CELL [of | represented as/by | marked as/with]] $SYMBOL [CELL]")
+def _mark(found: Found, context: Context) -> str:
+    if len(found["symbol"]) != 1:
+        raise NotUnderstoodError
+    return str(found["symbol"])
+
+
+@GRAMMAR.rule("MARK", "$WORD square~/cell~", "square~/cell~ [painted | that IS] $WORD")
+def _mark_by_its_meaning(found: Found, context: Context) -> str:
+    """The character for "a black square", from the clause that says which one is black."""
+    word, marks = found["word"], set()
+    for part in _parts_with_one_mark(
+        context.entities.story, [r"\. ", "; ", ",? (?:and|or) ", ", "]
+    ):
+        if re.search(rf"(?<!not )\b{re.escape(word)}\b", part):
+            marks |= set(re.findall("«(.)»", part))
+    if len(marks) != 1:
+        raise NotUnderstoodError
+    return str(marks.pop())
+
+
+def _parts_with_one_mark(text: str, separators: Sequence[str]) -> Iterator[str]:
+    if len(marks := set(re.findall("«.»", text))) == 1 and len(separators) < 4:
+        yield text.partition("otherwise")[0]
+    elif marks and separators:
+        for part in re.split(separators[0], text):
+            yield from _parts_with_one_mark(part, separators[1:])
+
+
+@GRAMMAR.rule("OCCURRENCES", "$AMOUNT $MARK (AND [there IS] $AMOUNT $MARK)*")
+def _occurrences(found: Found, context: Context) -> list[tuple[Amount, str]]:
+    return list(zip(found.all("amount"), found.all("mark"), strict=True))
+
+
+def _counted(name: str, occurrences: list[tuple[Amount, str]]) -> Iterator[Call]:
+    return (
+        rule
+        for amount, mark in occurrences
+        for rule in amount.on(Call("count", (name, Word(mark))))
+    )
+
+
+@GRAMMAR.rule("DETAIL", "(containing/with | consisting/formed of) $OCCURRENCES")
+@GRAMMAR.rule("PREDICATE", "contain~/has/have $OCCURRENCES")
+def _contains(found: Found, context: Context) -> Predicate:
+    def claims(subject: Subject) -> Iterator[Claim]:
+        yield from context.as_strings(subject)
+        for name in subject.names:
+            if context.entities.is_grid(name) and not re.search(
+                _WHOLE.replace("/", "|"), context.sentence
+            ):
+                raise NotUnderstoodError  # A spec counts over the whole grid, and not in each row.
+            yield from _counted(name, found["occurrences"])
+            if "of" in found.words[:2]:
+                yield alphabet(name, (mark for _, mark in found["occurrences"]))
+
+    return claims
+
+
+GRAMMAR.rule("WITHIN", f"in/on/among THE [whole/entire] {_WHOLE}")(lambda found, context: None)
+GRAMMAR.alias("WITHIN", "in/among it=SUBJECT")
+
+
+@GRAMMAR.rule(
+    "RULES",
+    "there IS/exist~ $OCCURRENCES [$WITHIN]",
+    f"THE {_WHOLE} contain~/has $OCCURRENCES",
+    "[each/both of] [the] $MARK (AND $MARK)* [each] (occur~/appear~/exist~ | IS present) "
+    "$AMOUNT [time~] [each] [$WITHIN]",
+)
+def _in_the_grid(found: Found, context: Context) -> Iterator[Call]:
+    strings = sorted(context.names.strings)
+    names = found["within"].names if found["within"] else [e for e in context.focus if e in strings]
+    if len(names := names or strings) != 1:
+        raise NotUnderstoodError
+    each_once = [(found["amount"], mark) for mark in found.all("mark")]
+    return _counted(names[0], found["occurrences"] or each_once)

@@ -1,1 +1,0 @@
-"""The phrases in which statements constrain an input, and the rules that each one means."""
