@@ -1,7 +1,9 @@
 """Real statements, and real wrong submissions beside their authors' accepted fixes.
 
 REAL names a folder with one subfolder a problem. Each has `statement.html` or `statement.md`, and
-any number of `pairs/NAME/wrong.EXT` with `pairs/NAME/right.EXT`. PAIRS says how many to draw.
+any number of `pairs/NAME/wrong.EXT` with `pairs/NAME/right.EXT`, and of the judge's inputs as
+`tests/NAME.in`. PAIRS says how many to draw. DRAFTS may name a folder outside the repository, in
+which each draft is stored, so that `diff -r` of two runs shows what a change did.
 """
 
 import json
@@ -17,6 +19,9 @@ from random import Random
 from typing import Any
 
 from harness.problems.part_names import statements_among
+from harness.spec.parsing import parse_spec
+from harness.spec.reading import read_input
+from harness.spec.tokens import InputError
 from harness.statements.statement import Statement
 
 _SEED, _SECONDS, _SHRINK_SECONDS = 1, 10, 1
@@ -28,14 +33,30 @@ _SEVERAL = "several answers, or interactive"
 
 
 def drafts() -> Iterator[str]:
-    """The share of the statements in REAL that give a draft, and one with nothing assumed."""
+    """The shares of the statements in REAL that give a draft, a complete one, and a wrong one."""
     paths = [statements_among(each.iterdir())[0] for each in _problems()]
     with ProcessPoolExecutor() as pool:
-        kinds = Counter(pool.map(_kind_of_draft, paths, chunksize=16))
+        kinds = Counter(each := list(pool.map(_kind_of_draft, paths, chunksize=16)))
+    whole = [path for path, kind in zip(paths, each, strict=True) if kind == "complete"]
     complete, assuming = kinds.pop("complete", 0), kinds.pop("assuming", 0)
     yield f"accepts the samples and generates: {_share(complete + assuming, len(paths))}"
     yield f"with no assume line: {_share(complete, len(paths))}"
     yield from (f"{count} where {reason}" for reason, count in kinds.most_common(5))
+    yield from _against_the_judges_tests(whole)
+
+
+def _against_the_judges_tests(statements: list[Path]) -> Iterator[str]:
+    tested = [each for each in statements if any(each.parent.glob("tests/*.in"))]
+    wrong = 0
+    for path in tested:
+        spec = parse_spec(path.name, Statement.load(path).draft.text)
+        try:
+            for test in sorted(path.parent.glob("tests/*.in")):
+                read_input(spec, test.read_bytes())
+        except InputError as error:
+            wrong += 1
+            yield f"{path.parent.name}/{test.name}: {error}"
+    yield f"complete drafts that reject one of the judge's tests: {_share(wrong, len(tested))}"
 
 
 def wrong_submissions() -> Iterator[str]:
@@ -72,7 +93,7 @@ def accepted_pairs() -> Iterator[str]:
         _lay_out(problem, one, other)
         result = _stress(seconds=_SECONDS / 5)
         fates[result["verdict"]] += 1
-        if result["verdict"] not in ("AC", "DIFF"):
+        if result["verdict"] not in ("AC", "INC", "DIFF"):
             given = (result.get("counterexample") or {}).get("input", "")
             names = f"{problem.name}/{one.parent.name} and {other.parent.name}"
             yield f"{names}: {result['verdict']} {given[:60]!r}"
@@ -133,6 +154,9 @@ def _statement(problem: Path) -> Path:
 
 def _kind_of_draft(path: Path) -> str:
     draft = Statement.load(path).draft
+    if store := os.environ.get("DRAFTS"):
+        Path(store).mkdir(parents=True, exist_ok=True)
+        Path(store, f"{path.parent.name}.spec").write_text(draft.failure or draft.text)
     if draft.failure:
         return (
             "a sample breaks a rule" if draft.failure.startswith("sample") else draft.failure[:60]
@@ -170,7 +194,8 @@ def _fate_on(problem: Path, wrong: Path, right: Path, is_pypy: bool) -> str:
         on_a_sample = _BY_A_SAMPLE if is_complete else _BY_A_SAMPLE_UNDER_ASSUME
         return _BROKEN if result["distinct"] is not None else on_a_sample
     missed = "missed" if is_complete else "missed, under an assume line"
-    return {"AC": missed, "DIFF": "outputs differ, under an assume line"}.get(verdict, verdict)
+    fates = {"AC": missed, "INC": missed, "DIFF": "outputs differ, under an assume line"}
+    return str(fates.get(verdict, verdict))
 
 
 def _lay_out(problem: Path, solution: Path, reference: Path, is_pypy: bool = False) -> str:

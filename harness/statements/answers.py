@@ -55,6 +55,8 @@ _SHOWS_A_THING = re.compile(
     r"|string «))"
     r"[^.]{0,60}\b(?:such that|satisf\w+|that|which|meeting)\b"
     r"|\b(?:should|must) (?:be (?:distinct|different)|satisfy|form|hold)\b"
+    r"|\b(?:edges|vertices|nodes|elements|cells|moves|steps|coordinates) (?:of|in|on) "
+    r"(?:an?|one|some)\b"
     r"|\b(?:description of|describing|that describe|ind(?:ic|ex)es of|such that|your solution)\b"
     r"|\b(?:next|second|following|then|each of the)\b[^.]{0,40}\blines?\b.*⟦"
     r"|⟩ \(⟦[^⟧]*<(?![^—]*— the m[ia][nx]im)"

@@ -77,7 +77,12 @@ def _label_the_header(page: BeautifulSoup) -> None:
 
 
 def _unfold_sample_tables(page: BeautifulSoup) -> None:
-    """Put each heading of a table of samples, as Kattis has, before its own cell."""
+    """Put each heading of a table of samples, as Kattis and CodeChef have, before its own cell."""
+    for table in page.select('[class*="_input_output__table"]:has(pre)'):
+        cells = table.select("pre")
+        table.clear()
+        for label, cell in zip(("Sample input", "Sample output"), cells, strict=False):
+            table.extend([page.new_tag("h3", string=label), cell])
     for table in page.select("table:has(th):has(pre)"):
         headings, cells = table.select("th"), table.select("td")
         for heading, cell in zip(headings, cells, strict=False):

@@ -61,7 +61,7 @@ _FORMULAS_IN_PIECES = {
 """Formulas that a statement writes in several pieces, as in ⟨1⟩ ≤ ⟨n⟩."""
 _DOTTED_THOUSANDS = re.compile(r"(?<=<= )[1-9]\d{0,2}(?:\.000)+(?!\d)")
 _LIST = re.compile(rf"{VALUE}(?:,? ?(?:…,? ?(?:and )?)?{VALUE})+")
-_END = re.compile(rf"{MARKED}|\b(?:i\. ?e|e\. ?g|etc)\.|(?P<end>(?<!\.)[.!?]\)?(?= +[^a-z]))")
+_END = re.compile(rf"{MARKED}|\b(?:i\. ?e|e\. ?g|etc)\.|(?P<end>(?<!\.)[.!?]\)?(?= ))")
 
 
 @dataclass(frozen=True)

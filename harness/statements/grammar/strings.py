@@ -1,14 +1,13 @@
-"""What a clause may say of strings: their characters, their lengths, and how often one occurs."""
+"""What a clause may say of the characters of a string."""
 
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from harness.spec.model import Call, Word, arguments_of
 from harness.statements.context import Context, Form, Predicate, Subject
-from harness.statements.facts import Claim, LengthLetter, NotUnderstoodError, Places
-from harness.statements.grammar.amounts import Amount
+from harness.statements.facts import Claim, NotUnderstoodError, Places
 from harness.statements.grammar.parser import GRAMMAR, Found
 from harness.statements.rules import alphabet, compared
 
@@ -33,7 +32,7 @@ _CLASSES = {
     "hyphen~": "-",
     "[round] brackets | parentheses | opening and closing [round] brackets/parentheses": "()",
 }
-_WHOLE = "grid/field/table/board/map/maze/matrix/input"
+WHOLE = "grid/field/table/board/map/maze/matrix/input"
 
 for _pattern, _characters in _CLASSES.items():
     GRAMMAR.constant("CLASS", tuple(_characters), _pattern)
@@ -228,106 +227,6 @@ def _by_its_alphabet(found: Found, context: Context) -> Predicate:
     return made_of(tuple(letters.get(found.words[0], "01")), context)
 
 
-def of_length(amount: Amount, context: Context) -> Predicate:
-    def claims(subject: Subject) -> Iterator[Claim]:
-        for name in subject.names:
-            if context.entities.may_be_string(name):
-                yield from context.as_strings(Subject((name,)))
-                yield from amount.on(Call("len", (name,)))
-            elif context.entities.has_many(name):
-                yield from amount.on(
-                    context.samples.spec.scopes[context.entities.scope_of(name)].count
-                )
-            else:
-                raise NotUnderstoodError
-
-    return claims
-
-
-@GRAMMAR.rule("QUALITY", "non-empty | not empty")
-def _not_empty(found: Found, context: Context) -> Predicate:
-    return of_length(Amount(((">=", 1),)), context)
-
-
-GRAMMAR.wording("WITH_LENGTH", "(of/with/having [a/the] | whose) length~/size [IS/of]")
-
-
-@GRAMMAR.rule("QUALITY", "length - $AMOUNT")
-@GRAMMAR.rule(
-    "DETAIL",
-    "[each/both] WITH_LENGTH $AMOUNT [character~/letters] [each]",
-    "length $AMOUNT",
-    "$AMOUNT character~/letters long",
-)
-@GRAMMAR.rule("PREDICATE", "has/have [a/the] length~ [of] $AMOUNT [character~]")
-def _length(found: Found, context: Context) -> Predicate:
-    return of_length(found["amount"], context)
-
-
-@GRAMMAR.rule("DETAIL", "WITH_LENGTH $VALUE")
-@GRAMMAR.rule("PREDICATE", "has length $VALUE")
-def _length_with_a_letter(found: Found, context: Context) -> Predicate:
-    def claims(subject: Subject) -> Iterator[Claim]:
-        yield from context.as_strings(subject)
-        yield _length_letter(found["value"], subject.names[0], context)
-
-    return claims
-
-
-@GRAMMAR.rule("RULES", "$VALUE IS/denotes/represents the length of [the] [string] $NAMES")
-def _letter_for_a_length(found: Found, context: Context) -> list[Claim]:
-    subject: Subject = found["names"]
-    return [*context.as_strings(subject), _length_letter(found["value"], subject.names[0], context)]
-
-
-@GRAMMAR.rule("RULES", "$FORMULA")
-def _formula_for_a_length(found: Found, context: Context) -> list[Claim]:
-    if not (named := re.fullmatch(r"\|(\w)\| = (\w)", found["formula"])):
-        raise NotUnderstoodError
-    strings = [each.name for each in context.names.references(named[1], context.view)]
-    return [
-        *context.as_strings(Subject(tuple(strings))),
-        _length_letter(named[2], strings[0], context),
-    ]
-
-
-def _length_letter(letter: str, name: str, context: Context) -> LengthLetter:
-    is_taken = context.names.references(letter, context.view) or letter in context.names.lengths
-    if is_taken or not re.fullmatch("[A-Za-z]", letter):
-        raise NotUnderstoodError
-    return LengthLetter(letter, name)
-
-
-@GRAMMAR.rule("DETAIL", "WITH_LENGTH [the] equal/same | of [the] equal/same length")
-@GRAMMAR.rule("PREDICATE", "have [the] equal/same length~")
-def _equal_lengths(found: Found, context: Context) -> Predicate:
-    def claims(subject: Subject) -> Iterator[Claim]:
-        yield from context.as_strings(subject)
-        first, *others = (Call("len", (each,)) for each in subject.names)
-        if not others:
-            yield compared(Call("prev", (first,)), "=", first)
-        yield from (compared(each, "=", first) for each in others)
-
-    return claims
-
-
-@GRAMMAR.rule("LETTERS", "$AMOUNT (character~/symbol | $CLASS [character~]) [[:] $MEMBERS]")
-def _so_many_letters(found: Found, context: Context) -> Predicate:
-    members = found["members"] or found["class"]
-    if found["members"] and len(members) < 2:
-        raise NotUnderstoodError  # "Two letters a" counts the a's.
-
-    def claims(subject: Subject) -> Iterator[Claim]:
-        yield from of_length(found["amount"], context)(subject)
-        yield from made_of(members, context)(subject) if members else ()
-
-    return claims
-
-
-GRAMMAR.alias("DETAIL", "([consisting/composed] of | containing/with) it=LETTERS")
-GRAMMAR.alias("PREDICATE", "(MADE_OF | has/have) it=LETTERS")
-
-
 @GRAMMAR.rule("PREDICATE", "[no=([do/does] not)] end=(begin~/start~/end~) with $MEMBERS")
 def _begins_or_ends(found: Found, context: Context) -> Predicate:
     members: Members = found["members"]
@@ -357,85 +256,3 @@ def _brackets(found: Found, context: Context) -> Predicate:
 @GRAMMAR.rule("KIND", "bracket/parenthesis/parentheses sequence~/string~")
 def _any_brackets(found: Found, context: Context) -> Predicate:
     return made_of(("(", ")"), context)
-
-
-GRAMMAR.wording("CELL", "square~/cell~/character~/letters/digit~/symbol/occurrence~")
-
-
-@GRAMMAR.rule("MARK", "[CELL [of | represented as/by | marked as/with]] $SYMBOL [CELL]")
-def _mark(found: Found, context: Context) -> str:
-    if len(found["symbol"]) != 1:
-        raise NotUnderstoodError
-    return str(found["symbol"])
-
-
-@GRAMMAR.rule("MARK", "$WORD square~/cell~", "square~/cell~ [painted | that IS] $WORD")
-def _mark_by_its_meaning(found: Found, context: Context) -> str:
-    """The character for "a black square", from the clause that says which one is black."""
-    word, marks = found["word"], set()
-    for part in _parts_with_one_mark(
-        context.entities.story, [r"\. ", "; ", ",? (?:and|or) ", ", "]
-    ):
-        if re.search(rf"(?<!not )\b{re.escape(word)}\b", part):
-            marks |= set(re.findall("«(.)»", part))
-    if len(marks) != 1:
-        raise NotUnderstoodError
-    return str(marks.pop())
-
-
-def _parts_with_one_mark(text: str, separators: Sequence[str]) -> Iterator[str]:
-    if len(marks := set(re.findall("«.»", text))) == 1 and len(separators) < 4:
-        yield text.partition("otherwise")[0]
-    elif marks and separators:
-        for part in re.split(separators[0], text):
-            yield from _parts_with_one_mark(part, separators[1:])
-
-
-@GRAMMAR.rule("OCCURRENCES", "$AMOUNT $MARK (AND [there IS] $AMOUNT $MARK)*")
-def _occurrences(found: Found, context: Context) -> list[tuple[Amount, str]]:
-    return list(zip(found.all("amount"), found.all("mark"), strict=True))
-
-
-def _counted(name: str, occurrences: list[tuple[Amount, str]]) -> Iterator[Call]:
-    return (
-        rule
-        for amount, mark in occurrences
-        for rule in amount.on(Call("count", (name, Word(mark))))
-    )
-
-
-@GRAMMAR.rule("DETAIL", "(containing/with | consisting/formed of) $OCCURRENCES")
-@GRAMMAR.rule("PREDICATE", "contain~/has/have $OCCURRENCES")
-def _contains(found: Found, context: Context) -> Predicate:
-    def claims(subject: Subject) -> Iterator[Claim]:
-        yield from context.as_strings(subject)
-        for name in subject.names:
-            if context.entities.is_grid(name) and not re.search(
-                _WHOLE.replace("/", "|"), context.sentence
-            ):
-                raise NotUnderstoodError  # A spec counts over the whole grid, and not in each row.
-            yield from _counted(name, found["occurrences"])
-            if "of" in found.words[:2]:
-                yield alphabet(name, (mark for _, mark in found["occurrences"]))
-
-    return claims
-
-
-GRAMMAR.rule("WITHIN", f"in/on/among THE [whole/entire] {_WHOLE}")(lambda found, context: None)
-GRAMMAR.alias("WITHIN", "in/among it=SUBJECT")
-
-
-@GRAMMAR.rule(
-    "RULES",
-    "there IS/exist~ $OCCURRENCES [$WITHIN]",
-    f"THE {_WHOLE} contain~/has $OCCURRENCES",
-    "[each/both of] [the] $MARK (AND $MARK)* [each] (occur~/appear~/exist~ | IS present) "
-    "$AMOUNT [time~] [each] [$WITHIN]",
-)
-def _in_the_grid(found: Found, context: Context) -> Iterator[Call]:
-    strings = sorted(context.names.strings)
-    names = found["within"].names if found["within"] else [e for e in context.focus if e in strings]
-    if len(names := names or strings) != 1:
-        raise NotUnderstoodError
-    each_once = [(found["amount"], mark) for mark in found.all("mark")]
-    return _counted(names[0], found["occurrences"] or each_once)
