@@ -46,7 +46,9 @@ _WORDINGS = {
     "integers": r"\binteger (?:numbers|values)\b",
     "integer": r"\binteger (?:number|value)\b",
     "non-": r"\bnon ?(?=negative|empty|zero|decreasing|increasing)",
-    "it is guaranteed that": r"\bit(?:'s| is)? (?:also |additionally )?guaranteed,?(?: that)?,?",
+    "or": r"\band ?/ ?or\b",
+    "there is": r"\bthere's\b",
+    "it is guaranteed that": r"\bit(?:'s| is)? (?:also |additionally )?guarant[ei]ed,?(?: that)?,?",
 }
 _QUOTATION = re.compile(
     r"""["“'\u2018]\s?(«[^«»]*»)\s?["”'\u2019]|(?<!\w)["“'\u2018]([^\s"“”'«»]{1,20}?)["”'\u2019]"""

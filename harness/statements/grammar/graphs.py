@@ -57,8 +57,9 @@ GRAMMAR.rule("FAULTS", "$FAULT ((COMMA | [,] nor) [no] $FAULT)*")(
 
 @GRAMMAR.rule(
     "OF_A_GRAPH",
-    "(IS | [will] form~/represent~/describe~/make~/constitute~/define~/denote~) [always] [a/an] "
-    "$SHAPE ([AND] $SHAPE)* [with/on VALUE vertices/nodes] [(without | with no) $SHAPES]",
+    "(IS | [will] form~/represent~/describe~/make~/constitute~/define~/denote~) "
+    "[always/indeed] [a/an] $SHAPE ([AND] $SHAPE)* "
+    "[with/on VALUE vertices/nodes] [(without | with no) $SHAPES]",
     "(NO | has/have/contain~ no/neither) $SHAPES",
 )
 def _of_a_graph(found: Found, context: Context) -> list[Call]:

@@ -62,9 +62,9 @@ def _distinct(found: Found, context: Context) -> Predicate:
 GRAMMAR.wording("SAME", "IS [the] same/equal/identical | coincide~ | match")
 GRAMMAR.wording(
     "AT_ONE_PLACE",
-    "coincide~ | (IS [located/placed/situated] | lie~/stand~) at/in/on the same "
-    "point/place/position/location/cell/coordinates",
-    "has/have/share~/occupy the same point/place/position/location/cell/coordinate~",
+    "coincide~ | (IS [located/placed/situated] | lie~/stand~) at/in/on (the same | one) "
+    "point/place/position/location/cell/square/coordinates",
+    "[will] has/have/share~/occupy the same point/place/position/location/cell/square/coordinate~",
 )
 
 
