@@ -78,6 +78,12 @@ def test_a_number_in_pasted_text_is_not_cut_short(bound, largest, is_assumed):
     assert bool(spec.assumptions) == is_assumed
 
 
+def test_a_bound_of_zero_wins_over_the_word_positive():
+    line = r"The only line contains two positive integers $a$ and $b$ ($a \le 9$, $0 \le b \le 9$)."
+    spec = spec_of(in_prose(line, "1 1"))
+    assert [accepts(spec, each) for each in ("1 0", "0 1")] == [True, False]
+
+
 def test_a_sentence_that_starts_with_a_small_letter_is_still_read():
     assert spec_of(in_prose(N + "no input is lucky.", "1")).assumptions == ("no input is lucky.",)
 

@@ -1,5 +1,6 @@
 """What a clause may say of numbers: their ranges, parity, divisors and digits."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -37,7 +38,14 @@ _QUALITIES: "dict[str, Callable[[Expr], list[Call]]]" = {
 @GRAMMAR.rule("QUALITY", f"[strictly] word=({'/'.join(_QUALITIES)})")
 def _quality(found: Found, context: Context) -> Predicate:
     is_whole = found["word"] == "positive" and not context.samples.decimals
-    return of_each(context, _QUALITIES["natural" if is_whole else found["word"]])
+    return of_each(context, _positive(context) if is_whole else _QUALITIES[found["word"]])
+
+
+def _positive(context: Context) -> "Callable[[Expr], list[Call]]":
+    """The rules for "positive", which gives way to a 0 ≤ x in the same sentence."""
+    bounded = " ".join(re.findall(r"(?<![\w.^])0 <= ([\w\[\], ]+)", context.sentence))
+    may_be_zero = re.findall(r"\w+", re.sub(r"\[.*?\]", "", bounded))
+    return lambda number: [] if number in may_be_zero else _QUALITIES["natural"](number)
 
 
 @GRAMMAR.rule(
