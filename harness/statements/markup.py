@@ -6,6 +6,7 @@ from itertools import groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 from harness.statements.blocks import Block, Kind, paragraph
 from harness.statements.pages import page_blocks
@@ -14,6 +15,7 @@ from harness.statements.sections import SAMPLE_SECTIONS, Section, section_named
 
 _FORMULA = re.compile(r"(\${1,3})(?!\$)((?:\\.|[^$\\])+)\1", re.DOTALL)
 _SAMPLE_FENCE = re.compile(r'<pre><code class="language-(input|output)')
+_ENTITY = re.compile(r"&(?:amp;)*(amp|lt|gt|quot|#\d+);")
 _TEX_KEPT = re.compile(
     r"\\begin\{verbatim\}\n?(?P<verbatim>.*?)\\end\{verbatim\}"
     r"|\\exmp\{%?\n?(?P<input>[^{}]*)\}\{%?\n?(?P<output>[^{}]*)\}"
@@ -39,9 +41,18 @@ _STREAM_IN_A_HEADER = re.compile(
 def markdown_blocks(text: str) -> list[Block]:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.inline.ruler.before("escape", "formula", _formula)
-    return page_blocks(
-        _SAMPLE_FENCE.sub(r'<h3>Sample \1</h3><pre><code class="', parser.render(text))
-    )
+    _unescape_code(tokens := parser.parse(text))
+    page = parser.renderer.render(tokens, parser.options, {})
+    return page_blocks(_SAMPLE_FENCE.sub(r'<h3>Sample \1</h3><pre><code class="', page))
+
+
+def _unescape_code(tokens: list[Token]) -> None:
+    """Read &lt; in code as <, where all the code is still escaped as its web page had it."""
+    nested = (each for token in tokens for each in (token, *(token.children or ())))
+    code = [each for each in nested if each.type in ("fence", "code_inline")]
+    if not any(re.search("[<>&]", _ENTITY.sub("", each.content)) for each in code):
+        for each in code:
+            each.content = _ENTITY.sub(lambda found: html.unescape(f"&{found[1]};"), each.content)
 
 
 def _formula(state: StateInline, silent: bool) -> bool:

@@ -78,6 +78,14 @@ def test_a_number_in_pasted_text_is_not_cut_short(bound, largest, is_assumed):
     assert bool(spec.assumptions) == is_assumed
 
 
+@pytest.mark.parametrize(
+    ("sample", "answer"),
+    [("1 -> &lt;&amp;", b"<&\n"), ("1 -> &amp;gt;", b">\n"), ("< -> &lt;", b"&lt;\n")],
+)
+def test_markdown_that_is_still_escaped_gives_the_samples_of_its_page(sample, answer):
+    assert read(in_prose(N, sample)).samples[0].answer == answer
+
+
 def test_a_bound_of_zero_wins_over_the_word_positive():
     line = r"The only line contains two positive integers $a$ and $b$ ($a \le 9$, $0 \le b \le 9$)."
     spec = spec_of(in_prose(line, "1 1"))

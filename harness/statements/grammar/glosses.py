@@ -12,6 +12,7 @@ from harness.statements.grammar.parser import GRAMMAR, Reading
 
 _PROMISES = re.compile(
     r"guarantee[ds]?|always|assumed?|ensured?|random(?:ly)?|constraints?|satisf(?:y|ies|ying)"
+    r"|generated|produced"
 )
 _PROPERTIES = re.compile(
     r"even|odd|primes?|coprime|divisible|divides|divisors?|powers|positive|negative|non-[a-z]+"

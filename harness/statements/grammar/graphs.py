@@ -107,6 +107,7 @@ _sentence(
     "connected",
     "ONE_CAN GO (from TWO to ANOTHER | between TWO | [to] TWO from ANOTHER) [BY_EDGES]",
     "from TWO [,] ONE_CAN GO [to] ANOTHER [BY_EDGES]",
+    "ONE_CAN GO [to] any/every/each WORD from ANOTHER [BY_EDGES]",
     "TWO (can be reached | IS reachable) from ANOTHER [BY_EDGES]",
     "there IS/exists (a | at least one) way/path/route (between TWO | from TWO to ANOTHER) "
     "[BY_EDGES]",
