@@ -43,7 +43,8 @@ _ASKS_TO_CONSTRUCT = re.compile(
 _A_VALUE = re.compile(
     r"\b(?:m[ia][nx]im\w+|smallest|largest|least|greatest|shortest|longest|earliest|cheapest"
     r"|highest|lowest|best|number of|how (?:many|much|long)|sum|total|modulo|count|expected"
-    r"|probability|amount|length|area|distance|cost|score|winner|wins?|whether|difference)\b"
+    r"|probability|amount|length|area|distance|cost|score|winner|wins?|whether|difference"
+    r"|(?:first|last) (?:day|time|moment|year|position|index))\b"
 )
 _IS_DETERMINED = re.compile(
     r"\blexicographic|\buniquely\b|\b(?:is|be) (?:always )?unique\b|\bexactly one (?:such|answer)"

@@ -101,6 +101,7 @@ def test_a_sentence_that_starts_with_a_small_letter_is_still_read():
     [
         ("Print the number of ways.", False),
         ("Print the minimum cost.", False),
+        ("Print the first day such that the plant is taller.", False),
         ("Print the edges of a spanning tree.", True),
         ("Print an integer $x$ such that $x > n$.", True),
     ],
