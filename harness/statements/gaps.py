@@ -156,7 +156,7 @@ def _cases(name: str, facts: list[Fact], entities: Entities) -> Iterator[Fact]:
     seen = set(entities.samples.observed(name))
     for sentence in dict.fromkeys(each.sentence for each in facts):
         described = set(map(int, re.findall(r"(?<![\w[^-])\d(?![\w\].])", sentence)))
-        if described == seen and seen - {min(seen)} and re.search(r"(?i)\bif\b", sentence):
+        if described == seen and len(seen) > 1 and re.search(r"(?i)\bif\b", sentence):
             yield _fact(sentence, Call("in", (name, *sorted(seen))))
 
 

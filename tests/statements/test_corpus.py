@@ -96,11 +96,14 @@ def test_a_restriction_with_a_word_added_or_changed_never_vanishes(count):
     rng = Random(count)
     restrictions = [each for each in CORPUS if each[2] != "nothing"]
     plain = {host: lines_with(host, "") for host in HOSTS}
+    vanished = []
     for host, sentence, _ in rng.sample(restrictions * 5, count):
         words = re.findall(r"(?:\$[^$]*\$|`[^`]*`|\S)+", sentence)
         place = rng.randrange(len(words))
         words.insert(place, rng.choice(["blue", "nearly", "quickly", "perfectly", "third"]))
-        assert reading(host, " ".join(words), plain[host]) != "nothing", " ".join(words)
+        if reading(host, " ".join(words), plain[host]) == "nothing":
+            vanished.append(" ".join(words))
+    assert not vanished, "\n".join(vanished)
 
 
 def test_learn_explains_each_clause():

@@ -93,6 +93,8 @@ def _what_it_means(found: Found, context: Context) -> Meaning:
     "otherwise [,] PLAIN",
 )
 def _what_a_case_means(found: Found, context: Context) -> Meaning:
+    if len({*re.findall(r"⟦([^ ⟧]+) = -?\d+⟧", " ".join(found.words))}) > 1:
+        raise NotUnderstoodError  # One value's case fixes another value.
     return _DESCRIPTION
 
 
