@@ -56,7 +56,8 @@ def _against_the_judges_tests(statements: list[Path]) -> Iterator[str]:
         except InputError as error:
             wrong += 1
             yield f"{path.parent.name}/{test.name}: {error}"
-    yield f"complete drafts that reject one of the judge's tests: {_share(wrong, len(tested))}"
+    if tested:
+        yield f"complete drafts that reject one of the judge's tests: {_share(wrong, len(tested))}"
 
 
 def wrong_submissions() -> Iterator[str]:
