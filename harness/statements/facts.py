@@ -16,10 +16,10 @@ class Kind(Enum):
 
     CONSTRAINT = "constraint"
     LINE = "line"
-    """It says what a line of the input holds, and may constrain that."""
+    """A clause that says what a line of the input holds, and may constrain that."""
     PERMISSION = "permission"
     DESCRIPTION = "description"
-    """It says what values stand for, or how the input is written."""
+    """A clause that says what values stand for, or how the input is written."""
     UNKNOWN = "unknown"
 
 

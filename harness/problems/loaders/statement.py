@@ -124,7 +124,7 @@ def with_comparison(
 
 
 def new_samples(statement: "Statement", stored: Iterable[TestCase]) -> tuple[TestCase, ...]:
-    """Those of the statement's samples that no stored test holds already."""
+    """The statement's samples that no stored test holds already."""
     known = [case.input.split() for case in stored if len(case.input) < len(statement.text)]
     return tuple(
         TestCase(sample.input, sample.answer, name=f"statement/sample-{number}")

@@ -92,7 +92,7 @@ def _subject(names: Sequence[str], form: Form = Form.EACH) -> Subject:
 
 
 def _many_or_all(names: Sequence[str], context: Context) -> list[str]:
-    """Those of the names that have many values, if any do."""
+    """The names that have many values, or all the names if none has."""
     arrays = [each for each in names if context.names.fields[each].length]
     return arrays or list(filter(context.entities.has_many, names)) or list(names)
 
