@@ -75,11 +75,6 @@ class ParsedSamples:
         ]
         return [each if isinstance(each, int | Decimal) else len(each) for each in seen]
 
-    def longest_run(self, name: str) -> int:
-        """The most values that a name has in one array or loop of a sample."""
-        scope = self.spec.variables[name].scope
-        return max((size for each in self._values for size in each.sizes[scope]), default=0)
-
     def holds(self, *rules: Call) -> bool:
         try:
             return all(self.first_breaker(rule) is None for rule in rules)
