@@ -18,6 +18,7 @@ _SPELLINGS = {
     r"\bwon't\b": "will not",
     r"n't\b": " not",
     r"\bit's\b": "it is",
+    r"\b(if|for|where|when) \((⟦[^⟧]*⟧)\)": r"\1 \2",
     r"\bi\. ?e\b\.?": "i.e",
     r"\be\. ?g\b\.?": "for example",
 }

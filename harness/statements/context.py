@@ -73,9 +73,15 @@ class Entities:
         return name in self.names.strings
 
     def may_be_string(self, name: "Expr") -> bool:
-        """True for a string, and for a lone token that counts nothing."""
+        """True for a string, and for a lone token that counts nothing and has no numeric bound."""
         is_a_token = name in self.samples.tokens and not self.names.fields[str(name)].length
-        return self.is_string(name) or is_a_token
+        return self.is_string(name) or (is_a_token and not self._has_a_bound(str(name)))
+
+    def _has_a_bound(self, name: str) -> bool:
+        base = re.escape(self.names.fields[name].base)
+        other, huge = r"[\w\[\]]+", r"\d+\^\(?(?:\d{3}|[a-z])"
+        bounded = rf"<=? (?:{other}, )*{base}(?:\[\w\])?(?:, {other})* <=? (?!{huge})"
+        return bool(re.search(bounded, self.story)) and f"|{base}" not in self.story
 
     def has_many(self, name: str) -> bool:
         """True if the name has several values in one test case."""
@@ -92,6 +98,10 @@ class Entities:
 
     def scope_of(self, name: str) -> int:
         return self.samples.spec.variables[name].scope
+
+    def count_of(self, name: str) -> "Expr":
+        """The length of the array or the loop that holds a name."""
+        return self.samples.spec.scopes[self.scope_of(name)].count
 
     def introduced_by(self, sentence: int) -> list[str]:
         return [name for name, each in self.names.fields.items() if each.sentence == sentence >= 0]

@@ -25,7 +25,8 @@ _GRAMMAR = rf"""
 start: side (RELATION side)*
 side: item ("," item)*
 ?item: sum | "…" -> dots
-?sum: product | sum ADD product -> binary | SIGMA product -> sigma
+?sum: summand | sum ADD summand -> binary
+?summand: product | SIGMA product -> sigma
 ?product: signed | product MULTIPLY signed -> binary | product power -> juxtaposed
 ?signed: power | ADD signed -> sign
 ?power: atom | atom "^" signed -> raised
@@ -160,7 +161,8 @@ def _parsed(formula: str) -> Chain:
 @lru_cache(4096)
 def _cached(formula: str) -> Chain | None:
     text = _LONG_SUM.sub(lambda found: f"Σ {generic(found['first'], found['last'])}", formula)
-    text = _BARS.sub(r" abs(\1)", without_lists(text))
+    text = _BARS.sub(r" abs(\1)", without_lists(re.sub(r", (?=<)", " ", text)))
+    text = re.sub(r"(?<=\w)\[1 ?… ?\w\]", "[i]", text)
     text = re.sub(
         r"(?<=\]) ?…(?= (<=?|>=?) )", r" \1 …", re.sub(r"(<=?|>=?) …(?= ?\w)", r"\1 … \1 ", text)
     )

@@ -16,6 +16,7 @@ from harness.statements.rules import alphabet, compared
 from harness.statements.sentences import Sentence
 
 _MOST_MARKS = 8
+_LABELS = r"(?:— |, )(?:the )?(?:numbers|indices|indexes|ids) of (?:the )?([a-z]+)"
 
 
 def _fact(
@@ -141,7 +142,11 @@ def missing_bound(error: UnboundedError, facts: list[Fact], entities: Entities) 
         return stated
     seen, is_text = samples.observed(name) or [1], entities.is_string(name)
     size = Call("len", (name,)) if is_text else name
-    guesses = chain(_counts(name, error.side, rules, entities), _cases(name, facts, entities))
+    guesses = chain(
+        _counts(name, error.side, rules, entities),
+        _cases(name, facts, entities),
+        _labels(name, entities),
+    )
     for fact in _lengths(name, entities) if is_text else guesses:
         if samples.holds(*fact.rules) and fact not in facts:
             return [fact]
@@ -156,8 +161,19 @@ def _cases(name: str, facts: list[Fact], entities: Entities) -> Iterator[Fact]:
     seen = set(entities.samples.observed(name))
     for sentence in dict.fromkeys(each.sentence for each in facts):
         described = set(map(int, re.findall(r"(?<![\w[^-])\d(?![\w\].])", sentence)))
-        if described == seen and len(seen) > 1 and re.search(r"(?i)\bif\b", sentence):
+        if described == seen and len(seen) > 1 and re.search(r"(?i)\bif\b|denotes|means", sentence):
             yield _fact(sentence, Call("in", (name, *sorted(seen))))
+
+
+def _labels(name: str, entities: Entities) -> Iterator[Fact]:
+    """The range of a value that is called the number of a city, where n counts the cities."""
+    if (number := entities.names.fields[name].sentence) < 0:
+        return
+    sentence = entities.prose.input[number]
+    for noun in re.findall(_LABELS, sentence.text):
+        count = entities.counter_of(noun)
+        if count and re.search(rf"from ⟨1⟩ to ⟨{re.escape(count)}⟩", entities.story):
+            yield _fact(sentence.shown, compared(1, "<=", name), compared(name, "<=", count))
 
 
 def _lengths(name: str, entities: Entities) -> Iterator[Fact]:

@@ -43,8 +43,8 @@ _GIVEN = r"(?:^given|\b(?:are|is) given|\bthere (?:is|are)|\bha(?:s|d|ve)|\bgot|
 _IS_GIVEN = re.compile(rf"{_GIVEN} .*\b(?:distinct|unique|different) \w|⟩ are|\bpoint|\bposition")
 _A_SHAPE = re.compile(
     rf"{_GIVEN} (?:[^ .,]+ ){{0,5}}(?:convex|cactus|bipartite|planar|tournament|strongly connected"
-    r"|forest|simple polygon|palindrome|(?:prime|even|odd) (?:number|integer|length)s?"
-    r"|powers? of two)\b"
+    r"|(?<=a )forest|simple polygon|(?<=a )palindrome|powers? of two"
+    r"|(?:prime|even|odd) (?:number|integer|length)s?)\b"
 )
 
 

@@ -16,7 +16,7 @@ from harness.statements.layout import (
     fields_of,
     name_parts,
 )
-from harness.statements.prose_lines import LineReader, query_row
+from harness.statements.prose_lines import LineReader, query_rows
 from harness.statements.sentences import NUMBER_WORDS, Sentence
 
 _COUNT = rf"(?:⟨(?P<count>[^⟨⟩,…]*)⟩|\b(?P<word>{'|'.join(NUMBER_WORDS[2:])}))"
@@ -42,9 +42,19 @@ _GIVES = re.compile(
     r"|(?:specified|defined|characterized|set) by|(?:starts?|begins?) with)\b"
 )
 _NAMES_THEM = re.compile(r"^(?:the )?(?:⟨[ij]⟩ ?-?th|line ⟨[ij]⟩|each).*(?:integers|numbers):? ⟨")
-_CLAIMS = re.compile(r"\b(?:guaranteed|such that|there (?:is|are) (?:no|at (?:least|most)))\b")
+_NAMES_ONE = re.compile(
+    r"^(?:the )?⟨[ij]⟩ ?-?th [^⟦—]* (?:is|equals)(?: equal to)? ⟨(\w+)\[[ij,]+\]⟩"
+)
+_CLAIMS = re.compile(
+    r"\b(?:guaranteed|such that|there (?:is|are) (?:no|at (?:least|most)))\b|n't\b"
+    r"|^(?:otherwise|also|note|for (?:each|all) (?:element|integers)|if a)\b"
+)
+_MORE_VALUES = re.compile(
+    r"⟩ (?:\w+ )?(?:integers|numbers) follow|\bfollows? ⟨[^⟩]*⟩ (?:integers|numbers)"
+)
+_NEXT_CLAUSE = re.compile(r"(?:[,;]|, and|, then) the $")
 _GOES_ON = re.compile(r"\b(?:then|next|after|follow(?:s|ed by|ing)?|finally|last|second)\b")
-_MOST_LAYOUTS = 48
+_MOST_LAYOUTS = 64
 
 
 @dataclass
@@ -79,16 +89,21 @@ def _lines(sentences: Sequence[Sentence]) -> list[_Line]:
     reader = LineReader(" ".join(each.text for each in sentences))
     for number, sentence in enumerate(sentences):
         last = lines[-1] if lines else None
-        if last and any(each.count for each in lines) and (row := query_row(sentence.text, number)):
-            last.queries.append(row)
+        if last and any(e.count for e in lines) and (rows := query_rows(sentence.text, number)):
+            last.queries += rows
+            continue
+        if last and last.is_unnamed and (named := _NAMES_ONE.search(sentence.text)):
+            last.readings = [_renamed(each, named[1]) for each in last.readings]
             continue
         if last and last.queries and not _MARKER.search(sentence.text):
             continue
-        for marker, text in _clauses(sentence.text):
+        is_detailed = any("first" in each.text for each in sentences[number:])
+        for marker, text in _clauses(sentence.text, is_detailed):
             count = _count(marker) if marker else ""
             last = lines[-1] if lines else None
             is_open = last is not None and not last.readings
-            if last and last.is_unnamed and not count and _NAMES_THEM.search(sentence.text):
+            may_be_named = last and last.count and last.is_unnamed and not count
+            if last and may_be_named and _NAMES_THEM.search(sentence.text):
                 last.readings, last.is_unnamed, is_open = [], False, True
             is_repeated = (
                 last and count and last.count == count and (is_open or not _is_new(marker))
@@ -106,11 +121,18 @@ def _lines(sentences: Sequence[Sentence]) -> list[_Line]:
             elif not (marker or _GIVES.search(text) or "(⟦" in text):
                 continue
             is_sure = bool(marker or is_open or not last or _is_about_a_case(text, lines))
+            is_sure = is_sure or bool(_MORE_VALUES.search(text))
             lines[-1].readings = reader.readings(text, number, bool(lines[-1].count), is_sure)
-            lines[-1].is_unnamed = bool(lines[-1].count) and not re.search("[⟨⟦]", text)
+            lines[-1].is_unnamed = not re.search(
+                r"⟦|⟨(?![^⟩]*⟩ (?:\w+ )?(?:integers|numbers))", text
+            )
             if not marker and not is_open and not lines[-1].readings:
                 lines.pop()
     return lines
+
+
+def _renamed(fields: list[Field], name: str) -> list[Field]:
+    return [replace(fields[0], base=name)] if len(fields) == 1 else fields
 
 
 def _is_new(marker: re.Match[str] | None) -> bool:
@@ -121,14 +143,19 @@ def _is_about_a_case(text: str, lines: list[_Line]) -> bool:
     return len(lines) == 2 and bool(re.search(r"\b(each|every|a) (test|query|case)", text))
 
 
-def _clauses(sentence: str) -> Iterator[tuple[re.Match[str] | None, str]]:
-    """Each phrase that starts a line, with the words that say what is on that line."""
-    markers = [
-        found
-        for found in _MARKER.finditer(sentence)
-        if not (found["word"] and _ANNOUNCEMENT.search(sentence[: found.start()]))
-        and not re.search(r"(?:the number of|—|where)[^⟦.]*$", sentence[: found.start()][-60:])
-    ]
+def _clauses(sentence: str, is_detailed: bool) -> Iterator[tuple[re.Match[str] | None, str]]:
+    """Each phrase that starts a line, with the words that say what is on that line.
+
+    `is_detailed` says that the prose goes on to a first line, so that "consists of three lines"
+    only announces them.
+    """
+    markers = []
+    for found in _MARKER.finditer(sentence):
+        before = sentence[: found.start()]
+        is_announced = found["word"] and is_detailed and _ANNOUNCEMENT.search(before)
+        is_in_a_gloss = re.search(r"(?:the number of|—|where)[^⟦.]*$", before[-60:])
+        if not is_announced and (not is_in_a_gloss or _NEXT_CLAUSE.search(before)):
+            markers.append(found)
     if not markers:
         yield None, sentence
         return
@@ -138,7 +165,7 @@ def _clauses(sentence: str) -> Iterator[tuple[re.Match[str] | None, str]]:
         is_inverted = marker is markers[0] and re.search(
             r"(?:\b(?:is|are) given|^there (?:is|are) .*) (?:in|on) the $", before
         )
-        yield marker, before if is_inverted else text
+        yield marker, f"{before} {text}" if is_inverted else text
 
 
 def _count(marker: re.Match[str]) -> str:
@@ -160,6 +187,7 @@ def _ways(line: _Line, earlier: list[_Line], later: list[_Line]) -> Iterator[_Wa
         yield "", line, (Row(tuple(fields)),)
         if line.may_continue:
             yield "joined", line, (Row(tuple(fields)),)
+            yield "", replace(line, count=""), ()
         if re.fullmatch("[2-9]", line.count) and len(fields) % int(line.count) == 0:
             size = len(fields) // int(line.count)
             rows = (Row(tuple(fields[at : at + size])) for at in range(0, len(fields), size))

@@ -10,7 +10,7 @@ from harness.statements.tex import listed, plain
 
 _DESCRIPTION = re.compile(
     r" — |\b(?:where|here|denot|represent|describing|meaning|indicat|which|that|correspond|such|if)"
-    r"|(?<=\))[,:] (?:the|an?) (?!integer)|(?<=⟩): the "
+    r"|(?<=\))[,:] (?:the|an?) (?!integer)|(?<=⟩): the |(?<=\)): (?=[a-z])|\bstanding for\b"
 )
 _CHARACTERS = "characters?|letters?|digits"
 _COUNTED = (
@@ -19,6 +19,13 @@ _COUNTED = (
     rf"(?P<noun>integers?|numbers?|elements|values|strings?|words?|{_CHARACTERS})\b"
     rf"(?! of (?:test|the))"
 )
+_NO_VALUES = re.compile(
+    rf"\b(?:at (?:most|least)|(?:between|from) {VALUE} (?:and|to)|than) {VALUE}"
+    rf"|(?<=characters )⟨.⟩(?:(?:,? or |,? and |, )⟨.⟩)+(?! ?\(⟦)"
+)
+"""Formulas that name no value of the line: a limit, or the characters that a string may have."""
+_OF_LENGTH = re.compile(rf"(?P<name>{VALUE})? (?:of|with) (?:length|size) (?P<length>{VALUE})")
+_AN_ARRAY = re.compile(r"\b(?:array|sequence|permutation|list) $")
 _PART = re.compile(
     rf"{_COUNTED}|(?P<value>{VALUE})(?! ?-?(?:th|st|nd|rd)\b)|(?P<formula>{FORMULA})"
 )
@@ -27,13 +34,16 @@ _QUERY = re.compile(rf'(?:(?:type )?⟨\d⟩[:.)] )?["(]?{_ITEMS}[")]?(?=$|[:,(�
 _QUERY_FORM = re.compile(rf'\b(?:form|format|as|like)\b:? "?(?=«[^»]* |⟨\d|«[^»]*» ?⟨){_ITEMS}')
 _ORDINALS = ("first", "second", "third", "fourth")
 _KIND_OF_QUERY = re.compile(
-    r"\bif ⟦\w+(?:\[\w\])? = (?P<digit>\d)⟧|\btype (?:is )?[⟨«](?P<number>\d)[⟩»]"
+    r"\b(?:if|or) ⟦\w+(?:\[\w\])? = (?P<digit>\d)⟧"
+    r"|(?:\btype (?:is )?|\bif ⟨\w+(?:\[\w\])?⟩ (?:is|equals) |(?<=[⟨«]\d[⟩»] or ))"
+    r"[⟨«](?P<number>\d)[⟩»]"
     rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)}) (?:type|kind)"
 )
 _FOLLOWING_VALUES = re.compile(
     rf"\b(?:integers?|numbers?):? (?P<names>{VALUE}(?:(?:,? and |, ?| ){VALUE})*)(?! ?-?th)"
 )
 _WORDS = {"a": 1, "an": 1, "pair of": 2, **{word: n for n, word in enumerate(NUMBER_WORDS)}}
+_INTRODUCES = r"(?:integers?|numbers|sequence|array|permutation|,|and|:) $"
 _INDICES = ("i", "j")
 _FUNCTIONS = ("min", "max", "floor", "ceil", "gcd", "mod", "picture", "sqrt", "log")
 
@@ -51,6 +61,7 @@ class LineReader:
         """The lists of fields that these words may put on a line. Unless `is_sure`, only new names
         count.
         """
+        text = _OF_LENGTH.sub(_with_its_length, _NO_VALUES.sub("", text))
         found = _DESCRIPTION.search(text)
         head = text[: found.start()] if found else text
         # After a description only a name with bounds or a description of its own is a value.
@@ -130,7 +141,7 @@ class LineReader:
             is_reused = (
                 is_sure
                 and (field.subscripts or field.length or "(⟦" in part.string)
-                and re.search(r"(?:integers?|numbers|,|and|:) $", part.string[: part.start()])
+                and re.search(_INTRODUCES, part.string[: part.start()])
             )
             if not _is_among(field, seen) and (is_reused or not _is_among(field, self._known)):
                 seen.append(field)
@@ -183,14 +194,21 @@ class LineReader:
         )
 
 
-def query_row(sentence: str, number: int) -> Row | None:
-    """The layout row for one kind of query, if the sentence, whose place is `number`, describes
-    one.
-    """
-    word, *names = _printed_query(sentence) or _described_query(sentence) or [""]
-    if not word or not all(re.fullmatch(NAME, each) for each in names):
-        return None
-    return Row((word, *(replace(_scalar(each), option=word, sentence=number) for each in names)))
+def _with_its_length(found: re.Match[str]) -> str:
+    """The words "array a of length n" as "n integers a". A string's length is no value."""
+    if found["name"] and _AN_ARRAY.search(found.string[: found.start()]):
+        return f"{found['length']} integers {found['name']}"
+    return found["name"] or ""
+
+
+def query_rows(sentence: str, number: int) -> list[Row]:
+    """The layout row for each kind of query that a sentence describes. `number` is its place."""
+    printed = _printed_query(sentence)
+    return [
+        Row((word, *(replace(_scalar(each), option=word, sentence=number) for each in names)))
+        for word, *names in ([printed] if printed else _described_queries(sentence))
+        if all(re.fullmatch(NAME, each) for each in names)
+    ]
 
 
 def _printed_query(sentence: str) -> list[str]:
@@ -207,13 +225,17 @@ def _printed_query(sentence: str) -> list[str]:
     return items if is_fixed and is_whole else []
 
 
-def _described_query(sentence: str) -> list[str]:
-    """The items of a line from "if t = 1, two integers l and r follow"."""
-    kind, values = _KIND_OF_QUERY.search(sentence), _FOLLOWING_VALUES.search(sentence)
-    if not (kind and values):
-        return []
-    word = kind["digit"] or kind["number"] or str(_ORDINALS.index(kind["ordinal"]) + 1)
-    return [word, *re.findall(NAME, " ".join(re.findall(VALUE, values["names"])))]
+def _described_queries(sentence: str) -> Iterator[list[str]]:
+    """The items of each line in words such as "if t = 1 or t = 2, two integers l and r follow"."""
+    kinds: list[str] = []
+    found = list(_KIND_OF_QUERY.finditer(sentence))
+    for kind, following in zip(found, [*found[1:], None], strict=False):
+        kinds.append(kind["digit"] or kind["number"] or str(_ORDINALS.index(kind["ordinal"]) + 1))
+        end = following.start() if following else len(sentence)
+        if values := _FOLLOWING_VALUES.search(sentence, kind.end() if found[1:] else 0, end):
+            names = re.findall(NAME, " ".join(re.findall(VALUE, values["names"])))
+            yield from ([word, *names] for word in dict.fromkeys(kinds))
+            kinds = []
 
 
 def _scalar(name: str) -> Field:

@@ -23,14 +23,21 @@ LONGEST_SENTENCE = 1500
 _WORDINGS = {
     "'": "[\u2018\u2019]",
     " — ": r" ?[—–] ?| --? ",
-    " ": r"\(?\b(?:both )?inclusive(?:ly)?\b\)?|\(?\bwithout (?:the )?(?:quotes|quotation marks)\)?"
+    "are spaced": r"\b(?:is|are|will be) (?:(?:single )?space[- ]separated\b(?! \w)"
+    r"|separated (?:by|with) (?:a |single |one )*(?:white)?spaces?\b)",
+    " ": r"\(?(?<!are )\b(?:both )?inclusive(?:ly)?\b\)?|\(and (?:the )?only\)"
+    r"|\(?\bwithout (?:the )?(?:quotes|quotation marks)\)?"
     r"|\b(?:single )?space[- ]separated\b|,? \(?separated (?:by|with) (?:a |single |one )*"
     r"(?:white)?spaces?\b\)?|\b(?:respectively|correspondingly|pairwise|mutually)\b|\u200b",
+    "binary string": r"\bbit ?string\b",
+    "bidirectional": r"\bbi-directional\b|\btwo-way\b",
+    "counter-clockwise": r"\b(?:counter|anti)[- ]?clockwise\b",
+    "vertices": r"\bvertexes\b",
     "is at most": r"\b(?:does ?n[o']t|do ?n[o']t|will not|won't|never|can ?not|must not|should not)"
     r" exceeds?\b",
     "sum of": r"\bsum of (?:the )?(?:all )?values(?: of)?\b",
     "at most": r"\bnot exceeding\b|\b(?:no|not) (?:more|greater|larger|longer|bigger) tha[nt]\b"
-    r"|\b(?:less|smaller) than or equal to\b|\bup to\b",
+    r"|\b(?:less|smaller) (?:than )?or equal (?:to|than)\b|\bup to\b",
     "at least": r"\b(?:no|not) (?:less|smaller|fewer|shorter) than\b"
     r"|\b(?:greater|larger|more) than or equal to\b",
     "lowercase": r"\blower[- ]case\b|\bsmall(?= (?:and|or|english|latin|letter))",
@@ -40,6 +47,8 @@ _WORDINGS = {
     r"|(?<=case )(?:(?:english|latin) )?(?:alphabet )?(?:characters?|symbols)"
     r"(?: of (?:the )?(?:english|latin) alphabet)?\b",
     "case": r"(?<=lower|upper)case (?:english|latin)\b",
+    "lowercase ": r"\b(?:english|latin) lowercase ",
+    "uppercase ": r"\b(?:english|latin) uppercase ",
     "characters": r"\bsymbols\b",
     "test case": r"\btest-?case\b|\bset of (?:input|test) data\b|\b(?:input )?data ?set\b",
     "test cases": r"\btest-?cases\b|\bsets of (?:input|test) data\b|\b(?:input )?data ?sets\b",
@@ -48,7 +57,8 @@ _WORDINGS = {
     "non-": r"\bnon ?(?=negative|empty|zero|decreasing|increasing)",
     "or": r"\band ?/ ?or\b",
     "there is": r"\bthere's\b",
-    "it is guaranteed that": r"\bit(?:'s| is)? (?:also |additionally )?guarant[ei]ed,?(?: that)?,?",
+    "it is guaranteed that": r"\bit(?:'s| is)? (?:also |additionally )?guarant[ei]ed,?(?: that)?,?"
+    r"|(?:^|\byou are |^also )guaranteed that|\bit is given that",
 }
 _QUOTATION = re.compile(
     r"""["“'\u2018]\s?(«[^«»]*»)\s?["”'\u2019]|(?<!\w)["“'\u2018]([^\s"“”'«»]{1,20}?)["”'\u2019]"""
@@ -59,6 +69,8 @@ _FORMULAS_IN_PIECES = {
     r"⟩ ?([<>≤≥≦≠=+*/×·⋅]|<=|>=) ?⟨": r" \1 ",
     r"(?<=[<>=])⟩ ?⟨|⟩ ?⟨(?=[<>=]|!=)": " ",
     r"(?<=[ (])-⟨(?=\d)": "⟨-",
+    r"(⟨[^⟨⟩]*(?:min|max) ?\([^⟨⟩()]*)⟩ ?\)": r"\1)⟩",
+    r",⟩⟨([^⟨⟩]*)⟩⟨\)": r", \1)",
 }
 """Formulas that a statement writes in several pieces, as in ⟨1⟩ ≤ ⟨n⟩."""
 _DOTTED_THOUSANDS = re.compile(r"(?<=<= )[1-9]\d{0,2}(?:\.000)+(?!\d)")

@@ -218,7 +218,7 @@ def test_a_constraint_that_is_not_understood_is_assumed(sentence):
     "where",
     [
         {"of_input": FIRST + SECOND + "It is guaranteed that an answer exists."},
-        {"of_input": FIRST + SECOND + "Each value occurs at most twice."},
+        {"of_input": FIRST + SECOND + "The median is unique."},
         {"of_input": FIRST + SECOND, "legend": "It is guaranteed that an answer exists."},
         {"of_input": FIRST + SECOND, "legend": "You are given a convex polygon."},
         {"of_input": FIRST + "The second line contains $n$ integers."},

@@ -33,6 +33,7 @@ _COMPARING |= {("such", "that"), ("so", "that"), ("a", "tree")}
 _COUNTING = ("number", "numbers", "amount", "count", "quantity", "length", "size")
 _SUPPOSING = {"if", "when", "whether", "means", "meaning", "otherwise", "denotes", "indicates"}
 _A_NUMBER = re.compile(r"⟨[-\d^*]+⟩")
+_MOST_UNMARKED = 7
 
 
 def is_restricting(word: str) -> bool:
@@ -55,6 +56,15 @@ def _gloss(tokens: Sequence[str], start: int, context: Context) -> Iterator[Read
 def _plain(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
     """Words that do not even deny or compare anything."""
     return _prefixes(tokens, start, (_PROPERTIES, _AMONG_VALUES, _ASSERTIONS))
+
+
+@GRAMMAR.scanner("UNMARKED")
+def _unmarked(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
+    """A few words on what a character stands for, with no formula, quotation or punctuation."""
+    for end in range(start, min(start + _MOST_UNMARKED, len(tokens) - 1)):
+        if not tokens[end][0].isalpha() or tokens[end] in ("and", "or", "exactly", "once", "only"):
+            return
+        yield Reading(end + 1, end + 1 - start, None)
 
 
 @GRAMMAR.scanner("REST")
@@ -85,8 +95,10 @@ def _prefixes(
         is_doubtful = any(each.fullmatch(word) for each in forbidden)
         is_doubtful = is_doubtful or (is_about_many and pair in _COMPARING)
         is_an_edge = word == "connected" and tokens[end + 1] in ("by", "with", "to", "directly")
+        is_an_edge |= pair in (("the", "powers"), ("of", "connected"))
         if (is_doubtful and not (is_counting or is_an_edge)) or (
             is_an_equation and not is_supposing
         ):
             return
-        yield Reading(end + 1, end + 1 - start, None)
+        if word not in _COUNTING or tokens[end + 1] != "of":  # What is counted belongs to it.
+            yield Reading(end + 1, end + 1 - start, None)

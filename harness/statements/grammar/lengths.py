@@ -19,9 +19,7 @@ def of_length(amount: Amount, context: Context) -> Predicate:
                 yield from context.as_strings(Subject((name,)))
                 yield from amount.on(Call("len", (name,)))
             elif context.entities.has_many(name):
-                yield from amount.on(
-                    context.samples.spec.scopes[context.entities.scope_of(name)].count
-                )
+                yield from amount.on(context.entities.count_of(name))
             else:
                 raise NotUnderstoodError
 
@@ -83,7 +81,7 @@ def _length_letter(letter: str, name: str, context: Context) -> LengthLetter:
 
 
 @GRAMMAR.rule("DETAIL", "WITH_LENGTH [the] equal/same | of [the] equal/same length")
-@GRAMMAR.rule("PREDICATE", "have [the] equal/same length~")
+@GRAMMAR.rule("PREDICATE", "have [the] equal/same length~ [[, which IS] $AMOUNT]")
 def _equal_lengths(found: Found, context: Context) -> Predicate:
     def claims(subject: Subject) -> Iterator[Claim]:
         yield from context.as_strings(subject)
@@ -91,11 +89,21 @@ def _equal_lengths(found: Found, context: Context) -> Predicate:
         if not others:
             yield compared(Call("prev", (first,)), "=", first)
         yield from (compared(each, "=", first) for each in others)
+        yield from found["amount"].on(first) if found["amount"] else ()
 
     return claims
 
 
-@GRAMMAR.rule("LETTERS", "$AMOUNT (character~/symbol | $CLASS [character~]) [[:] $MEMBERS]")
+GRAMMAR.wording(
+    "EACH_BEING",
+    "[,] (each [one] [of them/which] [IS/being] | which/that IS [all]) [equal [to]]",
+)
+
+
+@GRAMMAR.rule(
+    "LETTERS",
+    "$AMOUNT (character~/symbol | $CLASS [character~]) [[: | EACH_BEING] $MEMBERS] [each]",
+)
 def _so_many_letters(found: Found, context: Context) -> Predicate:
     members = found["members"] or found["class"]
     if found["members"] and len(members) < 2:

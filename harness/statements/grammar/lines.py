@@ -162,7 +162,7 @@ GRAMMAR.wording(
     "/showing/specifying/defining/giving/—/each/for/of/in/with/to/on/as/one/if/per/follow~/means",
 )
 GRAMMAR.alias("TAIL", "[,/—] [and] it=DETAIL")
-GRAMMAR.constant("TAIL", all_of([]), "MEANING [GLOSS]", "[is/are] the GLOSS")
+GRAMMAR.constant("TAIL", all_of([]), "MEANING [GLOSS]", "[is/are] the GLOSS", "is/are given/spaced")
 GRAMMAR.alias("TAIL", "MEANING [GLOSS] it=HINTED [GLOSS]")
 
 
@@ -179,7 +179,7 @@ def _a_binary_string(found: Found, context: Context) -> Predicate:
 @GRAMMAR.rule("CLAUSE", "[HEAD] $ITEM (JOINT $ITEM)* $TAIL* [[,] and $ITEM $TAIL]")
 def _line(found: Found, context: Context) -> Meaning:
     items: list[Item] = found.all("item")
-    has_a_head = {"line", "lines", "input", "test", "follow", "follows"} & {*found.words}
+    has_a_head = {"line", "lines", "input", "test", "follow", "follows", "starts"} & {*found.words}
     if not (context.own or has_a_head) or context.must_constrain:
         raise NotUnderstoodError
     claims = [claim for each in items for claim in each.claims]
@@ -191,7 +191,7 @@ def _line(found: Found, context: Context) -> Meaning:
 @GRAMMAR.rule(
     "CLAUSE",
     "FORMAT* UNIT FORMAT*",
-    "[all] [the] numbers/integers/values [in/on FORMAT+] are",  # Separated by spaces.
+    "[all] [the] numbers/integers/values [in/on FORMAT+] are spaced",
     "FORMAT* UNIT FORMAT* gloss=(GLOSS)",
     "FORMAT* [NOUN/QUERY] description~ FORMAT*",
     "[then [,]] [the] [VALUE] QUERY/NOUN follow~ [, FORMAT+]",

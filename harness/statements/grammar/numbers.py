@@ -86,8 +86,10 @@ def _within(found: Found, context: Context) -> Predicate:
 @GRAMMAR.rule(
     "DETAIL",
     "$LIMITS by/in [its/their/the] absolute value~",
+    "$LIMITS in absolute magnitude",
     "(with/of/having [an] | whose) absolute value~ [IS] $LIMITS",
 )
+@GRAMMAR.rule("PREDICATE", "has/have [an] absolute value~ [that IS | of] $LIMITS")
 def _absolutely_within(found: Found, context: Context) -> Predicate:
     return of_each(context, lambda number: found["limits"].on(Call("abs", (number,))))
 
@@ -104,11 +106,18 @@ def _member(found: Found, context: Context) -> "Expr":
 @GRAMMAR.rule(
     "COMPLEMENT",
     "[equal to] [either | one of] $MEMBER (OR $MEMBER)*",
-    "one of $MEMBER (AND $MEMBER)*",
+    "one of [the following numbers/values/integers [:]] $MEMBER (AND $MEMBER)*",
+    "[equal] either [equal] [to] $MEMBER [,] or [equal~] [to] $MEMBER",
 )
 def _one_of(found: Found, context: Context) -> Predicate:
     members = found.all("member")
     return of_each(context, lambda n: [Call("in" if members[1:] else "=", (n, *members))])
+
+
+@GRAMMAR.rule("PREDICATE", "either equals/is [to] $MEMBER [,] or [equals/is] [to] $MEMBER")
+@GRAMMAR.rule("DETAIL", "[,] [each [of them]] [equal] [either] [to] $MEMBER or [to] $MEMBER")
+def _one_of_two(found: Found, context: Context) -> Predicate:
+    return _one_of(found, context)
 
 
 @GRAMMAR.rule("COMPLEMENT", "(not [equal to] | different from) $NUMBER")
@@ -180,8 +189,8 @@ GRAMMAR.alias(
 
 @GRAMMAR.rule(
     "DETAIL",
-    "(without | with no) [any] [extra/unnecessary] leading zeros/zeroes",
-    "in decimal notation/representation",
+    "[given/written] (without | with no) [any] [extra/unnecessary] leading zeros/zeroes",
+    "[given/written] in [the] decimal notation/representation/system",
 )
 @GRAMMAR.rule("PREDICATE", "(NO | has/have/contain~ no) [extra] leading zeros/zeroes")
 def _no_leading_zeros(found: Found, context: Context) -> Predicate:

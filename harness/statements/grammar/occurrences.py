@@ -11,7 +11,8 @@ from harness.statements.grammar.parser import GRAMMAR, Found
 from harness.statements.grammar.strings import WHOLE
 from harness.statements.rules import alphabet
 
-GRAMMAR.wording("CELL", "square~/cell~/character~/letters/digit~/symbol/occurrence~")
+_CELLS = "square~/cell~/character~/letters/digit~/symbol/occurrence~"
+GRAMMAR.wording("CELL", _CELLS)
 
 
 @GRAMMAR.rule("MARK", "[CELL [of | represented as/by | marked as/with]] $SYMBOL [CELL]")
@@ -21,10 +22,19 @@ def _mark(found: Found, context: Context) -> str:
     return str(found["symbol"])
 
 
-@GRAMMAR.rule("MARK", "$WORD square~/cell~", "square~/cell~ [painted | that IS] $WORD")
+@GRAMMAR.rule("MARK", "$CLASS")
+def _mark_by_its_name(found: Found, context: Context) -> str:
+    if len(found["class"]) != 1:
+        raise NotUnderstoodError
+    return str(found["class"][0])
+
+
+@GRAMMAR.rule("MARK", "$WORD [square~/cell~]", "square~/cell~ [painted | that IS] $WORD")
 def _mark_by_its_meaning(found: Found, context: Context) -> str:
     """The character for "a black square", from the clause that says which one is black."""
     word, marks = found["word"], set()
+    if word in _CELLS.replace("~", "").split("/") or word.endswith("s"):
+        raise NotUnderstoodError
     for part in _parts_with_one_mark(
         context.entities.story, [r"\. ", "; ", ",? (?:and|or) ", ", "]
     ):
@@ -73,7 +83,7 @@ def _contains(found: Found, context: Context) -> Predicate:
     return claims
 
 
-GRAMMAR.rule("WITHIN", f"in/on/among THE [whole/entire] {WHOLE}")(lambda found, context: None)
+GRAMMAR.wording("WITHIN", f"in/on/among THE/a [whole/entire] {WHOLE}")
 GRAMMAR.alias("WITHIN", "in/among it=SUBJECT")
 
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from harness.statements.context import Context
 
 _PIECE = re.compile(r"[a-z]+=|[()\[\]|*+]|[^\s()\[\]|*+]+")
-_READINGS_KEPT = 4
+_READINGS_KEPT = 7
 """The most readings that are kept of the same words."""
 
 

@@ -9,7 +9,8 @@ from harness.statements.rules import in_order
 
 _PERMISSION, _DESCRIPTION = Meaning(Kind.PERMISSION), Meaning(Kind.DESCRIPTION)
 _ADVICE = re.compile(
-    r"% ?lld|% ?i64d|\bcin\b|\bscanf\b|fast (?:input|i ?/ ?o)|^(?:note that )?(?:in|for) hacks",
+    r"% ?lld|% ?i64d|\bcin\b|\bscanf\b|fast (?:input|i ?/ ?o)|^(?:note that )?(?:in|for) hacks"
+    r"|^pretests? |^have a look at",
     re.IGNORECASE,
 )
 _A_CASE = re.compile(r"[^ <>]+ = (?:-?\d+|«.*»|\S)")
@@ -36,6 +37,10 @@ GRAMMAR.constant(
     "[THING] MAY be/contain/have/appear/occur/exist/include/connect/share [PLAIN] ALLOWED [REST]",
     "it is possible/allowed (for/that) REST",
     "THING IS allowed/possible",
+    "THING IS allowed to have/contain/be [PLAIN] ALLOWED [REST]",
+    "ALLOWED [PLAIN] IS allowed REST",
+    "[PLAIN] MAY be [given/listed] in (no particular | [an] arbitrary | any) order",
+    "VALUE (does | may/might) not fit REST",
     "THING IS [given/listed] in (no particular | [an] arbitrary | any) order",
     "there IS no [additional/extra/other] limit~/bound~/constraint~/restriction~ on REST",
 )
@@ -74,6 +79,9 @@ GRAMMAR.wording(
     "A_VALUE (IS [equal to] | equals [to]) [either] (NUMBER | QUOTED) [,] if/when GLOSS",
     "otherwise [,] A_VALUE (IS | equals [to]) (NUMBER | QUOTED)",
     "[and/or] (VALUE | QUOTED) [,] (otherwise | if/when GLOSS)",
+    "[number] (NUMBER | QUOTED) (— | IS for) UNMARKED",
+    "that/this means [that] if GLOSS",
+    "the NTH [WORD] WORD [, VALUE ,] (IS | equals) [equal to] A_NAME [[—/,] GLOSS]",
     "[the] NTH NOUN PLAIN",
 )
 def _what_it_means(found: Found, context: Context) -> Meaning:
@@ -85,7 +93,8 @@ def _what_it_means(found: Found, context: Context) -> Meaning:
 
 @GRAMMAR.rule(
     "CLAUSE",
-    "if/when (A_CASE | A_VALUE (IS [equal to] | equals) (NUMBER | QUOTED)) [,] [then] PLAIN",
+    "if/when (A_CASE | A_VALUE (IS [equal to] | equals) [a] (NUMBER | QUOTED)) [,] [then/than] "
+    "PLAIN",
     "if/when (A_CASE | A_VALUE (IS [equal to] | equals) (VALUE | QUOTED)) [,] [then] it/this "
     "MEANS [that] GLOSS",
     "PLAIN [,] if/when A_CASE [[,] [and] [PLAIN] otherwise [PLAIN]]",
@@ -96,6 +105,14 @@ def _what_a_case_means(found: Found, context: Context) -> Meaning:
     if len({*re.findall(r"⟦([^ ⟧]+) = -?\d+⟧", " ".join(found.words))}) > 1:
         raise NotUnderstoodError  # One value's case fixes another value.
     return _DESCRIPTION
+
+
+@GRAMMAR.rule("A_NAME", "$VALUE")
+def _a_name(found: Found, context: Context) -> None:
+    """The name of an array's elements, where a sentence gives it after the array itself."""
+    references = context.names.references(found["value"], context.view)
+    if not references or not all(e.letters and e.name in context.topic for e in references):
+        raise NotUnderstoodError
 
 
 @GRAMMAR.rule("A_CASE", "$FORMULA")
@@ -111,7 +128,16 @@ GRAMMAR.constant(
     "[consecutive/distinct/positive] integers/numbers] "
     "[starting] from/with/by PLAIN",
     "PLAIN IS VALUE - indexed/based",
-    "PLAIN IS separated by/with [exactly] PLAIN space~",
+    "[all] PLAIN (IS separated by/with [exactly] PLAIN space~ | are spaced/inclusive)",
+    "[all] [the] numbers/integers/values in/on (each/a/one | the same) line~ are spaced",
+    "the root [of the/this tree] IS [the] vertex/node [number] ⟨1⟩",
+    "(the first vertex/node | [the] vertex/node [number] ⟨1⟩) IS the root [of the/this tree]",
+    "all [of] them IS bidirectional [EDGE]",
+    "each/every QUERY/line IS [of] one of [the] two/three/four/five/VALUE [following] types/kinds",
+    "you should process/execute/perform/answer the QUERY in PLAIN",
+    "[you can/may] consider [all] PLAIN [to be] numbered/indexed [in some manner/way] "
+    "[with/by [distinct] integers] [from PLAIN]",
+    "PLAIN IS listed/given/described from top/left to bottom/right [, so that PLAIN]",
     "[all] THE EDGE IS bidirectional/undirected/two-way/directed/one-way",
     "see PLAIN",
     "SUBJECT IS given/measured in degrees/meters/seconds/minutes/kilometers/centimeters",
@@ -138,7 +164,7 @@ GRAMMAR.constant(
 
 @GRAMMAR.rule(
     "CLAUSE",
-    "THE [VALUE] WORD IS given/listed/described in [the] [same] [chronological] order [PLAIN]",
+    "THE [VALUE] WORD IS given/listed/described in [the] [same] [chronological] order [,] [PLAIN]",
 )
 @GRAMMAR.rule("TAIL", "[,] [given/listed] in [the] chronological order")
 def _in_the_order_of_events(found: Found, context: Context) -> object:
@@ -164,7 +190,7 @@ def _advice(found: Found, context: Context) -> Meaning:
     return _DESCRIPTION
 
 
-@GRAMMAR.rule("ASIDE", "PLAIN", "MEMBERS")
+@GRAMMAR.rule("ASIDE", "PLAIN", "MEMBERS", "[a/an] empty cell/space/square")
 def _a_remark(found: Found, context: Context) -> Meaning:
     has_a_verb = {"is", "are", "has", "have", "equals", "contains"} & {*found.words}
     if has_a_verb and not {"if", "where", "that", "which"} & {*found.words}:

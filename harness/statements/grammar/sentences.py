@@ -29,9 +29,14 @@ def all_of(predicates: Iterable[Predicate]) -> Predicate:
     "[will] form~/constitute~ part=COMPLEMENT",
     "lie~/range~/fit~/vary/belong~ part=DETAIL",
     "is/are guaranteed to part=PREDICATE",
+    "are spaced",
     "(equal~ [to] | can be only | can only be | take~ [the] value~) part=COMPLEMENT",
 )
-@GRAMMAR.rule("PREDICATES", "part=PREDICATE ([,] [and/but] [it/they] part=PREDICATE)* [GLOSSED]")
+@GRAMMAR.rule(
+    "PREDICATES",
+    "[MEANS PLAIN and] part=PREDICATE ([,] [and/but] [it/they] part=PREDICATE | , part=DETAIL)* "
+    "[GLOSSED]",
+)
 def _parts(found: Found, context: Context) -> Predicate:
     return all_of(found.all("part"))
 
@@ -55,9 +60,9 @@ def _sequence(found: Found, context: Context) -> Predicate:
     return all_of(found.all("part"))
 
 
-@GRAMMAR.rule("RULES", "$SUBJECT [,] $PREDICATES")
+@GRAMMAR.rule("RULES", "$SUBJECT [,] $PREDICATES [[,] and so is/are/does/do $SUBJECT]")
 def _statement(found: Found, context: Context) -> list[Claim]:
-    return list(found["predicates"](found["subject"]))
+    return [claim for each in found.all("subject") for claim in found["predicates"](each)]
 
 
 @GRAMMAR.rule("CLAUSE", "$RULES")
@@ -68,7 +73,7 @@ def _constraint(found: Found, context: Context) -> Meaning:
 GRAMMAR.wording(
     "LEAD",
     "[,] also/additionally/moreover/furthermore/besides/here/and/so/thus/however/finally/where"
-    "/similarly [,]",
+    "/similarly/specifically [,] | in particular [,] | more precisely [,]",
     "in addition [,] | [please] note/notice [,] [also] [that/:] | IN_CASE [,] | for each test "
     "case [,]",
 )
@@ -76,8 +81,9 @@ GRAMMAR.wording(
     "PROMISE",
     "it is guaranteed that | we guarantee [that] | it is known/ensured that",
     "[you can/may [safely]] assume/consider [that]",
-    "[the] additional constraint~ on the input [data] [: | IS that]",
-    "THE input/tests IS [given/generated/chosen] (such | so | in such a way) that",
+    "[the] additional constraint~ [on the input [data]] [: | IS that] [it is guaranteed that]",
+    "the following constraint~/condition~ holds/hold [:]",
+    "THE input~/tests/EDGE IS [given/generated/chosen/placed] (such | so | in such a way) that",
 )
 GRAMMAR.wording(
     "THAT_IS", "i.e | that is | in other words | [more] formally | namely | for example/instance"

@@ -63,7 +63,7 @@ GRAMMAR.wording("SAME", "IS [the] same/equal/identical | coincide~ | match")
 GRAMMAR.wording(
     "AT_ONE_PLACE",
     "coincide~ | (IS [located/placed/situated] | lie~/stand~) at/in/on (the same | one) "
-    "point/place/position/location/cell/square/coordinates",
+    "point/place/position/location/cell/square/coordinates [of the NOUN]",
     "[will] has/have/share~/occupy the same point/place/position/location/cell/square/coordinate~",
 )
 
@@ -78,9 +78,9 @@ def _no_two(found: Found, context: Context) -> Iterator[Call]:
     "no two [given] WORD AT_ONE_PLACE",
     "no [given] pair [VALUE] ([will] repeat~ | (IS mentioned/given/listed | occurs/appears) "
     "[IN_INPUT] (twice | more than once) [IN_INPUT])",
-    "(all [the] | the) [given] [WORD] WORD (lie at | IS [located] at/in | has/have/occupy) "
-    "DISTINCT "
-    "points/places/positions/locations/cells/coordinates",
+    "(all [the] | the) [given] [VALUE] [WORD] WORD "
+    "(lie/stand at/in/on | IS [located/placed] at/in/on | has/have/occupy) DISTINCT "
+    "points/places/positions/locations/cells/squares/coordinates",
 )
 def _at_distinct_places(found: Found, context: Context) -> Iterator[Call]:
     if "pair" in found.words and any(edge_lists.edge_lists(context.entities)):
@@ -123,6 +123,7 @@ def _order(found: Found, context: Context) -> list[str]:
 
 
 GRAMMAR.constant("ORDER", ["<="], "sorted")
+GRAMMAR.constant("ORDER", ["<"], "strict increasing")
 
 
 @GRAMMAR.rule("RULES", "[SUBJECT IS] given/listed/sorted from [the] smallest to [the] largest")
@@ -153,7 +154,9 @@ def _ordered(found: Found, context: Context) -> Predicate:
 
 
 @GRAMMAR.rule(
-    "RULES", "THE WORD IS given/listed/sorted in [the] $ORDER order of [their/the] $SUBJECT"
+    "RULES",
+    "THE WORD IS given/listed/sorted in [the] ($ORDER order | order of $ORDER) of/by "
+    "[their/the] $SUBJECT",
 )
 def _ordered_by(found: Found, context: Context) -> list[Claim]:
     return list(_ordered(found, context)(found["subject"]))
@@ -164,7 +167,7 @@ def permutation(subject: Subject, context: Context) -> Iterator[Call]:
     for name in map(str, context.numbers_of(Subject(tuple(subject.names)))):
         if not context.entities.has_many(name):
             raise NotUnderstoodError
-        size = context.samples.spec.scopes[context.entities.scope_of(name)].count
+        size = context.entities.count_of(name)
         from_zero = [compared(0, "<=", name), compared(name, "<", size), Call("distinct", (name,))]
         yield from context.first_that_holds([[Call("permutation", (name,))], from_zero])
 
@@ -192,6 +195,39 @@ def _each_once(found: Found, context: Context) -> list[Call]:
     if not names:
         raise NotUnderstoodError
     return [Call("permutation", (Call("++", names),) if names[1:] else names)]
+
+
+@GRAMMAR.rule(
+    "RULES",
+    "each/every/any integer/number/value [from/between low=VALUE to/and high=VALUE] "
+    "(appears/occurs | IS present) [in $SUBJECT] $AMOUNT [times] [in $SUBJECT]",
+)
+def _each_so_often(found: Found, context: Context) -> Iterator[Call]:
+    """The rule on how often each value occurs. Values that must occur need room for no others."""
+    many = list(filter(context.entities.has_many, context.focus))
+    match found["subject"].names if found["subject"] else many, found["amount"].limits:
+        case [name], [("<=" | "<", _)] if not context.entities.is_string(name):
+            yield from found["amount"].on(Call("occurrences", (name,)))
+        case [name], [("=", int(times))] if found["low"] == "1" and times > 1:
+            count, most = context.entities.count_of(name), context.term(found["high"])
+            if count != Call("*", (times, most)):
+                raise NotUnderstoodError
+            yield from (compared(1, "<=", name), compared(name, "<=", most))
+            yield from found["amount"].on(Call("occurrences", (name,)))
+        case _:
+            raise NotUnderstoodError
+
+
+@GRAMMAR.rule(
+    "RULES",
+    "for each/every/any value=VALUE [,] there IS/exist~ $LIMITS index/indices VALUE such that "
+    "$FORMULA",
+)
+def _so_many_indices(found: Found, context: Context) -> list[Call]:
+    element, _, value = found["formula"].partition(" = ")
+    if value != found["value"] or {relation for relation, _ in found["limits"].limits} != {"<="}:
+        raise NotUnderstoodError
+    return list(found["limits"].on(Call("occurrences", (context.term(element),))))
 
 
 @GRAMMAR.rule("KIND", "permutation of $QUOTED")
@@ -229,6 +265,18 @@ def _not_all(found: Found, context: Context) -> list[Claim]:
     if found.words[1] != "all":
         raise NotUnderstoodError
     return list(_not_all_the_same(found, context)(found["subject"]))
+
+
+@GRAMMAR.rule(
+    "RULES",
+    "there IS/exist~ at least two DISTINCT element~/value~/number~/integer~ [in $SUBJECT]",
+)
+def _two_that_differ(found: Found, context: Context) -> list[Claim]:
+    many = [each for each in context.focus if context.entities.has_many(each)]
+    subject = found["subject"] or Subject(tuple(many))
+    if len(subject.terms) != 1:
+        raise NotUnderstoodError
+    return list(_not_all_the_same(found, context)(subject))
 
 
 @GRAMMAR.rule("COMPLEMENT", "equal | the same")

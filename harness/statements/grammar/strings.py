@@ -66,16 +66,23 @@ def _one_symbol(found: Found, context: Context) -> Members:
     return (found["symbol"],)
 
 
-GRAMMAR.alias("CHOICE", "it=CLASS", "[CLASS] it=SPAN")
+GRAMMAR.alias("CHOICE", "it=CLASS", "[CLASS | number~] [:] it=SPAN")
+GRAMMAR.wording(
+    "STANDS_FOR",
+    "character~/letters/sign~",
+    "[,] (representing/denoting/indicating/meaning/for | that/which MEANS/marks) UNMARKED",
+)
 
 
 @GRAMMAR.rule(
     "MEMBERS",
-    "[only/either | one of] (INTRODUCTION $CHOICE [character~/letters/sign~]) "
-    "([COMMA] INTRODUCTION $CHOICE [character~/letters/sign~])* [only]",
+    "[only/either | one of] (INTRODUCTION $CHOICE [STANDS_FOR]) "
+    "([COMMA] [is | one of] INTRODUCTION $CHOICE [STANDS_FOR])* [only]",
+    "CLASS (:/— | from) $CHOICE (COMMA $CHOICE)+",
+    "CLASS first=SYMBOL (COMMA $CHOICE)+",
 )
 def _members(found: Found, context: Context) -> Members:
-    chosen = found.all("choice")
+    chosen = [*((each,) for each in found.all("first")), *found.all("choice")]
     if "letters" in found.words[:-1] and tuple(string.ascii_letters) in chosen and chosen[1:]:
         following = found.words[found.words.index("letters") + 1]
         if following[0] in "«⟨" or following in (":", "from"):  # They name the letters.
@@ -85,8 +92,8 @@ def _members(found: Found, context: Context) -> Members:
 
 GRAMMAR.wording(
     "INTRODUCTION",
-    "[the/a/an] [single/following] [two/three/four] [[lowercase/uppercase] "
-    "character~/letters/digit~/sign~/symbol/string~/word~ [:]]",
+    "[the/a/an/these] [single/following] [two/three/four] [[lowercase/uppercase] "
+    "character~/letters/digit~/sign~/symbol/string~/word~/value~ [:]]",
 )
 
 
@@ -112,8 +119,7 @@ def made_of(members: Members, context: Context) -> Predicate:
 @GRAMMAR.rule(
     "DETAIL",
     "[each/both/all] (consisting/consist~/composed/made/formed [up] [only/solely/entirely] "
-    "of/from | "
-    "containing | [only] of | with) $MEMBERS",
+    "of/from | consisting only | containing | [only] of | with) $MEMBERS",
     "that/which MADE_OF $MEMBERS",
 )
 @GRAMMAR.rule("PREDICATE", "MADE_OF $MEMBERS")
@@ -125,19 +131,26 @@ def _made_of(found: Found, context: Context) -> Predicate:
         members = tuple(members[0])
     if is_open and "only" not in found.words and len(members) < 2:
         raise NotUnderstoodError
+    if found.words[0] in ("of", "with"):  # In "the sum of digits", a number is not made of them.
+        return lambda subject: [*context.as_strings(subject), *made_of(members, context)(subject)]
     return made_of(members, context)
 
 
 GRAMMAR.wording(
     "MADE_OF",
-    "[can/may/will] [only] (consist~ [only/solely/entirely] of | contain~)",
+    "[also] [can/may/will] [only] (consist~ [only/solely/entirely] of | contain~)",
     "IS [only/all] composed/made/formed [up] [only] of",
 )
 
 
-@GRAMMAR.rule("COMPLEMENT", "[equal to] $MEMBERS")
+@GRAMMAR.rule("COMPLEMENT", "[equal [to] | given as] $MEMBERS")
+@GRAMMAR.rule("PREDICATE", "(can/may be | has) $MEMBERS")
 def _is_one_of(found: Found, context: Context) -> Predicate:
     members: Members = found["members"]
+
+    is_a_choice = {"or", "one"} & {*found.words}
+    if found.words[0] in ("can", "may", "has") and not (is_a_choice and members[1:]):
+        raise NotUnderstoodError
 
     def claims(subject: Subject) -> Iterator[Claim]:
         is_spelt_out = subject.places and len("".join(members)) == len(subject.places) > 1
@@ -166,12 +179,27 @@ def _is_a_character(term: "Expr", context: Context) -> bool:
     return any(map(context.entities.is_string, arguments_of("indexed", term)[:1]))
 
 
-@GRAMMAR.rule("COMPLEMENT", "not $QUOTED")
+GRAMMAR.alias("WORD_OR_ZERO", "INTRODUCTION it=SYMBOL")
+GRAMMAR.constant("WORD_OR_ZERO", "0", "[a] zero")
+
+
+@GRAMMAR.rule("COMPLEMENT", "(not [equal to] | different from) it=WORD_OR_ZERO")
+@GRAMMAR.rule("PREDICATE", "does not equal [to] it=WORD_OR_ZERO")
 def _is_not(found: Found, context: Context) -> Predicate:
     def claims(subject: Subject) -> Iterator[Claim]:
-        if subject.form is Form.CHARACTERS or '"' in found["quoted"]:
+        if subject.form is not Form.CHARACTERS:
+            if not all(
+                context.entities.is_string(e) or _is_a_character(e, context) for e in subject.terms
+            ):
+                raise NotUnderstoodError
+            yield from (compared(each, "!=", Word(found["it"])) for each in subject.terms)
+        elif subject.places == (0,) and not any(map(context.entities.is_grid, subject.names)):
+            for name in filter(context.entities.is_string, subject.names):
+                yield compared(Call("indexed", (name, 1)), "!=", Word(found["it"]))
+            if found["it"] != "0":  # A number never starts with a zero.
+                yield from context.as_strings(subject)
+        else:
             raise NotUnderstoodError
-        return (compared(each, "!=", Word(found["quoted"])) for each in subject.terms)
 
     return claims
 
@@ -186,7 +214,14 @@ def _no_other_characters(found: Found, context: Context) -> list[Claim]:
 
 
 # The characters that were described are all that a draft allows in any case.
-GRAMMAR.constant("RULES", [], "(SUBJECT NO | there IS no) other characters")
+GRAMMAR.constant("RULES", [], f"((SUBJECT | the {WHOLE}) NO | there IS no) other characters")
+
+
+@GRAMMAR.rule("RULES", "only $MEMBERS IS allowed/used")
+def _only_these(found: Found, context: Context) -> list[Claim]:
+    if len(strings := context.names.strings) != 1:
+        raise NotUnderstoodError
+    return list(made_of(found["members"], context)(Subject(tuple(strings))))
 
 
 @GRAMMAR.rule("RULES", "$FORMULA")

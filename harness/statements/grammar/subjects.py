@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from harness.spec.model import Expr
 
 _VALUES = "value~/number~/integer~/element~/entries/input~"
-_TEXTS = "string~/word~/line~/name~/row~"
+_TEXTS = "string~/word~/line~/name~/row~/text/message/login~"
 _TUPLES = "point~/pair~/cell~/position~/location~/square~/segment~/interval~/tuple~/triple~/place~"
 _ARRAYS = "array~/sequence~/list/permutation/matrix/table"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -35,6 +35,10 @@ GRAMMAR.wording("IN_CASE", "in/within/of [the/each/a/one/every] [same/single] te
 
 def subject_in(formula: str, context: Context) -> Subject:
     """The values that a formula such as `u, v` or `(x[i], y[i])` lists."""
+    if rows := re.fullmatch(r"(\([^()]*\[1\]\)), .*…, \(.*\)", formula):
+        formula = rows[1].replace("[1]", "[i]")
+    elif pairs := re.fullmatch(r"(\w+)\[1\], ?(\w+)\[1\],.*…, ?\1\[(\w)\], ?\2\[\3\]", formula):
+        return Subject(subject_in(f"{pairs[1]}[i], {pairs[2]}[i]", context).terms, Form.TOGETHER)
     items = [each for each in terms_in(formula) if each != DOTS]
     form = Form.TUPLES if items and arguments_of("tuple", items[0]) else Form.EACH
     if form is Form.TUPLES:
@@ -132,7 +136,7 @@ def _every_string(found: Found, context: Context) -> Subject:
     return _subject(list(filter(context.entities.is_string, context.names.fields)), Form.TOGETHER)
 
 
-@GRAMMAR.rule("SUBJECT", f"THE [input] [VALUE/two] {_TEXTS} [IN_INPUT | IN_CASE]", "THE grid")
+@GRAMMAR.rule("SUBJECT", f"THE [input] [VALUE/two/three] {_TEXTS} [IN_INPUT | IN_CASE]", "THE grid")
 def _the_strings(found: Found, context: Context) -> Subject:
     is_general = {"all", "both", "strings", "two"} & {*found.words}
     strings = sorted(context.names.strings, key=list(context.names.fields).index)
@@ -176,7 +180,7 @@ def _by_its_noun(found: Found, context: Context) -> Subject:
 @GRAMMAR.rule(
     "SUBJECT",
     "THE [total] length~ of $SUBJECT [, VALUE ,]",
-    "(its/their | THE string's/line's/word's) length~",
+    "(its/their | THE string's/line's/word's/strings/string) length~",
     "THE number of letters/characters in $SUBJECT",
 )
 def _the_length(found: Found, context: Context) -> Subject:
@@ -199,6 +203,15 @@ def _the_characters(found: Found, context: Context) -> Subject:
     if not {"all", "each", "every", "characters", "these"} & {*found.words[:3]}:
         raise NotUnderstoodError
     return subject._replace(form=Form.CHARACTERS)
+
+
+@GRAMMAR.rule("SUBJECT", "the $NTH character of $SUBJECT")
+def _the_character_at(found: Found, context: Context) -> Subject:
+    """A character whose position is a value of the input, as in "the N-th character of S"."""
+    place, (name, *others) = context.term(found["nth"]), found["subject"].names
+    if others or isinstance(place, int) or not context.entities.is_string(name):
+        raise NotUnderstoodError
+    return Subject((Call("indexed", (name, place)),))
 
 
 @GRAMMAR.rule("PLACE", f"word=({'/'.join(_ORDINALS)}/last)", "$NTH")

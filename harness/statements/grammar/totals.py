@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from harness.spec.model import Call, Word
+from harness.spec.model import Call, Word, arguments_of
 from harness.statements.context import Context, Form, Subject
 from harness.statements.facts import NotUnderstoodError
 from harness.statements.grammar.amounts import Amount
@@ -20,7 +20,7 @@ _AT_LEAST_ONE = Amount(((">=", 1),))
 GRAMMAR.wording(
     "OVER",
     "over/across/in/for/among/amongst/on/from/of/within/through/between/throughout "
-    "[all/each/every/a/one] [of] [the] [single/given] [VALUE] [input] "
+    "[all/each/every/a/one] [of] [the] [single/given] [VALUE] [input/given] "
     "(test/tests/case~/queries/set~/file~/input~ | test case~/file | input data)",
 )
 
@@ -37,6 +37,20 @@ def _sum_of(found: Found, context: Context) -> "list[Expr]":
     ):
         raise NotUnderstoodError
     return [Call("len", (e,)) if context.entities.is_string(e) else e for e in subject.terms]
+
+
+@GRAMMAR.rule("RULES", "$CONDITION [,] OVER+")
+def _formula_over_all(found: Found, context: Context) -> list[Call]:
+    """A formula with Σ, and words that say over what it adds."""
+    sums = [
+        each for rule in found["condition"] for each in rule.arguments if arguments_of("sum", each)
+    ]
+    if not sums or not {"all", "input"} & {*found.words}:
+        raise NotUnderstoodError
+    totals: dict[Expr, Expr] = {each: Call("total", arguments_of("sum", each)) for each in sums}
+    return [
+        Call(e.function, tuple(totals.get(a, a) for a in e.arguments)) for e in found["condition"]
+    ]
 
 
 @GRAMMAR.rule("SUMMANDS", "$VALUE")
@@ -59,7 +73,7 @@ def _their_sum(found: Found, context: Context) -> "list[Expr]":
     "SUMMANDS",
     "[the] (total/summary/combined length~/size~ | [total] sum of [all] [the] length~/size~) "
     "[of $SUBJECT] [combined]",
-    "[the] [total] sum of [all] [the] string lengths",
+    "[the] [total] sum of [all] [the] string lengths [VALUE | of $SUBJECT]",
     "their total length",
     "[the] total number of characters/letters [in $SUBJECT]",
 )
@@ -68,12 +82,8 @@ def _total_length(found: Found, context: Context) -> "list[Expr]":
     names = found["subject"].names if found["subject"] else strings
     if "⟨" not in "".join(found.words) and {*names} <= {*strings}:
         names = strings
-    scopes, terms = context.samples.spec.scopes, list["Expr"]()
-    for name in names:
-        is_text = context.entities.is_string(name)
-        terms.append(
-            Call("len", (name,)) if is_text else scopes[context.entities.scope_of(name)].count
-        )
+    entities = context.entities
+    terms = [Call("len", (e,)) if entities.is_string(e) else entities.count_of(e) for e in names]
     if not terms or len({context.samples.spec.scope_of(each) for each in terms}) > 1:
         raise NotUnderstoodError
     whole = terms[0]
@@ -101,7 +111,8 @@ def _total_number(found: Found, context: Context) -> "list[Expr]":
 
 @GRAMMAR.rule(
     "RULES",
-    "[OVER [,]] [both/neither] $SUMMANDS [,] OVER* ((AND | [,] nor | [,] as well as) $SUMMANDS "
+    "[OVER [,]] [both/neither] $SUMMANDS [,] [EVERY INDEX] OVER* "
+    "((AND | [,] nor | [,] as well as) $SUMMANDS "
     "OVER*)* [,] [both/each/also] "
     "(IS [also] $AMOUNT | equals/equal [to] $AMOUNT | $LIMITS | more=(exceeds/exceed) $AMOUNT) "
     "[characters | and second=NUMBER] [,] OVER*",
