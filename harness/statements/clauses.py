@@ -10,6 +10,8 @@ ORDINAL = "№"
 """The first character of a token such as "the ⟨i⟩-th", before the formula."""
 
 _TOKEN = re.compile(rf"{ORDINAL}?(?:{MARKED})|[^\W_]+(?:[-'][^\W_]+)*|\S")
+_BARE_NAMES = ("n", "m", "k", "q")
+"""Letters that are names even where the statement has not marked them as formulas."""
 _SPELLINGS = {
     rf"({VALUE}) ?-? ?(?:th|st|nd|rd)\b": rf"{ORDINAL}\1",
     r"\b([ijk])-?th\b": rf"{ORDINAL}⟨\1⟩",
@@ -56,7 +58,8 @@ def clauses_of(sentence: str) -> list[Clause]:
 def _tokens(sentence: str) -> Iterator[str]:
     for number, part in enumerate(re.split(r"\bi\.e\b", sentence)):
         yield from ["i.e"] if number else ()
-        yield from (each for each in _TOKEN.findall(part) if each not in "\"“”'`*")
+        for token in (each for each in _TOKEN.findall(part) if each not in "\"“”'`*"):
+            yield f"⟨{token}⟩" if token in _BARE_NAMES else token
 
 
 def _trimmed(tokens: list[str]) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ GRAMMAR.wording(
     "UNIT",
     "line~/input~/file/data/test~/case~/description~/format~/form",
     "[exactly] VALUE [next/following/more/subsequent/input/non-empty] "
-    "line~/test~/case~/rows/queries",
+    "line~/test~/case~/rows/queries/descriptions",
     "exactly one/two/three/four line~ | non-empty line~",
     "(multiple/several/many | one or more/several | at least one) [independent] test~/line~",
 )

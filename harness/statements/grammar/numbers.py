@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from harness.spec.model import Call, Word, arguments_of, names_in
 from harness.statements.context import Context, Predicate, Subject
 from harness.statements.facts import Claim, NotUnderstoodError
+from harness.statements.formulas import terms_in
 from harness.statements.grammar.parser import GRAMMAR, Found
 from harness.statements.rules import compared, joined
 
@@ -112,6 +113,14 @@ def _member(found: Found, context: Context) -> "Expr":
 def _one_of(found: Found, context: Context) -> Predicate:
     members = found.all("member")
     return of_each(context, lambda n: [Call("in" if members[1:] else "=", (n, *members))])
+
+
+@GRAMMAR.rule("COMPLEMENT", "one of [the following numbers/values/integers [:]] $VALUE")
+def _one_of_a_list(found: Found, context: Context) -> Predicate:
+    members = terms_in(found["value"])
+    if not members[1:] or not all(isinstance(each, int) for each in members):
+        raise NotUnderstoodError
+    return of_each(context, lambda number: [Call("in", (number, *members))])
 
 
 @GRAMMAR.rule("PREDICATE", "either equals/is [to] $MEMBER [,] or [equals/is] [to] $MEMBER")

@@ -81,6 +81,7 @@ GRAMMAR.wording(
     "[and/or] (VALUE | QUOTED) [,] (otherwise | if/when GLOSS)",
     "[number] (NUMBER | QUOTED) (— | IS for) UNMARKED",
     "that/this means [that] if GLOSS",
+    "that/this means [that] [the] [NOUN] VALUE and VALUE are connected by a/an [tree] EDGE",
     "the NTH [WORD] WORD [, VALUE ,] (IS | equals) [equal to] A_NAME [[—/,] GLOSS]",
     "[the] NTH NOUN PLAIN",
 )

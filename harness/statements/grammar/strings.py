@@ -23,9 +23,10 @@ _CLASSES = {
     "(lowercase/lower [letters] and/or uppercase | uppercase/upper [letters] and/or lowercase) "
     "letters | letters": string.ascii_letters,
     "[decimal] digit~": string.digits,
+    "alphanumeric character~": string.ascii_letters + string.digits,
     "zero~/zeroes and/or one~ | one~ and/or zero~/zeroes | binary digit~": "01",
     "question mark~": "?",
-    "dot~/period~": ".",
+    "dot~/period~ | full stop~": ".",
     "comma~": ",",
     "asterisk~": "*",
     "underscore~ | underline character~": "_",
@@ -76,7 +77,7 @@ GRAMMAR.wording(
 
 @GRAMMAR.rule(
     "MEMBERS",
-    "[only/either | one of] (INTRODUCTION $CHOICE [STANDS_FOR]) "
+    "[only/either | one of | from the set] (INTRODUCTION $CHOICE [STANDS_FOR]) "
     "([COMMA] [is | one of] INTRODUCTION $CHOICE [STANDS_FOR])* [only]",
     "CLASS (:/— | from) $CHOICE (COMMA $CHOICE)+",
     "CLASS first=SYMBOL (COMMA $CHOICE)+",

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from harness.spec.model import Expr
 
 _VALUES = "value~/number~/integer~/element~/entries/input~"
-_TEXTS = "string~/word~/line~/name~/row~/text/message/login~"
+_TEXTS = "string~/word~/line~/name~/row~/text/login~"
 _TUPLES = "point~/pair~/cell~/position~/location~/square~/segment~/interval~/tuple~/triple~/place~"
 _ARRAYS = "array~/sequence~/list/permutation/matrix/table"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
