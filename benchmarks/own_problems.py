@@ -208,7 +208,7 @@ def with_a_million_numbers() -> Iterator[str]:
 def beside_uniform_noise() -> Iterator[str]:
     """the planted mistakes that the spec's inputs break, beside as many uniform ones"""
     from harness.spec import styles
-    from harness.spec.drawing import Plan
+    from harness.spec.choosers import Plan
     from harness.spec.generator import SpecGenerator
     from harness.spec.sampler import Sampler
     from harness.spec.validator import SpecValidator

@@ -46,26 +46,32 @@ _file = click.argument(
     + cli.example("gen --seed 3", "gen -p maze --count 5 --size 12x9 --family caves"),
 )
 @options.seed
-@click.option("--count", type=click.IntRange(1, MAX_MAZES), metavar="N", help="Mazes to print; 1.")
+@click.option("--count", type=click.IntRange(1, MAX_MAZES), metavar="N", help="Inputs to print; 1.")
 @options.size
-@options.valued("--family F", click.Choice(list(FAMILIES), False), "One of those below; mixed.")
+@options.valued("--family F", str, "A family of the spec or, for the maze, one of those below.")
 @options.flag("--largest", "An input at the bounds.")
 @options.problem
 def gen(seed: int | None, largest: bool, problem: ChosenProblem) -> None:
-    """Print one valid input. A family that has few mazes repeats them."""
+    """Print a valid input. Several have the next seeds, except that mazes share one input."""
     loaded = problem.load(Needs(("generator",)))
     generator = loaded.generator
     assert generator
-    if largest and loaded.bounded_generator:
-        generator = loaded.bounded_generator
+    settings = problem.settings
+    makes_mazes = problem.location.is_maze and not settings.generator
+    if largest or settings.family:
+        generator = loaded.bounded_generator or generator
+    if settings.family and not makes_mazes:
+        generator = generator.of_family(settings.family)
     _note_assumptions(loaded)
-    seed = options.chosen_seed(seed, generator.is_repeatable)
-    chunks, shortfalls = generator.largest_input(seed) if largest else (generator.input(seed), ())
-    sys.stdout.buffer.writelines(chunks)
+    seed, shortfalls = options.chosen_seed(seed, generator.is_repeatable), list[str]()
+    for own in range(seed, seed + (1 if makes_mazes else settings.count or 1)):
+        chunks, short = generator.largest_input(own) if largest else (generator.input(own), ())
+        sys.stdout.buffer.writelines(chunks)
+        shortfalls = shortfalls or list(short)
     if shortfalls:
         console.note(
-            f"The generator cannot reach the bounds: {'; '.join(shortfalls)}. "
-            "A generator program of your own may."
+            f"Below the bounds: {'; '.join(shortfalls)}. Where sizes share a limit, no input has "
+            "them all at their bounds. Otherwise a generator program of your own may."
         )
 
 

@@ -91,10 +91,10 @@ _PROBLEM_HELP = "A folder, package or zip, or maze. By default the problem in th
 
 of_the_problem = together(
     valued("--tests DIR", FILE_TO_READ, "Inputs with their answers."),
-    valued(
+    repeated(
         "--generator COMMAND",
-        values.ProgramWithArguments(),
-        "Prints an input. The seed is {seed}, or comes last.",
+        values.GeneratorCommand(),
+        "Prints an input. The seed is {seed}, or comes last. Give it again for more, or as `spec`.",
     ),
     valued("--reference PROGRAM", _PROGRAM, "A right solution, which may be slow."),
     valued(

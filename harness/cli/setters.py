@@ -1,6 +1,7 @@
 """A problem setter's commands: suite, audit and export."""
 
 import re
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -20,7 +21,8 @@ from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
 from harness.problems.loaders.additions import store_of
 from harness.problems.loaders.needs import Needs
-from harness.problems.test_files import DEFAULT_SEED, as_files, unanswered_note
+from harness.problems.suite_folder import WrittenSuite, write_suite
+from harness.problems.test_files import DEFAULT_SEED, unanswered_note
 from harness.reports.harden import hardening_lines, mutants_json, suite_remarks
 from harness.reports.json_output import audit_json
 from harness.reports.tables import audit_lines
@@ -44,24 +46,33 @@ _new_folder = click.argument("folder", type=options.PATH, metavar="DIR")
 @_new_folder
 @options.valued("--seed S", click.IntRange(0), "Another seed gives other tests.", DEFAULT_SEED)
 @options.seconds("The most time for rare answers and mistakes. 0 gives the tests of grade.", 20)
+@options.flag("--update", "Replace the tests in DIR that suite wrote, and keep all others.")
 @options.jobs
 @options.problem
 def suite(
-    folder: Path, seed: int, seconds: float, jobs: int | None, problem: ChosenProblem
+    folder: Path, seed: int, seconds: float, update: bool, jobs: int | None, problem: ChosenProblem
 ) -> None:
     """Write a test set into the new folder DIR: NAME.in and NAME.ans, a folder a group."""
-    demand_empty(folder)
+    earlier = WrittenSuite(folder) if update and folder.is_dir() else None
+    if not earlier:
+        demand_empty(folder)
     loaded = problem.load(_TO_MAKE_TESTS.also("solutions") if seconds else _TO_MAKE_TESTS)
+    if earlier:
+        loaded = replace(loaded, given=earlier.without_its_tests(loaded.given))
     with (
         reporting_a_disagreement("Nothing is written."),
-        progress("Choosing tests", seconds) as update,
+        progress("Making tests", 1) as show_progress,
     ):
-        made = make_suite(loaded, seed, seconds, workers(jobs), lambda spent: update(spent, ""))
+        made = make_suite(loaded, seed, seconds, workers(jobs), show_progress)
     remarks = [*made.notes, *(suite_remarks(made.hardening) if made.hardening else ())]
     remarks += [unanswered_note(made.tests) or "", *suite_shortfalls(made.evidence)]
     for remark in filter(None, remarks):
         note(remark)
-    write_new_folder(folder, as_files(made.tests))
+    if earlier:
+        earlier.replace_with(made.tests)
+        note(f"Kept {counted(earlier.kept, 'test')} of your own.")
+    else:
+        write_suite(folder, made.tests)
     note(f"Wrote {counted(made.evidence.checked, 'test')} to {folder}, with seed {seed}.")
 
 
@@ -143,7 +154,7 @@ def export(folder: Path, version: str, pass_fail: bool, problem: ChosenProblem) 
     from harness.problems.loaders.icpc.exported_tests import ExportedTests, has_weights
 
     demand_empty(folder)
-    with reporting_a_disagreement("Nothing is written."):
+    with reporting_a_disagreement("Nothing is written."), progress("Checking the tests", 1):
         loaded, remarks = with_agreed_tests(problem.load(_TO_EXPORT), hears_stored_tests=True)
     for remark in remarks:
         note(remark)

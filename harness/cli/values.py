@@ -12,7 +12,7 @@ import click
 from generators.maze import MAX_SIDE, MIN_SIDE, Size
 from harness.errors import UnusableError
 from harness.execution.compile.flags import parsed_flags
-from harness.problems.settings import NamedProgram
+from harness.problems.settings import SPEC_GENERATOR, NamedProgram
 
 Param = click.Parameter | None
 Context = click.Context | None
@@ -101,14 +101,19 @@ class Program(WithPaths):
         return [value.path]
 
 
-class ProgramWithArguments(Program):
+class GeneratorCommand(Program):
     def relative_to(self, text: str, folder: Path | None) -> NamedProgram:
         base = folder or Path()
+        if text == "spec" and not (base / text).is_file():
+            return SPEC_GENERATOR
         try:
             name, *arguments = [text] if os.path.exists(base / text) else shlex.split(text)
         except ValueError as error:
             raise UnusableError(f"{text}: {error}") from error
         return NamedProgram(base / os.path.expanduser(name), tuple(arguments), folder is None)
+
+    def paths_in(self, value: NamedProgram) -> list[Path]:
+        return [] if value == SPEC_GENERATOR else super().paths_in(value)
 
 
 class CompileFlags(WithPaths):

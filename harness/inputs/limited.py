@@ -1,6 +1,6 @@
 """The generator of a problem whose reference is given only some of the valid inputs."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from harness.inputs.parts import Answering, Batch, Generated, Generator, LargestInput
@@ -38,6 +38,9 @@ class LimitedGenerator(Generator):
 
     def inputs_toward_bound(self, name: str, request: Request) -> Iterator[Generated]:
         return self.unlimited.inputs_toward_bound(name, request)
+
+    def enlarged(self, examples: Sequence[bytes], request: Request) -> Iterator[Generated]:
+        return self.unlimited.enlarged(examples, request)
 
     def generate(self, request: Request) -> Iterator[Batch | Generated | None]:
         if request.strategy is Strategy.LARGEST:

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -31,6 +31,8 @@ class Ingredient(NamedTuple):
     """Generators that share one turn, as the calls of a package's generators do."""
     may_fail: bool = True
     """False for the user's own generator, whose faults are errors."""
+    name: str = ""
+    """The name of the test group that a suite takes from this ingredient."""
 
 
 class _Design(NamedTuple):
@@ -43,11 +45,12 @@ class Mixture(Generator):
     """A generator whose ingredients take turns. One that gives nothing valid soon loses its turn,
     and one that hangs sits out until the others have had their time.
 
-    An ingredient that validates its own inputs must do so by the mixture's validator.
+    An ingredient that validates its own inputs must do so by the mixture's validator. With no
+    validator, inputs are passed on as they are.
     """
 
     ingredients: tuple[Ingredient, ...]
-    validator: Validator
+    validator: Validator | None = None
     mutates_any_input = True
     _fruitless: Counter[tuple[int, Strategy]] = field(default_factory=Counter, compare=False)
     """Rounds in a row with no valid input, by the id of the generator and the strategy."""
@@ -62,23 +65,49 @@ class Mixture(Generator):
     def has_huge_inputs(self) -> bool:
         return any(each.has_huge_inputs for each in self._generators)
 
-    def input(self, seed: int) -> list[bytes]:
-        raise UnusableError("an input needs --spec or --generator")
+    def __str__(self) -> str:
+        return " or ".join(dict.fromkeys(map(str, self._generators)))
+
+    def input(self, seed: int) -> Iterable[bytes]:
+        return self._generators[seed % len(self._generators)].input(seed)
 
     def suite(self, seed: int, answered: Answering) -> TestGroup:
-        raise UnusableError("a suite needs --spec or --generator")
+        """A group for each ingredient, with the tests of its own suite that no earlier one has."""
+        groups, seen = [], set[bytes]()
+        for (generator, *_), _, name in self.ingredients:
+            new = [
+                case for case in generator.suite(seed, answered).cases() if case.input not in seen
+            ]
+            seen.update(case.input for case in new)
+            cases = tuple(
+                replace(each, name=f"{name}/{each.name.replace('/', '-')}") for each in new
+            )
+            groups += [TestGroup(name, cases)] if cases else []
+        return TestGroup("", tuple(groups))
+
+    def notes(self) -> list[str]:
+        return [note for each in self._generators for note in each.notes()]
+
+    def is_repeatable(self, seed: int) -> bool | None:
+        return self._generators[seed % len(self._generators)].is_repeatable(seed)
+
+    def inputs_toward_bound(self, name: str, request: Request) -> Iterator[Generated]:
+        return (made for e in self._generators for made in e.inputs_toward_bound(name, request))
+
+    def enlarged(self, examples: Sequence[bytes], request: Request) -> Iterator[Generated]:
+        return (made for each in self._generators for made in each.enlarged(examples, request))
 
     def generate(self, request: Request) -> Iterator[Generated | None]:
         strategy = request.strategy
         able = [
             Ingredient(willing, may_fail)
-            for every, may_fail in self.ingredients
+            for every, may_fail, _ in self.ingredients
             if (willing := [each for each in every if self._may_try(each, strategy)])
         ]
         if not able:
             return
         number, turn = divmod(request.number, len(able))
-        generators, may_fail = able[turn]
+        generators, may_fail, _ = able[turn]
         generator = request.rng.choice(generators)
         self._fruitless[id(generator), strategy] += 1
         try:
@@ -133,11 +162,11 @@ class Mixture(Generator):
     def _validated(
         self, source: Generator, made: Generated, executor: Executor
     ) -> Generated | None:
-        text = made.text
-        if not made.is_valid:
-            try:
-                [(text, _)] = self.validator.read(io.BytesIO(text), "it", executor=executor)
-            except (InvalidInputError, ToolError):
-                return None
         design = _Design(source, made.design) if made.design else None
+        if made.is_valid or not self.validator:
+            return replace(made, design=design)
+        try:
+            [(text, _)] = self.validator.read(io.BytesIO(made.text), "it", executor=executor)
+        except (InvalidInputError, ToolError):
+            return None
         return replace(made, text=text, is_valid=True, design=design)

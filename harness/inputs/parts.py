@@ -186,6 +186,13 @@ class Generator(Protocol):
         """A few inputs, each made to bring one name of the spec to its upper bound."""
         return iter(())
 
+    def enlarged(self, examples: Sequence[bytes], request: Request) -> Iterator[Generated]:
+        """Large inputs that are like some small ones, in the hope that their answers are too."""
+        return iter(())
+
+    def of_family(self, name: str) -> "Generator":
+        raise UnusableError(f"--family needs a spec with families; {self} has none")
+
     def generate(self, request: Request) -> Iterator[Batch | Generated | None]:
         """The inputs of one round, which any worker can make. None is a run that was cut off."""
 

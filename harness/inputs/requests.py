@@ -52,6 +52,11 @@ class SourceHints:
     """The short string literals in the programs' source."""
     hash_tables: tuple[HashTable, ...] = ()
 
+    @cached_property
+    def printed(self) -> frozenset[bytes]:
+        """The words that the programs may print on purpose, as Yes is."""
+        return frozenset(word.encode() for word in self.words)
+
 
 @dataclass(frozen=True)
 class Request:

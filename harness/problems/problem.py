@@ -21,6 +21,7 @@ from harness.execution.run.limits import Limits
 from harness.files import MIB
 from harness.inputs import parts
 from harness.inputs.generator import GeneratorCall, ProgramGenerator
+from harness.inputs.mixture import Mixture
 from harness.inputs.parts import Batch, Generated, InvalidInputError, whole
 from harness.inputs.reference_budget import ReferenceBudget
 from harness.inputs.references import NoReference
@@ -167,7 +168,8 @@ class Problem:
         """True if each subtask's tests come from the spec, and not from the user's own
         generator.
         """
-        return self.has_subtasks_in_spec and not isinstance(self.generator, ProgramGenerator)
+        has_programs = isinstance(self.generator, ProgramGenerator | Mixture)
+        return self.has_subtasks_in_spec and not has_programs
 
     @property
     def reference_seconds(self) -> float:

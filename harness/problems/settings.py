@@ -32,6 +32,10 @@ class NamedProgram:
     """True if only its file name gives this program its role."""
 
 
+SPEC_GENERATOR = NamedProgram(Path("spec"))
+"""The value of `--generator spec`, which names the spec's own generator."""
+
+
 @dataclass(frozen=True)
 class Settings:
     """A problem's settings, with a field for each option. None means unset, which differs from
@@ -41,7 +45,7 @@ class Settings:
     tests: Path | None = None
     spec: Path | None = None
     statement: Path | None = None
-    generator: NamedProgram | None = None
+    generator: tuple[NamedProgram, ...] | None = None
     reference: NamedProgram | None = None
     reference_limit: str | None = None
     no_reference: bool | None = None
@@ -97,8 +101,18 @@ class Settings:
     @property
     def secret_paths(self) -> list[Path]:
         """The paths in these settings that would tell a submission the answers."""
-        programs = self.generator, self.reference, self.checker, self.interactor
+        programs = *self.generator_programs, self.reference, self.checker, self.interactor
         return [*filter(None, [self.tests]), *(each.path for each in programs if each)]
+
+    @property
+    def generator_programs(self) -> list[NamedProgram]:
+        return [each for each in self.generator or () if each != SPEC_GENERATOR]
+
+    @property
+    def only_generator(self) -> NamedProgram | None:
+        """The generator program, if there is one and no other generator beside it."""
+        programs = self.generator_programs
+        return programs[0] if programs and len(self.generator or ()) == 1 else None
 
     @property
     def has_comparison(self) -> bool:

@@ -32,7 +32,7 @@ def cases_with_varied_answers(
     """
     assert problem.generator and problem.reference
     hints = hints_from((), problem.reference.sources)
-    objective = _VariedAnswers(problem, {word.encode() for word in hints.words}, executor)
+    objective = _VariedAnswers(problem, hints.printed, executor)
     worker = Worker(problem.generator, objective, seed, clock.now() + seconds, executor, hints)
     Search(worker, objective, corpus := Corpus(seeds_of(problem, seed, executor))).run()
     telling = [made.text for made in corpus.inputs() if made.text in objective.cases]
@@ -43,7 +43,7 @@ def cases_with_varied_answers(
 class _VariedAnswers:
     """The objective and the tester of a search for varied answers. Only the reference runs."""
 
-    def __init__(self, problem: Problem, words: set[bytes], executor: Executor) -> None:
+    def __init__(self, problem: Problem, words: frozenset[bytes], executor: Executor) -> None:
         self.shares = {each: Share(1) for each in (Strategy.SMALL, Strategy.MEDIUM)}
         self.shares |= {Strategy.VARIED: Share(2), Strategy.MUTATED: Share(3)}
         self._budget, self._words = ReferenceBudget(problem.answered), words

@@ -54,6 +54,19 @@ class Corpus:
         cells = (cell for each in self._cells.values() for cell in each.values())
         return list({made.text: made for cell in cells for made in cell.recent}.values())
 
+    def of_one_kind(self, turn: int) -> tuple[bytes, ...]:
+        """Inputs with one kind of answer, such as YES. The kinds take turns, the rarest first.
+
+        There are none unless the answers have several kinds.
+        """
+        kinds: dict[str, list[_Cell]] = {}
+        for feature, cell in self._cells.get(Signal.WORDS, {}).items():
+            if feature.value.kind is not None:
+                kinds.setdefault(feature.value.kind, []).append(cell)
+        ranked = sorted(kinds.values(), key=lambda cells: sum(each.times_seen for each in cells))
+        cells = ranked[turn % len(ranked)] if ranked[1:] else []
+        return tuple(dict.fromkeys(made.text for e in cells for made in (e.smallest, *e.recent)))
+
     def parent(self, rng: Random) -> Parent:
         """Choose an input to mutate: for a random signal, one with a high value or a
         rare feature.

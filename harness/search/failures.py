@@ -24,8 +24,8 @@ class FirstFailures:
             Strategy.MUTATED: Share(5),
             Strategy.MEDIUM: Share(2),
             Strategy.PACKED: Share(2),
-            Strategy.LARGEST: Share(1, time=0.34),
-            Strategy.GROWN: Share(0.5, time=0.06),
+            Strategy.LARGEST: Share(1, time=0.3),
+            Strategy.GROWN: Share(0.5, time=0.1),
         }
         self.failures: dict[int, Failure] = {}
         self.weak_failures: dict[int, dict[Verdict, Failure]] = {each: {} for each in solutions}

@@ -127,7 +127,9 @@ class Search:
         count = _PARENTS_PER_ROUND if strategy.needs_a_parent else 0
         parents = tuple(self.corpus.parent(rng) for _ in range(count))
         targets, is_heavy = self.objective.targets(), strategy in self._heavy
-        round = Round(self._index, strategy, number, targets, parents, is_heavy)
+        carries = is_heavy and strategy is Strategy.GROWN and number % 2 == 0
+        examples = self.corpus.of_one_kind(number // 2) if carries else ()
+        round = Round(self._index, strategy, number, targets, parents, is_heavy, examples)
         self._running[round.index] = round
         if not is_heavy:
             self._unmerged.append(round.index)

@@ -29,6 +29,8 @@ class Round:
     """True if the round's inputs may be huge. No round waits for it, and it does not feed the
     corpus.
     """
+    examples: tuple[bytes, ...] = ()
+    """Small inputs with one kind of answer, which this round is to carry to the largest size."""
 
 
 def is_passed_over(result: TestResult, verdicts: Collection[Verdict]) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Hashable, Iterator
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from harness.judging.test_cases import TestCase
@@ -40,18 +41,42 @@ class Feature(NamedTuple):
         return self in features
 
 
-def answer_features(case: TestCase, words: Collection[bytes]) -> Iterator[Feature]:
+class Words(NamedTuple):
+    """The value of a WORDS feature."""
+
+    kind: str | None
+    size: int
+    classes: tuple[Hashable, ...]
+
+
+def answer_features(case: TestCase, words: frozenset[bytes]) -> Iterator[Feature]:
     """The features of a test case's answer: its kinds of token, and its magnitude.
 
     `words` are those that the programs may print on purpose, as Yes is.
     """
-    tokens = set(case.answer[:_BYTES_READ].split()[:_TOKENS_READ])
-    numbers = [_whole_part(token) for token in tokens]
-    classes = sorted(set(map(_class_of, tokens, numbers, [words] * len(tokens))), key=str)
-    size = len(case.input).bit_length() // 2
-    yield Feature(Signal.WORDS, (size, *classes[:_MOST_CLASSES]))
-    if largest := max((abs(each) for each in numbers if each), default=0):
-        yield Feature(Signal.MAGNITUDE, _step_of(largest))
+    kind, classes, magnitude = _read(case.answer[:_BYTES_READ], words)
+    yield Feature(Signal.WORDS, Words(kind, len(case.input).bit_length() // 2, classes))
+    if magnitude is not None:
+        yield Feature(Signal.MAGNITUDE, magnitude)
+
+
+def answer_kind(answer: bytes, words: frozenset[bytes]) -> str | None:
+    """The one word, such as YES or -1, that an answer has. "" if it has none, None if several."""
+    return _read(answer[:_BYTES_READ], words)[0]
+
+
+@lru_cache(1024)
+def _read(
+    answer: bytes, words: frozenset[bytes]
+) -> tuple[str | None, tuple[Hashable, ...], int | None]:
+    tokens = set(answer.split()[:_TOKENS_READ])
+    numbers = {token: _whole_part(token) for token in tokens}
+    classes = sorted({_class_of(*each, words) for each in numbers.items()}, key=str)
+    kinds = [each for each in classes if isinstance(each, str) and each]
+    kinds += ["-1"] if b"-1" in tokens and b"-1" in answer.splitlines() else []
+    largest = max(map(abs, filter(None, numbers.values())), default=0)
+    kind = None if kinds[1:] else "".join(kinds)
+    return kind, tuple(classes[:_MOST_CLASSES]), _step_of(largest) if largest else None
 
 
 def cost_features(cpu_seconds: float) -> Iterator[Feature]:

@@ -53,7 +53,7 @@ class SolutionTester:
         self._seed = seed
         self._budget = ReferenceBudget(problem.answered)
         self._packers = {n: Packer(each, problem.max_units, deadline) for n, each in judges.items()}
-        self._words = {word.encode() for word in hints.words}
+        self._words = hints.printed
         self._varies_hash_seed = any(each.program.depends_on_hash_seed for each in judges.values())
         self._features: dict[int, tuple[Feature, ...]] = {}
         """The features of each input that has been tested, by the input's hash."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Protocol
 
 from harness.execution.executors import Executor
@@ -47,7 +48,14 @@ class Worker:
         longest = max(_LEAST_INPUT_SECONDS, _SHARE_FOR_ONE_INPUT * self.seconds)
         is_cut_short = True
         with clock.deadline(min(self.deadline + _GRACE_SECONDS, began + longest)):
-            if round.strategy.needs_a_parent:
+            if round.examples:
+                self._test_all(
+                    islice(self.generator.enlarged(round.examples, request), 2),
+                    round,
+                    report,
+                    until,
+                )
+            elif round.strategy.needs_a_parent:
                 self._mutate(request, round, report, until)
             else:
                 self._test_all(self.generator.generate(request), round, report, until)

@@ -51,8 +51,11 @@ def _has_no_three_in_a_line(xs: Sequence[Any], ys: Sequence[Any]) -> bool:
     if len(points) > 2 and len(set(points)) < len(points):
         return False
     for place, (x, y) in enumerate(points):
-        slopes = {Fraction(b - y) / Fraction(a - x) if a != x else None for a, b in points[:place]}
-        if len(slopes) < place:
+        ways = [(a - x, b - y) for a, b in points[:place]]
+        is_short = max(abs(x), abs(y)) < 10**100
+        if is_short and len({dy / dx if dx else None for dx, dy in ways}) == place:
+            continue  # Equal slopes round alike, so no exact ones are needed.
+        if len({Fraction(dy) / Fraction(dx) if dx else None for dx, dy in ways}) < place:
             return False
     return True
 

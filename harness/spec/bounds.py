@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from harness.spec.capacity import capacities
 from harness.spec.intervals import HIGH, LOW, Intervals
 from harness.spec.model import (
+    ROOT,
     TOTALS,
     Call,
     Either,
@@ -21,6 +23,7 @@ from harness.spec.model import (
     names_in,
 )
 from harness.spec.rules.rule import Rule
+from harness.spec.sampling.demands import Demands
 from harness.spec.values import Values
 
 if TYPE_CHECKING:
@@ -82,6 +85,7 @@ class Bounds(Intervals):
         for name, (low, high) in _hidden_ranges(spec, spec.layout):
             self.ranges[name] = [low, high if self.is_open(name, HIGH) else self.ranges[name][HIGH]]
         self._demand_bounds()
+        self._add_capacities()
         self._demand_room()
 
     @cached_property
@@ -118,15 +122,16 @@ class Bounds(Intervals):
 
         return {name: bound(name) for name in self.sizes if not is_hidden(name)}
 
-    def sizes_in(self, values: Values) -> dict[str, int]:
-        """The greatest value, or length, that each of those sizes has in an input."""
-        sizes = {}
+    def sizes_in(self, values: Values) -> list[dict[str, int]]:
+        """For each input, the greatest value, or length, that each of those sizes has."""
+        found: list[dict[str, int]] = [{} for _ in values.sizes[ROOT]]
         for name in self.size_bounds:
-            present = filter(None, values.columns[name])
-            sizes[name] = int(
-                max(map(len, present) if self.is_a_string(name) else present, default=0)
-            )
-        return sizes
+            variable, cells = self.spec.variables[name], values.columns[name]
+            if variable.characters or variable.either or variable.decimals:
+                cells = [len(each) if isinstance(each, str) else int(each or 0) for each in cells]
+            for sizes, rows in zip(found, values.ranges_under(ROOT, variable.scope), strict=True):
+                sizes[name] = max(cells[rows.start : rows.stop], default=0)
+        return found
 
     def is_a_string(self, name: str) -> bool:
         return bool(self.spec.variables[name].characters)
@@ -160,7 +165,7 @@ class Bounds(Intervals):
         for name, variable in spec.variables.items():
             if not variable.decimals and name not in self.sizes:
                 limits, rows = self.limits(name, HIGH), spec.scopes[variable.scope].count
-                by_index = [rows for each in limits if calls(("index",), each)]
+                by_index = [rows for each in limits if calls(("index", "position"), each)]
                 for count in dict.fromkeys(names_in(*limits, *by_index)):
                     if spec.scope_of(count) in spec.path(variable.scope):  # Not a term of a sum.
                         found[count].append(name)
@@ -198,25 +203,11 @@ class Bounds(Intervals):
         return found
 
     @cached_property
-    def rules_ending_in(self) -> dict[str, list[Rule]]:
-        """For each name, the rules that can be checked once it is known, and no sooner."""
-        return {
-            name: [rule for rule in rules if self.last_name(rule) == name]
-            for name, rules in self.rules_on.items()
-        }
+    def demands(self) -> dict[str, Demands]:
+        return {name: Demands(self, name, rules) for name, rules in self.rules_on.items()}
 
     def last_name(self, rule: Rule) -> str:
         return max(rule.names, key=self.spec.positions.__getitem__)
-
-    def choices(self, name: str) -> int:
-        """An upper bound on the number of different values that a name can have."""
-        variable, (low, high) = self.spec.variables[name], self.ranges[name]
-        if variable.has_any_characters or (variable.characters and high > 64 + low):
-            return int(self.largest)
-        if variable.characters:
-            lengths = range(int(low), int(high) + 1)
-            return sum(len(variable.characters) ** min(length, 64) for length in lengths)
-        return int((high - low) * 10 ** (variable.decimals or 0)) + 1
 
     def limits(self, name: str, side: int, shared: bool = False) -> "list[Expr]":
         """A name's lower or upper limits, as expressions in earlier values.
@@ -234,11 +225,16 @@ class Bounds(Intervals):
             ]
         return self._relaxed[key]
 
-    def column(self, values: Values, name: str, side: int, shared: bool = False) -> list[Any]:
+    def column(self, values: Values, name: str, side: int) -> list[Any]:
         """A name's lower or upper limit in each row, given the earlier values of an input."""
-        scope, tighter = self.spec.variables[name].scope, min if side else max
-        column = [self.ranges[name][side]] * sum(values.sizes[scope])
-        for expr in self.limits(name, side, shared):
+        return self.tightest(values, name, side, self.limits(name, side), self.spec.scope_of(name))
+
+    def tightest(
+        self, values: Values, name: str, side: int, exprs: "list[Expr]", scope: int
+    ) -> list[Any]:
+        """The tightest of a name's range and some of its limits, in each row of a scope."""
+        tighter, column = min if side else max, [self.ranges[name][side]] * sum(values.sizes[scope])
+        for expr in exprs:
             limits = values.stream(expr, scope)
             if self.spec.may_be_absent(expr):
                 limits = (self.ranges[name][side] if each is None else each for each in limits)
@@ -259,17 +255,18 @@ class Bounds(Intervals):
                 message = f"{what}, as in 1 <= {shown} <= 100{advice}"
                 raise UnboundedError(message, variable.line, name, side)
 
-    def _demand_room(self) -> None:
-        """Raise SpecError if rows have too few distinct values to take, or the least
-        input is huge.
-        """
-        spec, known = self.spec, len(self._inequalities)
-        for rule in spec.rules:
-            if (most := rule.most_rows(self)) is not None and not spec.may_be_absent(*rule.names):
-                count = spec.scopes[spec.scope_of(*rule.names)].count
-                self._inequalities.append(_Inequality(count, most, rule))
-        if self._inequalities[known:]:
+    def _add_capacities(self) -> None:
+        """Limit the numbers of rows by the room that their values need."""
+        pairs = ((*pair, rule) for rule in self.spec.rules for pair in capacities(self, rule))
+        if more := [_Inequality(*each) for each in pairs]:
+            self._inequalities += more
             self._narrow(certain_only=True)
+            self._relaxed.clear()
+            self.__dict__.pop("_limits", None)
+
+    def _demand_room(self) -> None:
+        """Raise SpecError if the least input is past the limit on size."""
+        spec = self.spec
         for name, variable in spec.variables.items():
             rows = 1
             for scope in spec.path(variable.scope):
@@ -370,7 +367,8 @@ class Bounds(Intervals):
         if not set(spec.scopes_of(expr)) <= set(spec.path(spec.variables[name].scope)):
             return False
         if isinstance(expr, Call) and expr.function not in (*TOTALS, "element"):
-            return expr.function == "index" or all(self._is_known(e, name) for e in expr.arguments)
+            is_a_place = expr.function in ("index", "position")
+            return is_a_place or all(self._is_known(each, name) for each in expr.arguments)
         return all(spec.positions[each] < spec.positions[name] for each in names_in(expr))
 
 

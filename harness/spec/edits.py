@@ -8,10 +8,11 @@ from random import Random
 from typing import Any
 
 from harness.spec.bounds import Bounds
-from harness.spec.column import Column, Manner
 from harness.spec.cuts import Cut
 from harness.spec.intervals import HIGH, LOW
 from harness.spec.rules.rule import holds
+from harness.spec.sampling.column import Column, RejectedError
+from harness.spec.sampling.fitting import fit
 from harness.spec.values import Values
 from harness.spec.writing import ends_early
 
@@ -58,23 +59,26 @@ def _renumber(bounds: Bounds, values: Values, cut: Cut) -> None:
 
 
 def _fixed(bounds: Bounds, values: Values, cut: Cut | None) -> Values | None:
-    """The values with each block cut to its count, and each value put in range and repaired."""
+    """The values with each block cut to its count, and each column fitted to its rules."""
     spec, resized = values.spec, {0}
     for name in [*spec.variables, None]:
         for scope in spec.path(spec.scope_of(name)) if name else range(len(spec.scopes)):
             if scope not in resized and not _resize(values, scope, cut):
                 return None
             resized.add(scope)
-        if name and not (_clamp(bounds, values, name, cut) and _repair(bounds, values, name)):
+        if name and not (_clamp(bounds, values, name, cut) and _fit(bounds, values, name)):
             return None
     return values
 
 
-def _repair(bounds: Bounds, values: Values, name: str) -> bool:
-    rules = [rule for rule in bounds.rules_ending_in[name] if rule.is_repaired_in_shrinking]
-    if name in bounds.eithers:  # Another line would need other values.
+def _fit(bounds: Bounds, values: Values, name: str) -> bool:
+    demands = bounds.demands[name].in_shrinking
+    if name in bounds.eithers or not demands.due:  # Another line would need other values.
         return True
-    return not (rules and Column(bounds, values, name, Random(0), Manner()).repair(rules))
+    try:
+        return not fit(Column(bounds, values, name, Random(0), demands=demands))
+    except RejectedError:
+        return False
 
 
 def _resize(values: Values, scope: int, cut: Cut | None) -> bool:
@@ -104,7 +108,7 @@ def _places(values: Values, cut: Cut | None, size: int, wanted: int) -> Sequence
 def _clamp(bounds: Bounds, values: Values, name: str, cut: Cut | None) -> bool:
     spec, column = values.spec, values.columns[name]
     if any(rule.test == "permutation" for rule in bounds.rules_on[name]):
-        values.columns[name] = list(column)  # Its repair makes it fit, and keeps its order.
+        values.columns[name] = _ranks(values, name)
         return True
     lows, highs = (bounds.column(values, name, side) for side in (LOW, HIGH))
     limited = zip(column, lows, highs, strict=True)
@@ -122,6 +126,16 @@ def _clamp(bounds: Bounds, values: Values, name: str, cut: Cut | None) -> bool:
             return False
         values.columns[name].append(text)
     return True
+
+
+def _ranks(values: Values, name: str) -> list[Any]:
+    """Each value's rank in its array, from 1, which makes what is left of a permutation one."""
+    column = list(values.columns[name])
+    for rows in values.groups(values.spec.scope_of(name)):
+        present = (row for row in rows if column[row] is not None)
+        for rank, row in enumerate(sorted(present, key=column.__getitem__), 1):
+            column[row] = rank
+    return column
 
 
 def _drop(values: Values, scope: int, rows: set[int]) -> None:

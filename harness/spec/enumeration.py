@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from harness.spec.bounds import Bounds
-from harness.spec.column import Column, Manner
 from harness.spec.rules.rule import breaks
 from harness.spec.rules.single_values import Member
+from harness.spec.sampling.column import Column, RejectedError
 from harness.spec.values import Values, no_values
 from harness.spec.writing import ends_early
 
@@ -41,8 +41,11 @@ class _Enumeration:
         if not self._sized(values, scope := self._spec.scope_of(name)):
             return
         values.columns[name] = [None] * sum(values.sizes[scope])
-        column = Column(self._bounds, values, name, Random(0), Manner())
-        present = {row for rows in column.groups for row in rows}
+        column = Column(self._bounds, values, name, Random(0))
+        try:
+            present = {row for group in column.groups for row in group.rows}
+        except RejectedError:
+            return
         rows = range(len(column.cells))
         for cells in product(
             *(_choices(column, row) if row in present else [None] for row in rows)
@@ -51,7 +54,7 @@ class _Enumeration:
             if self._candidates_left < 0:
                 raise TooManyError
             values.columns[name] = list(cells)
-            if not any(breaks(values, self._bounds.rules_ending_in[name])):
+            if not any(breaks(values, column.demands.due)):
                 yield from self.completions(values, later)
 
     def _sized(self, values: Values, scope: int) -> bool:
@@ -67,7 +70,7 @@ class _Enumeration:
 
 def _choices(column: Column, row: int) -> Sequence[Any]:
     """The values that a row's limits allow, or the members of its set."""
-    for rule in column.rules:
+    for rule in column.demands.value_rules:
         if isinstance(rule, Member) and rule.arguments[0] == column.name:
             return list(dict.fromkeys(rule.constants))
     low, high, characters = column.lows[row], column.highs[row], column.variable.characters

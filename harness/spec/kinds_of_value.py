@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from harness.spec.expressions import variable_named
-from harness.spec.model import ROOT, Call, Either, Line, Repeat, Spec, SpecError, Word
+from harness.spec.model import ROOT, Call, Either, Item, Line, Repeat, Spec, SpecError, Word
 from harness.spec.patterns import PRINTABLE, parsed_pattern
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def mark_grids(spec: Spec) -> None:
 def _grid_rows(spec: Spec, block: "Block", scope: int) -> Iterator[str]:
     for part in block:
         if isinstance(part, Repeat):
-            is_outer = scope == ROOT and (part.until is not None or spec.case_count)
+            is_outer = scope == ROOT and (part.until is not None or _counts_tests(spec, part))
             has_cases = part.has_cases or is_outer
             if not has_cases and len(part.body) == 1 and isinstance(part.body[0], Line):
                 yield from _alone_in_a_line(part.body)
@@ -90,6 +90,13 @@ def _grid_rows(spec: Spec, block: "Block", scope: int) -> Iterator[str]:
         else:
             lines = part.lines if isinstance(part, Either) else [part]
             yield from (item.text for line in lines for item in line.items if item.array)
+
+
+def _counts_tests(spec: Spec, block: Repeat) -> bool:
+    """True for `t` and then `repeat t:`, in which `count(s, "a")` is of each string alone."""
+    count = spec.scopes[block.scope].count
+    is_whole = spec.layout == (Line((Item(str(count)),)), block)
+    return is_whole and str(count).lower() in ("t", "tc", "tests", "cases")
 
 
 def _alone_in_a_line(block: "Block") -> Iterator[str]:

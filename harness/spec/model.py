@@ -129,22 +129,27 @@ class Spec:
         """The place of each name in the order of the declarations."""
         return {name: place for place, name in enumerate(self.variables)}
 
-    @property
+    @cached_property
     def case_count(self) -> str | None:
-        """The name of the count of test cases with which an input begins, or None."""
+        """The count with which an input begins, if it counts `cases` or blocks of several lines."""
         if len(self.layout) != 2:
             return None
         first, block = self.layout
         if not (isinstance(first, Line) and isinstance(block, Repeat)) or len(first.items) != 1:
             return None
         name = first.items[0].text
-        is_usual = block.has_cases or len(block.body) > 1
-        is_usual = is_usual or name.lower() in ("t", "tc", "tests", "cases")
-        return name if is_usual and self.scopes[block.scope].count == name else None
+        are_cases = block.has_cases or len(block.body) > 1
+        return name if are_cases and self.scopes[block.scope].count == name else None
 
     def path(self, scope: int) -> list[int]:
         """The scopes from the root down to this one."""
-        return [*self.path(self.scopes[scope].parent), scope] if scope else [ROOT]
+        if scope not in self._paths:
+            self._paths[scope] = [*self.path(self.scopes[scope].parent), scope]
+        return self._paths[scope]
+
+    @cached_property
+    def _paths(self) -> dict[int, list[int]]:
+        return {ROOT: [ROOT]}
 
     def scopes_of(self, expr: Expr) -> list[int]:
         """The scopes of the values in an expression. A total belongs to the scope
@@ -175,8 +180,14 @@ class Spec:
 
     def may_be_absent(self, *exprs: Expr) -> bool:
         """True if some row may have no value, as the first has none for `prev(a)`."""
-        is_optional = any(self.variables[name].either for name in names_in(*exprs))
-        return is_optional or any(calls(_SOMETIMES_ABSENT, each) for each in exprs)
+        if (found := self._absences.get(exprs)) is None:
+            found = any(self.variables[name].either for name in names_in(*exprs))
+            found = self._absences[exprs] = found or any(calls(_SOMETIMES_ABSENT, e) for e in exprs)
+        return found
+
+    @cached_property
+    def _absences(self) -> dict[tuple[Expr, ...], bool]:
+        return {}
 
     def is_number(self, expr: Expr) -> bool:
         if isinstance(expr, str):

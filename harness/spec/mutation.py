@@ -11,10 +11,10 @@ from typing import Any, Literal
 from harness.inputs.requests import SourceHints
 from harness.spec import passes, styles
 from harness.spec.bounds import Bounds
-from harness.spec.column import RejectedError
 from harness.spec.edits import is_valid
 from harness.spec.intervals import HIGH, LOW
 from harness.spec.redrawing import Growth, Redrawing
+from harness.spec.sampling.column import RejectedError
 from harness.spec.values import Values
 
 _MOST_CUTS, _MOST_RELATED, _ROOM_TO_GROW, _MOST_TO_COPY = 60, 200, 600, 200
@@ -64,7 +64,7 @@ class Mutation:
             name = self.rng.choice(self._values)
             row = self.rng.choice(self._rows(name))
             self._model.columns[name][row] = self._other_value(name, row)
-        return self._redrawn()
+        return self._kept_or_redrawn()
 
     def with_a_column_changed(self) -> Values:
         """The input with a run of one name's values made equal, sorted, reversed, or swapped at its
@@ -81,7 +81,7 @@ class Mutation:
         new = rng.choice([equal, equal, sorted(old), old[::-1], swapped])
         for row, value in zip(rows, new, strict=False):
             cells[row] = value
-        return self._redrawn()
+        return self._kept_or_redrawn()
 
     def with_a_column_afresh(self) -> Values:
         afresh = [self.rng.choice(self._values)]
@@ -166,6 +166,12 @@ class Mutation:
     def _longer(self, text: str, times: int, growth: Growth) -> str:
         return text * times if growth.kind == "copy" else "".join(each * times for each in text)
 
+    def _kept_or_redrawn(self) -> Values:
+        """The model itself if it is valid, as it mostly is after a change that moves no rows."""
+        variables = self.bounds.spec.variables.values()
+        is_plain = not any(each.either or each.decimals or each.characters for each in variables)
+        return self._model if is_plain and is_valid(self._model) else self._redrawn()
+
     def _redrawn(self, growth: Growth | None = None) -> Values:
         return Redrawing(self.bounds, self._model, self.rng, growth or Growth()).finished()
 
@@ -188,9 +194,8 @@ class Mutation:
                 case 7 if self.hints.numbers:
                     new = styles.near_a_constant(self.hints.numbers, rng)
                 case _:
-                    new = styles.picker(
-                        rng.choice((*styles.STYLES, "factored", "digits")), rng, 4, ()
-                    )(int(low), int(high))
+                    style = rng.choice((*styles.STYLES, "factored", "digits"))
+                    new = styles.Picker(style, rng, 4)(int(low), int(high))
             if new != old and low <= new <= high:
                 break
         return new

@@ -14,20 +14,24 @@ from typing import Any
 MOST_DIGITS = 200_001
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 
+_PRODUCT_OF_WITNESSES, _FIRST_TO_FOOL_FOUR = math.prod(_WITNESSES), 3_215_031_751
+
 if hasattr(sys, "set_int_max_str_digits"):  # Python's own limit is 4,300 digits.
     sys.set_int_max_str_digits(0)
 
 
 def is_prime(number: Any) -> bool:
     """True for a prime, by a Miller-Rabin test that is exact below 3 * 10^24."""
-    if number < 2 or any(number % each == 0 for each in _WITNESSES):
+    if number < 2 or math.gcd(number, _PRODUCT_OF_WITNESSES) > 1:
         return number in _WITNESSES
     twos = ((number - 1) & (1 - number)).bit_length() - 1
-    for witness in _WITNESSES:
-        first = pow(witness, (number - 1) >> twos, number)
-        squares = accumulate(range(twos - 1), lambda each, _: each * each % number, initial=first)
-        if first != 1 and number - 1 not in squares:
-            return False
+    for witness in _WITNESSES[: 4 if number < _FIRST_TO_FOOL_FOUR else None]:
+        power, squarings = pow(witness, (number - 1) >> twos, number), 1
+        is_one = power == 1
+        while not is_one and power != number - 1:
+            if squarings == twos:
+                return False
+            power, squarings = power * power % number, squarings + 1
     return True
 
 

@@ -6,10 +6,11 @@ from random import Random
 from typing import Any, Literal
 
 from harness.spec.bounds import Bounds
-from harness.spec.column import Column
-from harness.spec.drawing import Drawing, Plan
+from harness.spec.choosers import Chooser, Plan
+from harness.spec.drawing import Drawing
 from harness.spec.intervals import LOW
 from harness.spec.model import ROOT
+from harness.spec.sampling.column import Column
 from harness.spec.values import Values
 
 _SIZE_OF_NEW_PARTS = 3
@@ -61,23 +62,24 @@ class Redrawing(Drawing):
         growth: Growth = Growth(),
         afresh: Collection[str] = (),
     ) -> None:
-        super().__init__(bounds, Plan(_SIZE_OF_NEW_PARTS), rng)
+        super().__init__(bounds, [Chooser(bounds, Plan(_SIZE_OF_NEW_PARTS), rng)], rng)
         self._model, self._growth, self._afresh = model, growth, afresh
         self._origins: dict[int, list[Origin]] = {ROOT: [(0, 0)]}
 
-    def _fill(self, column: Column) -> None:
+    def fill(self, column: Column) -> None:
         if column.name in self._afresh:
-            return super()._fill(column)
+            return super().fill(column)
+        column.clear()
         name, origins = column.name, self._origins_in(column.scope)
         cells, steps = self._model.columns[name], self._growth.label_steps.get(name)
         shared = self.bounds.ranges[name][LOW] if self._growth.shares_first_label else None
-        for rows in column.groups:
-            for row in rows:
+        for group in column.groups:
+            for row, low, high in zip(group.rows, group.lows, group.highs, strict=True):
                 origin, copy = origins[row]
                 value = None if origin is None else cells[origin]
                 if steps and origin is not None and value not in (None, shared):
                     value += copy * steps[origin]
-                column.cells[row] = self._fitted(column, row, value)
+                column.cells[row] = self._within(column, row, value, low, high)
         return None
 
     def _origins_in(self, scope: int) -> list[Origin]:
@@ -91,12 +93,11 @@ class Redrawing(Drawing):
             self._origins[scope] = found
         return self._origins[scope]
 
-    def _fitted(self, column: Column, row: int, value: Any) -> Any:
-        low, high = column.lows[row], column.highs[row]
+    def _within(self, column: Column, row: int, value: Any, low: int, high: int) -> Any:
         if value is None:
             # A new edge of a tree must name the new vertex, which is the highest.
             is_newest = column.name in self.bounds.labels and self.rng.random() < 0.5
-            return column.made(row, high if is_newest else column.pick(low, high))
+            return column.made(row, high if is_newest else column.manner.pick(low, high))
         if not isinstance(value, str):
             number = int(value * column.scale)
             is_kept = low <= number <= high and (

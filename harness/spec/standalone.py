@@ -21,9 +21,8 @@ _MODULES = (
     *(f"harness/spec/{name}" for name in ("model", "operations", "reading", "tokens", "values")),
     *(f"harness/spec/rules/{name}" for name in _RULES),
     "harness/spec/aggregates",
-    # The rules import these to generate and shrink inputs.
+    # The rules import these to shrink inputs.
     "harness/spec/cuts",
-    "harness/spec/edges",
     "harness/shrinking/deletion",
     "harness/shrinking/loop",
 )

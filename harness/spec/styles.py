@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import cycle, islice
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from harness.spec.operations import is_prime
+from harness.spec.sampling import bulk
 
 Pick = Callable[[int, int], int]
 """A function that chooses a number between a low and a high limit."""
@@ -18,6 +19,9 @@ MULTIPLES = ("multiples",)
 """The style in which every quantity is a small multiple of one number, which may be large."""
 ORDERS = ("rising", "falling", "peak")
 _MOST_FACTORED, _MOST_DIGITS = 2**64, 1000
+_MOST_PICKS = 4096
+"""The most values that are picked one by one for an array. A longer one is drawn from them."""
+_Item = TypeVar("_Item")
 
 
 def nearest_zero(low: Any, high: Any) -> Any:
@@ -25,85 +29,120 @@ def nearest_zero(low: Any, high: Any) -> Any:
 
 
 def near_zero(distance: int, rng: Random, low: int, high: int) -> int:
-    middle = nearest_zero(low, high)
-    return rng.randint(max(low, middle - distance), min(high, middle + distance))
+    return between(rng, *_around_zero(distance, low, high))
 
 
-def picker(
-    style: str, rng: Random, width: int, seen: Sequence[int], constants: Sequence[int] = ()
-) -> Pick:
-    """A way to pick values in one style.
+class Picker:
+    """A way to pick values in one style. Calling it picks one, between a low and a high limit.
 
     `width` is how far from zero a small value may lie. `seen` are values of the same input, and
     `constants` are numbers in the programs' sources.
     """
 
-    def uniform(low: int, high: int) -> int:
-        span = high - low + 1
-        return low + int(rng.random() * span) if span < 2**40 else rng.randint(low, high)
+    def __init__(
+        self,
+        style: str,
+        rng: Random,
+        width: int,
+        seen: Sequence[int] = (),
+        constants: Sequence[int] = (),
+    ) -> None:
+        if (style in ("seen", "related") and not seen) or (style == "constants" and not constants):
+            style = {"seen": "small", "related": "any length", "constants": "powers"}[style]
+        self._style, self._rng, self._width = style, rng, width
+        self._seen, self._constants = seen, constants
+        self._pool: list[int] = []
 
-    def within(distance: int, low: int, high: int) -> int:
-        middle = low if low > 0 else high if high < 0 else 0
-        return uniform(max(low, middle - distance), min(high, middle + distance))
+    def __call__(self, low: int, high: int) -> int:
+        number = self._picked(self._style, low, high)
+        return low if number < low else high if number > high else number
 
-    def small(low: int, high: int) -> int:
-        return within(width, low, high)
+    def many(self, low: int, high: int, count: int) -> Sequence[int]:
+        if count > 2 and (window := self._window(self._style, low, high)):
+            return bulk.uniform(self._rng, *window, count)
+        if count > _MOST_PICKS:
+            return bulk.choices(self._rng, self.many(low, high, _MOST_PICKS), count)
+        return [self(low, high) for _ in range(count)]
 
-    def any_length(low: int, high: int) -> int:
-        return within(1 << uniform(0, (high - low).bit_length()), low, high)
+    def _window(self, style: str, low: int, high: int) -> tuple[int, int] | None:
+        """The range from which a style picks evenly, or None for any other style."""
+        if style == "small":
+            return _around_zero(self._width, low, high)
+        if style == "high":
+            return max(low, high - self._width + 1), high
+        return (low, high) if style == "uniform" else None
 
-    def powers(low: int, high: int) -> int:
-        base, value = rng.choice((2, 2, 10)), any_length(low, high)
-        power = base ** ((abs(value).bit_length() if base == 2 else len(str(abs(value)))) - 1)
-        return int(power) * (1 if value >= 0 else -1) + uniform(-1, 1)
+    def _picked(self, style: str, low: int, high: int) -> int:
+        rng = self._rng
+        if window := self._window(style, low, high):
+            return between(rng, *window)
+        match style:
+            case "few" | "few small":
+                if not self._pool:
+                    source = "uniform" if style == "few" else "small"
+                    self._pool = [
+                        self._picked(source, low, high) for _ in range(between(rng, 1, 3))
+                    ]
+                return one_of(rng, self._pool)
+            case "seen":
+                return one_of(rng, self._seen) + one_of(rng, (0, 0, 0, 1, -1))
+            case "bounds":
+                return one_of(rng, (low, low, low + 1, 0, high - 1, high, high))
+            case "sparse":
+                return self._picked("small", low, high) if rng.random() < 0.2 else 0
+            case "any length":
+                distance = 1 << between(rng, 0, (high - low).bit_length())
+                return between(rng, *_around_zero(distance, low, high))
+            case "powers":
+                return _near_a_power(rng, self._picked("any length", low, high))
+            case "digits":
+                return _of_few_digits(rng, high)
+            case "factored":
+                return factored(rng, low, high)
+            case "related" | "constants":
+                for _ in range(4):
+                    is_related = style == "related"
+                    own = (
+                        related(self._seen, rng)
+                        if is_related
+                        else near_a_constant(self._constants, rng)
+                    )
+                    if low <= own <= high:
+                        return own
+                return self._picked("powers", low, high)
+        return self._picked(one_of(rng, ("small", "uniform", "bounds")), low, high)
 
-    def fitting(source: Callable[[], int]) -> Pick:
-        def pick(low: int, high: int) -> int:
-            tries = (source() for _ in range(4))
-            return next((each for each in tries if low <= each <= high), powers(low, high))
 
-        return pick
+def between(rng: Random, low: int, high: int) -> int:
+    """A number from low to high. For a narrow range it takes a fifth of the time of `randint`."""
+    span = high - low + 1
+    return low + int(rng.random() * span) if span < 2**40 else rng.randint(low, high)
 
-    def few(source: Pick) -> Pick:
-        pool: list[int] = []
-        size = uniform(1, 3)
 
-        def pick(low: int, high: int) -> int:
-            if len(pool) < size:
-                pool.append(source(low, high))
-                return pool[-1]
-            return rng.choice(pool)
+def one_of(rng: Random, items: Sequence[_Item]) -> _Item:
+    return items[int(rng.random() * len(items))]
 
-        return pick
 
-    picks: dict[str, Pick] = {
-        "small": small,
-        "uniform": uniform,
-        "any length": any_length,
-        "powers": powers,
-        "few small": few(small),
-        "few": few(uniform),
-        "bounds": lambda low, high: rng.choice((low, low, low + 1, 0, high - 1, high, high)),
-        "high": lambda low, high: high - uniform(0, width - 1),
-        "seen": (lambda *_: rng.choice(seen) + rng.choice((0, 0, 0, 1, -1))) if seen else small,
-        "related": fitting(lambda: related(seen, rng)) if seen else any_length,
-        "sparse": lambda low, high: within(width if rng.random() < 0.2 else 0, low, high),
-        "digits": lambda low, high: _of_few_digits(rng, high),
-        "factored": lambda low, high: factored(rng, low, high),
-        "constants": fitting(lambda: near_a_constant(constants, rng)) if constants else powers,
-    }
-    others = [picks[name] for name in ("small", "uniform", "bounds")]
-    chosen = picks.get(style, lambda low, high: rng.choice(others)(low, high))
-    return lambda low, high: low if (n := chosen(low, high)) < low else high if n > high else n
+def _around_zero(distance: int, low: int, high: int) -> tuple[int, int]:
+    middle = low if low > 0 else high if high < 0 else 0
+    return max(low, middle - distance), min(high, middle + distance)
+
+
+def _near_a_power(rng: Random, number: int) -> int:
+    if rng.random() < 1 / 3:
+        power: int = 10 ** (len(str(abs(number))) - 1)
+    else:
+        power = 1 << abs(number).bit_length() >> 1
+    return (power if number >= 0 else -power) + between(rng, -1, 1)
 
 
 def related(numbers: Sequence[int], rng: Random) -> int:
     """A number related to these: one of them, a sum or product or the like of two, or a
     neighbour.
     """
-    a, b, small = rng.choice(numbers), rng.choice(numbers), rng.choice((2, 2, 3, 4, 5, 10, 100))
+    a, b, small = one_of(rng, numbers), one_of(rng, numbers), one_of(rng, (2, 2, 3, 4, 5, 10, 100))
     results = a, a, a + b, abs(a - b), a * b, a // (b or 1), a * small, a // small, sum(numbers) - a
-    return rng.choice(results) + rng.choice((0, 0, 0, 0, 1, -1))
+    return one_of(rng, results) + one_of(rng, (0, 0, 0, 0, 1, -1))
 
 
 def factored(rng: Random, low: int, high: int) -> int:
@@ -144,7 +183,7 @@ def near_a_constant(constants: Sequence[int], rng: Random) -> int:
     return constant + rng.choice((0, 0, 1, -1))
 
 
-def ordered(items: list[Any], order: str) -> list[Any]:
+def ordered(items: Sequence[Any], order: str) -> Sequence[Any]:
     """The items in one of ORDERS. Any other order leaves them as they are."""
     if order not in ORDERS:
         return items
@@ -158,12 +197,12 @@ def near(pick: Pick, distance: int, rng: Random) -> Pick:
     return lambda low, high: min(max(pick(low, high) + rng.randint(-distance, distance), low), high)
 
 
-def arranged(items: list[Any], rng: Random, keeps_items: bool = False) -> list[Any]:
+def arranged(items: Sequence[Any], rng: Random, keeps_items: bool = False) -> Sequence[Any]:
     """The items in a random pattern, such as sorted. Unless `keeps_items`, also repeated or
     mirrored.
     """
-    half, period = len(items) // 2, rng.choice((1, 2, 2, 3, 5))
-    match rng.randrange(9 if keeps_items else 12):
+    half, period = len(items) // 2, one_of(rng, (1, 2, 2, 3, 5))
+    match between(rng, 0, 8 if keeps_items else 11):
         case 0:
             return sorted(items)
         case 1:
@@ -173,7 +212,7 @@ def arranged(items: list[Any], rng: Random, keeps_items: bool = False) -> list[A
         case 9:
             return list(islice(cycle(items[:period]), len(items)))
         case 10:
-            return items[: len(items) - half] + items[:half][::-1]
+            return [*items[: len(items) - half], *items[:half][::-1]]
         case _:
             return items
 

@@ -19,8 +19,8 @@ from harness.spec.coverage import unreached
 from harness.spec.model import Spec, SpecError
 from harness.spec.parsing import parse_spec
 from harness.spec.reading import read_input
+from harness.spec.sections import Sections, SubtaskText, split_sections
 from harness.spec.standalone import standalone_validator
-from harness.spec.subtasks import SubtaskText, split_subtasks
 from harness.spec.tokens import InputError
 from harness.spec.values import Values
 
@@ -34,6 +34,8 @@ class SpecValidator:
 
     more_rules: str = ""
     """Rules that hold beside those of `where`, such as those of --reference-limit."""
+    is_narrowed: bool = False
+    """True for a subtask, or under more rules, either of which may leave a family no input."""
     _last_sizes: dict[bytes, Sizes] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
@@ -46,6 +48,7 @@ class SpecValidator:
             validator = cls(path.name, text, program)
             assert validator.bounds
             assert all(each.bounds for each in validator.of_subtasks.values())
+            assert all(each.bounds for each in validator.of_families.values())
         except SpecError as error:
             place = ":".join(map(str, filter(None, [path, error.line, error.column])))
             raise UnusableError(f"{place}: {error}") from error
@@ -53,14 +56,25 @@ class SpecValidator:
 
     @cached_property
     def bounds(self) -> Bounds:
-        shared, _ = split_subtasks(self.text)
-        return Bounds(parse_spec(self.name, f"{shared}\n{self.more_rules}"))
+        return Bounds(parse_spec(self.name, f"{self._sections.shared}\n{self.more_rules}"))
 
     @cached_property
     def of_subtasks(self) -> "dict[SubtaskText, SpecValidator]":
         """For each subtask, the validator that also applies its rules."""
-        _, subtasks = split_subtasks(self.text)
-        return {each: replace(self, text=each.text) for each in subtasks}
+        subtasks = self._sections.subtasks
+        return {each: replace(self, text=each.text, is_narrowed=True) for each in subtasks}
+
+    @cached_property
+    def of_families(self) -> "dict[str, SpecValidator]":
+        """For each family's name, the validator that also applies its rules."""
+        return {name: replace(self, text=text) for name, text in self._sections.families.items()}
+
+    def with_rules(self, rules: str) -> "SpecValidator":
+        return replace(self, more_rules=f"{self.more_rules}\n{rules}", is_narrowed=True)
+
+    @cached_property
+    def _sections(self) -> Sections:
+        return split_sections(self.text)
 
     @property
     def spec(self) -> Spec:
@@ -85,7 +99,7 @@ class SpecValidator:
         values, text = self.parsed(data, name, strict, is_compact=True)
         self.filter(text, name, executor)
         self._last_sizes.clear()
-        self._last_sizes[text] = self.bounds.sizes_in(values)
+        [self._last_sizes[text]] = self.bounds.sizes_in(values)
         yield text, 1
 
     def accepts(self, data: bytes) -> bool:
@@ -99,7 +113,7 @@ class SpecValidator:
     def sizes_of(self, text: bytes) -> Sizes:
         if (known := self._last_sizes.get(text)) is not None:
             return known
-        return self.bounds.sizes_in(self.parsed(text, "the input", is_compact=True)[0])
+        return self.bounds.sizes_in(self.parsed(text, "the input", is_compact=True)[0])[0]
 
     def parsed(
         self, data: bytes, name: str, strict: bool = False, is_compact: bool = False

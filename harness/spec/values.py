@@ -36,6 +36,14 @@ class Values:
             start, stop = sum(self.sizes[each][:start]), sum(self.sizes[each][:stop])
         return range(start, stop)
 
+    def ranges_under(self, scope: int, inner: int) -> list[range]:
+        """The rows of an inner scope, for each row of an outer one."""
+        stops: Iterable[int] = range(1, sum(self.sizes[scope]) + 1)
+        for each in self.spec.path(inner)[len(self.spec.path(scope)) :]:
+            stops = map([0, *accumulate(self.sizes[each])].__getitem__, stops)
+        stops = list(stops)
+        return list(map(range, [0, *stops], stops))
+
     def spread(self, values: Iterable[Any], source: int, target: int) -> Iterator[Any]:
         """Repeat each value of an outer scope once for each row of an inner scope that lies in its
         row.
@@ -104,7 +112,13 @@ class Values:
             yield from (next(results) if each else None for each in is_present)
 
     def _for_each(self, loop: Call, scope: int) -> Iterator[bool]:
-        """Whether a `for` holds in each row. Its index runs over the rows of one more scope."""
+        """Whether a `for` holds in each row."""
+        values, inner, body = self.unrolled(loop, scope)
+        truths = values.stream(body, inner, in_logic=True)
+        return (False not in list(islice(truths, size)) for size in values.sizes[inner])
+
+    def unrolled(self, loop: Call, scope: int) -> tuple[Values, int, Expr]:
+        """These values with one more scope, whose rows a `for` runs over; it; and the condition."""
         index, first, last, body = loop.arguments
         inner, before = len(self.spec.scopes), Call("-", (first, 1))
         rows = Scope(scope, Call("max", (0, Call("-", (last, before)))))
@@ -112,8 +126,7 @@ class Values:
         values.sizes |= self.sizes
         values.sizes[inner] = values.counts(inner)
         position = Call("+", (before, Call("position", (inner,))))
-        truths = values.stream(substituted(body, {index: position}), inner, in_logic=True)
-        return (False not in list(islice(truths, size)) for size in values.sizes[inner])
+        return values, inner, substituted(body, {index: position})
 
     def _neighbours(self, expr: Expr, scope: int, is_before: bool) -> Iterator[Any]:
         cells = self.stream(expr, scope)
@@ -129,6 +142,7 @@ class Values:
             yield cells[rows[place - 1]] if 0 < place <= len(rows) else None
 
 
-def no_values(spec: Spec) -> Values:
+def no_values(spec: Spec, inputs: int = 1) -> Values:
+    """Values that are yet to be drawn or read. Each input is a row of the root scope."""
     sizes: dict[int, list[int]] = {scope: [] for scope in range(len(spec.scopes))}
-    return Values(spec, {name: [] for name in spec.variables}, {**sizes, ROOT: [1]})
+    return Values(spec, {name: [] for name in spec.variables}, {**sizes, ROOT: [1] * inputs})

@@ -9,7 +9,7 @@ from random import Random
 
 from harness.errors import UnusableError
 from harness.spec.bounds import UnboundedError
-from harness.spec.drawing import Plan
+from harness.spec.choosers import Plan
 from harness.spec.learning import learnt_spec
 from harness.spec.model import Call, SpecError, Word
 from harness.spec.sampler import Sampler

@@ -21,11 +21,16 @@ from harness.workflows.evidence import Evidence
 from harness.workflows.hardening.harden import Effort, harden
 from harness.workflows.hardening.results import Hardening
 from harness.workflows.jury import DisagreementError, Jury
+from harness.workflows.large_answers import large_tests_of_each_kind
 
 _TESTS_BEFORE_HARDENING, _TESTS_OF_A_SUBTASK, _ANSWER_SHARE = 42, 24, 0.2
 _FEWEST_TESTS, _MOST_ALIKE = 24, 2 / 3
 _SPARE_KINDS = ("tiny", "random", "small", "answers")
 """The kinds of test that are there for no bound, and so may make room for others."""
+
+
+Progress = Callable[[float, str], object]
+"""A callback that gets the share of the work that is done, and the name of the present step."""
 
 
 class Suite(NamedTuple):
@@ -36,21 +41,29 @@ class Suite(NamedTuple):
 
 
 def suite(
-    problem: Problem, seed: int, seconds: float, workers: Workers, progress: Callable[[float], None]
+    problem: Problem, seed: int, seconds: float, workers: Workers, progress: Progress
 ) -> Suite:
     """Make a test set on which the jury agrees. Raises DisagreementError.
 
     With no `seconds`, and for the maze, the generator's tests are left as they are.
     """
-    jury, hardening = Jury(problem), None
+    jury, hardening, notes = Jury(problem), None, list[str]()
     jury.demand_a_right_reference(problem.given)
     jury.agreed(problem.given)
+    progress(0, "generating")
     tests = problem.generated_tests(seed)
     if seconds and problem.max_units == 1 and problem.has_answers:
-        cases = _answered(jury.agreed(_chosen(problem, tests, seed, seconds)))
+        progress(0.25, "looking for rare answers")
+        chosen, notes = _chosen(problem, tests, seed, seconds)
+        progress(0.4, "asking the jury")
+        cases = _answered(jury.agreed(chosen))
         effort = Effort((1 - _ANSWER_SHARE) * seconds, seed, is_brief=True)
         with_tests = replace(problem, tests=_grouped(problem, cases))
-        hardening = harden(with_tests, (), effort, workers, progress)
+
+        def trying_mistakes(spent: float) -> None:
+            progress(0.5 + 0.5 * spent / effort.seconds, "trying mistakes")
+
+        hardening = harden(with_tests, (), effort, workers, trying_mistakes)
         if hardening.interrupted:
             raise KeyboardInterrupt
         if disputes := hardening.disputes:
@@ -62,7 +75,7 @@ def suite(
         tests = tests.with_cases(lambda case: agreed[case.name])
         tests = _grouped(problem, tests.cases()) if problem.has_subtasks_in_spec else tests
     shown = evidence.of_a_suite(problem, tests.distinct_cases())
-    return Suite(tests, shown, hardening, [*_notes_on_samples(problem), *jury.notes])
+    return Suite(tests, shown, hardening, [*_notes_on_samples(problem), *jury.notes, *notes])
 
 
 def _answered(cases: list[TestCase]) -> list[TestCase]:
@@ -71,22 +84,30 @@ def _answered(cases: list[TestCase]) -> list[TestCase]:
     return cases
 
 
-def _chosen(problem: Problem, tests: TestGroup, seed: int, seconds: float) -> list[TestCase]:
-    """The samples, and generated tests whose answers are as varied as a search can make them."""
-    cases = list(_samples(problem))
+def _chosen(
+    problem: Problem, tests: TestGroup, seed: int, seconds: float
+) -> tuple[list[TestCase], list[str]]:
+    """The samples and generated tests with answers as varied as can be, and notes on what lacks."""
+    cases, notes = list(_samples(problem)), list[str]()
     if problem.generates_by_subtask:
         for subtask, group in zip(problem.subtasks, tests.groups, strict=True):
             own = replace(problem, generator=subtask.generator, validator=subtask.validator)
             pool = _varied(own, f"{group.name}/answers-", seed, seconds / len(tests.groups))
-            cases += _balanced(list(group.cases()), pool, _TESTS_OF_A_SUBTASK)
+            chosen = _balanced(list(group.cases()), pool, _TESTS_OF_A_SUBTASK)
+            carried = large_tests_of_each_kind(own, chosen, pool, f"{group.name}/largest-", seed)
+            cases += *chosen, *carried.cases
+            notes += (f"In the subtask {group.name}: {each}" for each in carried.notes)
     else:
         pool = _varied(problem, "answers/", seed, seconds)
         cases = _balanced([*cases, *tests.cases()], pool, _TESTS_BEFORE_HARDENING)
-    return [_confirmed(problem, each) if _kind(each) == "answers" else each for each in cases]
+        more, notes = large_tests_of_each_kind(problem, cases, pool, "largest/", seed)
+        cases += more
+    return [_confirmed(problem, e) if _kind(e) == "answers" else e for e in cases], notes
 
 
 def _samples(problem: Problem) -> Iterator[TestCase]:
-    for number, case in enumerate((each for each in problem.given if each.is_sample), 1):
+    samples = {each.input: each for each in problem.given if each.is_sample}
+    for number, case in enumerate(samples.values(), 1):
         with suppress(InvalidInputError):  # The spec may be narrower than the statement.
             text = problem.valid_text(case.name, case.input)
             yield TestCase(text, case.answer, name=f"sample/{number}")
@@ -121,8 +142,9 @@ def _balanced(cases: list[TestCase], pool: list[TestCase], size: int) -> list[Te
     """
     inputs = {case.input for case in cases}
     every = [*cases, *(case for case in pool if case.input not in inputs)]
-    kept = [case for case in every if _kind(case) not in _SPARE_KINDS]
-    spare = [case for case in every if _kind(case) in _SPARE_KINDS]
+    firsts = {case.name.partition("/")[0]: case for case in reversed(cases) if "-" in case.name}
+    kept = [case for case in every if _kind(case) not in _SPARE_KINDS or case in firsts.values()]
+    spare = [case for case in every if case not in kept]
     turn = {case: n for _, alike in groupby(spare, _kind) for n, case in enumerate(alike)}
     times = Counter(map(plain_answer, kept))
     while spare and len(kept) < size:

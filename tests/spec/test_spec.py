@@ -255,7 +255,7 @@ def test_audit_lists_the_bounds_that_tests_miss_and_export_writes_a_validator():
     ]
     candycorn("suite", "tests", "-p", "p", "--seconds", 0)
     assert {name.split("/")[0] for name in contents("tests")} == {
-        *("tiny", "edge-values", "random", "largest", "weights.toml")
+        *("tiny", "edge-values", "random", "largest", "weights.toml", ".suite.json")
     }
     assert candycorn("audit", "tests", "-p", "p", "--json").json["lacks"] == []
     candycorn("export", "out", "-p", "p")

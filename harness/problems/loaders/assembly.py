@@ -22,9 +22,10 @@ from harness.problems.loaders import folder, formats
 from harness.problems.loaders import statement as statements
 from harness.problems.loaders.assignment import drivers_of, with_assignment
 from harness.problems.loaders.cph import cph_problem
+from harness.problems.loaders.generators import with_several_generators, with_the_only_program
 from harness.problems.loaders.needs import Needs
 from harness.problems.loaders.output_checks import with_checking, with_several_answers
-from harness.problems.loaders.programs import generator_of, tool_of
+from harness.problems.loaders.programs import tool_of
 from harness.problems.loaders.shrinkers import with_shrinkers
 from harness.problems.loaders.stored import (
     has_stored_tests,
@@ -37,13 +38,14 @@ from harness.problems.part_names import NAMES
 from harness.problems.problem import Problem
 from harness.problems.samples import given_tests
 from harness.problems.saved import saved_counterexamples, with_saved
-from harness.problems.settings import Settings, usable_limits
+from harness.problems.settings import SPEC_GENERATOR, Settings, usable_limits
 from harness.problems.test_files import DEFAULT_SEED, unanswered_note, with_samples_among
 from harness.problems.test_names import NAMES_THAT_WORK
 
 if TYPE_CHECKING:
     from harness.statements.statement import Statement
 
+_REPEATED = ("driver", "file", "generator")
 _SUPPLIED_BY = {
     "tests": f"give --tests, or --generator and --reference to make them. {NAMES_THAT_WORK}",
     "reference": "give --reference or --no-reference",
@@ -100,11 +102,12 @@ def load_problem(location: Location, settings: Settings, needs: Needs) -> Proble
         if format.is_package and ("generator" in needs.required or "hardening" in needs):
             statement = statement or statements.statement_in_package(location, problem)
         problem = statements.with_draft(problem, statement, needs) if statement else problem
-    _demand_parts(problem, location, needs, later=("tests", "samples", "statement"))
     if settings.reference_limit and problem.has_answers:
         from harness.problems.loaders.spec import with_reference_limit
 
         problem = with_reference_limit(problem, settings.reference_limit)
+    problem = with_several_generators(problem, settings, needs)
+    _demand_parts(problem, location, needs, later=("tests", "samples", "statement"))
     problem = with_stored_answers(problem, location, settings, needs)
     if "checker" in needs:
         problem = with_checking(problem, settings, needs)
@@ -146,19 +149,22 @@ def _refuse_conflicts(location: Location, settings: Settings, needs: Needs) -> N
     if location.is_maze and settings.rules_out_the_maze:
         raise UnusableError("the maze has its own reference, validator and checker")
     makes_mazes = location.is_maze and not settings.generator
-    if (settings.size or settings.family or settings.count) and not makes_mazes:
-        raise UnusableError(
-            "--size, --family and --count are for the built-in maze generator (-p maze)"
-        )
+    if settings.size and not makes_mazes:
+        raise UnusableError("--size is for the built-in maze generator (-p maze)")
     if settings.no_reference and "tests" in needs:
         raise UnusableError("--no-reference is for stress, diff and shrink: tests need answers")
     if (settings.driver or settings.calls) and formats.format_of(location).is_package:
         raise UnusableError("--driver and --calls are for a plain folder; a package has include/")
-    parts = [(part, getattr(settings, part)) for part in ("tests", "spec", "statement", *NAMES)]
-    parts += [(part, each) for part in ("driver", "file") for each in getattr(settings, part) or ()]
+    single = (each for each in ("tests", "spec", "statement", *NAMES) if each not in _REPEATED)
+    parts = [(part, getattr(settings, part)) for part in single]
+    parts += [(part, each) for part in _REPEATED for each in getattr(settings, part) or ()]
     for part, value in parts:
         path = getattr(value, "path", value)
-        if path and not getattr(value, "was_typed", False) and location.is_graded(path):
+        if (
+            isinstance(path, Path)
+            and not getattr(value, "was_typed", False)
+            and location.is_graded(path)
+        ):
             raise UnusableError(f"the {part} cannot be {path}, which is among what is graded")
 
 
@@ -178,6 +184,8 @@ def _with_spec(
 def _lacks_a_spec(problem: Problem, settings: Settings, needs: Needs) -> bool:
     """True if a draft spec from the statement would supply a missing generator or validator."""
     if settings.spec or problem.generator or problem.is_interactive or settings.interactor:
+        return False
+    if settings.generator and "generator" in needs and SPEC_GENERATOR not in settings.generator:
         return False
     return "generator" in needs or ("validator" in needs and not problem.validator)
 
@@ -201,9 +209,7 @@ def _with_input_parts(problem: Problem, settings: Settings, needs: Needs) -> Pro
     tools: list[Tool] = []
     is_judged_alone = (settings.interactor and not settings.checker) or problem.needs_no_answers
     if settings.generator and "generator" in needs:
-        generator = generator_of(settings.generator, needs.for_tools)
-        problem = replace(problem, generator=generator)
-        tools.append(generator.tool)
+        problem = with_the_only_program(problem, settings, needs)
     elif needs.searches and not problem.generator and _plays_without_input(settings):
         problem = replace(problem, generator=NoInput())
     if settings.no_reference or is_judged_alone:

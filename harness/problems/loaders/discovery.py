@@ -51,7 +51,7 @@ def discovered(
     if typed.rules_out_the_maze:
         return unplaced
     with suppress(JudgeError):  # A generator that fails is reported when it is used.
-        if typed.generator and not _prints_mazes(typed.generator, options):
+        if not all(_prints_mazes(each, options) for each in typed.generator_programs):
             return unplaced
     return replace(unplaced, is_maze=True)
 

@@ -49,7 +49,8 @@ def with_found(location: Location, settings: Settings, needs: Needs) -> tuple[Se
         if part == "reference" and settings.no_reference:
             continue
         if len(paths) == 1:
-            found[part] = NamedProgram(paths[0], was_found=True)
+            program = NamedProgram(paths[0], was_found=True)
+            found[part] = (program,) if part == "generator" else program
         elif paths:
             names = " and ".join(path.name for path in paths)
             unclear = f'{names} could each be the {part}. Choose: {part} = "{paths[0].name}"'

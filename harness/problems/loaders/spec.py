@@ -46,7 +46,7 @@ def with_reference_limit(problem: Problem, rules: str) -> Problem:
         )
 
     def within(validator: SpecValidator, where: str = "") -> SpecValidator:
-        limited = replace(validator, more_rules=rules)
+        limited = validator.with_rules(rules)
         try:
             assert limited.bounds
         except SpecError as error:
@@ -80,6 +80,6 @@ def _subtasks(problem: Problem, validator: SpecValidator) -> Iterator[Subtask]:
     for (name, points, _), own in validator.of_subtasks.items():
         yield Subtask(name, own, SpecGenerator(own), points)
     for subtask in problem.subtasks:
-        own = replace(validator, program=subtask.validator)
+        own = replace(validator, program=subtask.validator, is_narrowed=True)
         filtered = replace(subtask, validator=own, generator=SpecGenerator(own))
         yield filtered if subtask.validator else subtask

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+from generators.families import FAMILIES
 from harness.errors import UnusableError
 from harness.execution.compile.sources import Source, own_source
 from harness.execution.executors import LAUNCHES, Executor
@@ -73,7 +74,9 @@ class MazeReference:
 def load(location: Location, settings: Settings, needs: Needs) -> Problem:
     if location.name and "samples" in needs.required:  # With -p maze, `test` runs the suite.
         needs = needs.also("tests")
-    generator = MazeGenerator(settings.size, settings.family or "mixed", settings.count or 1)
+    if (family := (settings.family or "mixed").lower()) not in FAMILIES:
+        raise UnusableError(f"--family is one of {', '.join(FAMILIES)}, and not {settings.family}")
+    generator = MazeGenerator(settings.size, family, settings.count or 1)
     return load_maze(needs, generator)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress, count, islice, repeat
 from typing import TYPE_CHECKING, ClassVar
 
@@ -35,7 +36,7 @@ class Condition(Rule):
     exempt.
     """
 
-    @property
+    @cached_property
     def expr(self) -> Call:
         return Call(self.test, self.arguments)
 
@@ -44,10 +45,10 @@ class Condition(Rule):
             return
         spec = values.spec
         scope = spec.scope_of(*self.arguments)
-        latest_first = sorted(self.names, key=spec.positions.__getitem__, reverse=True)
-        name = max(latest_first, key=lambda n: (not is_hidden(n), spec.scope_of(n) >= scope))
         truths = values.stream(self.expr, scope)
         for row in compress(count(), map(operator.is_, truths, repeat(False))):
+            latest_first = sorted(self.names, key=spec.positions.__getitem__, reverse=True)
+            name = max(latest_first, key=lambda n: (not is_hidden(n), spec.scope_of(n) >= scope))
             shown = dict.fromkeys(_compared_in(self.expr))
             facts = [(e, next(islice(values.stream(e, scope, True), row, None))) for e in shown]
             detail = " and ".join(f"{written(e)} is {v!s:.40}" for e, v in facts if v is not None)
@@ -80,7 +81,7 @@ class Condition(Rule):
         return rows.stop - 1
 
     def inequalities(self, spec: Spec) -> Iterator[tuple[Expr, Expr]]:
-        return _implied(spec, self.expr)
+        return implied(spec, self.expr)
 
     def row_condition(self, spec: Spec, name: str) -> Expr | None:
         """The rule as a condition on each row of `name`: `p[n] = 9` gives `if index(p)
@@ -91,15 +92,19 @@ class Condition(Rule):
             array, place = element.arguments
             is_there = Call("=", (Call("index", (array,)), place))
             expr = Call("if", (is_there, substituted(expr, {element: array})))
-        own, scopes = spec.scope_of(name), spec.scopes_of(expr)
-        return expr if own in scopes and set(scopes) <= set(spec.path(own)) else None
+        return expr if is_about_rows_of(spec, name, expr) else None
+
+
+def is_about_rows_of(spec: Spec, name: str, expr: Expr) -> bool:
+    own, scopes = spec.scope_of(name), spec.scopes_of(expr)
+    return own in scopes and set(scopes) <= set(spec.path(own))
 
 
 @dataclass(frozen=True)
 class Comparison(Condition):
     """A rule such as `a <= b` or `u != v`, each side of which uses only one row's values."""
 
-    is_repaired_in_shrinking: ClassVar[bool] = False
+    is_fitted_in_shrinking: ClassVar[bool] = False
 
 
 def _compared_in(expr: Expr) -> Iterator[Expr]:
@@ -124,24 +129,24 @@ def _stands_alone(name: str, expr: Expr) -> bool:
 
 def _element_of(name: str, expr: Expr) -> Call | None:
     """The last element of the name's array that the expression uses."""
-    if not isinstance(expr, Call) or expr.function in (*TOTALS, "index"):
+    if not isinstance(expr, Call) or expr.function in (*TOTALS, "index", "for"):
         return None
     if expr.function == "element" and name in names_in(expr.arguments[0]):
         return expr
     return next(filter(None, (_element_of(name, each) for each in expr.arguments[::-1])), None)
 
 
-def _implied(spec: Spec, expr: Expr) -> Iterator[tuple[Expr, Expr]]:
+def implied(spec: Spec, expr: Expr) -> Iterator[tuple[Expr, Expr]]:
     if not isinstance(expr, Call):
         return
     if expr.function == "and":
         for each in expr.arguments:
-            yield from _implied(spec, each)
+            yield from implied(spec, each)
     elif expr.function == "in":
         item, *members = expr.arguments
-        yield from _common_limits([list(_implied(spec, Call("=", (item, e)))) for e in members])
+        yield from _common_limits([list(implied(spec, Call("=", (item, e)))) for e in members])
     elif expr.function == "or":
-        yield from _common_limits([list(_implied(spec, each)) for each in operands("or", expr)])
+        yield from _common_limits([list(implied(spec, each)) for each in operands("or", expr)])
     elif expr.function in ("<", "<=", "=") and all(map(spec.is_number, expr.arguments)):
         yield from _stated_limits(spec, expr.function, *expr.arguments)
 

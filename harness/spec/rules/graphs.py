@@ -1,4 +1,4 @@
-"""Rules on the edges of a graph. edges.py has the ways to draw one."""
+"""Rules on the edges of a graph."""
 
 from __future__ import annotations
 
@@ -8,13 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from harness.spec.cuts import Cut, windows
-from harness.spec.edges import draw_graph
 from harness.spec.model import Spec, call, names_in
 from harness.spec.rules.sequences import SequenceRule, outside, repeated
 from harness.spec.values import Values
 
 if TYPE_CHECKING:
-    from harness.spec.column import Column
     from harness.spec.model import Expr
 
 # ruff: noqa: B905
@@ -27,9 +25,6 @@ class Graph(SequenceRule):
     @property
     def fields(self) -> tuple[Expr, ...]:
         return self.arguments[-2:]
-
-    def generate(self, column: Column) -> bool:
-        return draw_graph(self, column)
 
     def spoilt_rows(
         self, before: Values, after: Values, cut: Cut, dropped: dict[int, set[int]]

@@ -67,7 +67,7 @@ def rule_for(spec: Spec, expr: "Expr", text: str, line: int) -> Rule:
     if spec.step(expr) != 1 and "/" in text:
         raise SpecError("/ rounds down, even beside a real; write a decimal, such as 0.5")
     test, (first, *rest) = expr.function, expr.arguments
-    if calls(OVER_ROWS, expr):
+    if calls(tuple(each for each in OVER_ROWS if each != "position"), expr):
         return OverRows(test, expr.arguments, text, line)
     if test == "=" and isinstance(first, str) and isinstance(rest[0], Word):
         test = "in"

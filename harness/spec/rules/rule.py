@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from harness.spec.model import Spec, names_in
 from harness.spec.values import Values
 
 if TYPE_CHECKING:
-    from harness.spec.bounds import Bounds
-    from harness.spec.column import Column
     from harness.spec.cuts import Cut
     from harness.spec.model import Expr
 
@@ -28,10 +25,7 @@ class Break(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    """One rule of a spec. A subclass must implement `breaks`; the other methods help to meet it.
-
-    An input is drawn one column at a time, and whatever a rule does to a column is checked after.
-    """
+    """One rule of a spec. A subclass must implement `breaks`; the other methods help to meet it."""
 
     test: str
     """A comparison's operator, or a name such as sorted."""
@@ -39,15 +33,8 @@ class Rule:
     text: str
     line: int
 
-    is_repaired_in_shrinking: ClassVar[bool] = True
+    is_fitted_in_shrinking: ClassVar[bool] = True
     """False where so many smaller inputs meet the rule that shrinking can just drop the others."""
-    makes_values: ClassVar[bool] = False
-    """True where each value that is drawn goes through `conformed`."""
-
-    @property
-    def is_distinct(self) -> bool:
-        """True if no two values of the rule's one name may be equal."""
-        return False
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -60,10 +47,6 @@ class Rule:
         """The pairs (a, b) of expressions for which this rule implies a <= b."""
         return ()
 
-    def most_rows(self, bounds: Bounds) -> int | None:
-        """The most rows that can meet the rule in one array or `repeat`."""
-        return None
-
     def sizes(self) -> Iterable[str]:
         """Names that say how large an input is, although they count no rows."""
         return ()
@@ -73,23 +56,6 @@ class Rule:
         before.
         """
         return None
-
-    def generate(self, column: Column) -> bool:
-        """Draw the column's values in this rule's own way, and return True. False leaves it to
-        others.
-        """
-        return False
-
-    def conformed(self, column: Column, row: int, value: Any) -> Any:
-        """A value that is close to this one and meets the rule."""
-        return value
-
-    def anticipate(self, column: Column) -> None:
-        """Change a column so that the rule's later names have a chance to meet it."""
-
-    def repair(self, column: Column) -> None:
-        """Change the column of the rule's last name, so that the rule holds."""
-        column.meet_row_conditions()
 
     def own_counts(self) -> Iterable[str]:
         """The names of counts that only this rule's `cuts` can lower."""
@@ -112,7 +78,8 @@ def breaks(values: Values, rules: Iterable[Rule]) -> Iterator[Break]:
     """The first break of each rule."""
     for rule in rules:
         try:
-            yield from islice(rule.breaks(values), 1)
+            if found := next(rule.breaks(values), None):
+                yield found
         except ArithmeticError:
             yield Break(rule, rule.names[0], 0, "it divides by 0, or has too large a power")
 

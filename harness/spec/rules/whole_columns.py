@@ -4,64 +4,78 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from harness.spec.model import Spec, call
-from harness.spec.rules.conditions import Condition
+from harness.spec.aggregates import OVER_ROWS
+from harness.spec.model import Call, Spec, arguments_of, call, calls, substituted
+from harness.spec.rules.conditions import Condition, implied, is_about_rows_of
 from harness.spec.rules.rule import Break, Rule
 from harness.spec.values import Values
 
 if TYPE_CHECKING:
-    from harness.spec.column import Column
     from harness.spec.model import Expr
 
 # ruff: noqa: B905
 
-_TRIES = 30
+_NOT_ROW_BY_ROW = tuple(each for each in OVER_ROWS if each not in ("running", "position"))
 
 
 @dataclass(frozen=True)
 class OverRows(Condition):
-    """A condition with a function of aggregates.py. An input that breaks it is drawn again."""
+    """A condition with a `for`, or with a function of aggregates.py."""
 
-    is_repaired_in_shrinking: ClassVar[bool] = False
+    is_fitted_in_shrinking: ClassVar[bool] = False
 
     def inequalities(self, spec: Spec) -> Iterator[tuple[Expr, Expr]]:
-        return iter(())
+        for lesser, greater in implied(spec, self.expr):
+            [lesser] = arguments_of("greatest", lesser) or [lesser]
+            [greater] = arguments_of("least", greater) or [greater]
+            if not any(calls(OVER_ROWS, each) for each in (lesser, greater)):
+                yield lesser, greater
 
     def row_condition(self, spec: Spec, name: str) -> Expr | None:
-        return None
-
-    def repair(self, column: Column) -> None:
-        if self.test == "symmetric":
-            _mirror(column)
+        expr = _on_each_element(name, self.expr) if self.test == "for" else self.expr
+        is_usable = not calls(_NOT_ROW_BY_ROW, expr) and is_about_rows_of(spec, name, expr)
+        return expr if is_usable else None
 
 
-def _mirror(column: Column) -> None:
-    """Copy the upper half of each square matrix, or grid, to its lower half."""
-    if column.variable.characters:
-        for rows in column.groups:
-            grid = [column.cells[row] for row in rows]
-            if all(len(line) == len(grid) for line in grid):
-                places = range(len(grid))
-                cells = [grid[min(i, j)][max(i, j)] for i in places for j in places]
-                column.set_characters(rows, cells)
-        return
-    for lines in column.values.groups(column.spec.scopes[column.scope].parent):
-        matrix = column.groups[lines.start : lines.stop]
-        for i, line in enumerate(matrix if {*map(len, matrix)} == {len(matrix)} else ()):
-            for j in range(i):
-                column.cells[line[j]] = column.cells[matrix[j][i]]
+def _on_each_element(name: str, loop: Call) -> Expr:
+    """A `for` over an array as a condition on its rows, with the last element that it names as the
+    row's own. Any other `for` stays as it is.
+    """
+    index, first, last, body = loop.arguments
+    places = {shift: place for place, shift in _shifts(name, index, body)}
+    if not places:
+        return loop
+    changes: dict[Expr, Expr] = {Call("element", (name, places[top := max(places)])): name}
+    if top - 1 in places:
+        changes[Call("element", (name, places[top - 1]))] = Call("prev", (name,))
+    changes[index] = own = Call("-", (Call("index", (name,)), top))
+    is_within = Call("and", (Call("<=", (first, own)), Call("<=", (own, last))))
+    return Call("if", (is_within, substituted(body, changes)))
+
+
+def _shifts(name: str, index: Expr, expr: Expr) -> Iterator[tuple[Expr, int]]:
+    """Each position such as j+1 at which an expression takes an element, with its 1."""
+    array, place = arguments_of("element", expr) or (None, 0)
+    if array == name and place == index:
+        yield place, 0
+    elif array == name and isinstance(place, Call) and place.function in ("+", "-"):
+        if place.arguments[0] == index and isinstance(shift := place.arguments[1], int):
+            yield place, shift if place.function == "+" else -shift
+    elif isinstance(expr, Call):
+        yield from (each for part in expr.arguments for each in _shifts(name, index, part))
 
 
 @dataclass(frozen=True)
 class Together(Rule):
     """The rule that the values of several names, taken together, are distinct or a permutation."""
 
-    is_repaired_in_shrinking: ClassVar[bool] = False
+    is_fitted_in_shrinking: ClassVar[bool] = False
 
     def breaks(self, values: Values) -> Iterator[Break]:
-        for groups in zip(*(self._groups(values, name) for name in self.names)):
+        scopes = map(values.spec.scope_of, self.names)
+        for groups in zip(*map(values.groups, scopes)):
             seen, size = set(), sum(map(len, groups))
             for name, rows in zip(self.names, groups):
                 for row in rows:
@@ -78,31 +92,3 @@ class Together(Rule):
             for name in self.names:
                 size = call("+", size, spec.scopes[spec.scope_of(name)].count)
             yield from (pair for name in self.names for pair in ((1, name), (name, size)))
-
-    def generate(self, column: Column) -> bool:
-        """Draw values that neither this name nor an earlier one has."""
-        if not column.is_plain_number or column.scale != 1:
-            return False
-        values = column.values
-        earlier = [name for name in self.names if name != column.name and column.knows(name)]
-        for rows, *others in zip(*(self._groups(values, n) for n in (column.name, *earlier))):
-            taken = {values.columns[n][row] for n, own in zip(earlier, others) for row in own}
-            for row in rows:
-                taken.add(value := _unused(column, row, taken))
-                column.cells[row] = value
-        return True
-
-    def repair(self, column: Column) -> None:
-        pass
-
-    def _groups(self, values: Values, name: str) -> list[range]:
-        return values.groups(values.spec.scope_of(name))
-
-
-def _unused(column: Column, row: int, taken: set[Any]) -> int:
-    low, high = column.lows[row], column.highs[row]
-    draws = (column.rng.randint(low, high) if n else column.pick(low, high) for n in range(_TRIES))
-    for value in (each for some in (draws, range(low, high + 1)) for each in some):
-        if value not in taken:
-            return value
-    return low
