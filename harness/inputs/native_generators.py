@@ -28,7 +28,7 @@ _TESTLIB_DRAWS = {
 }
 
 
-def instrumented(tool: Tool) -> Tool:
+def instrumented(tool: Tool, *defines: str) -> Tool:
     source, options = tool.source, tool.options
     files = dict(source.files)
     for path, data in headers_used(source, options.flags).items():
@@ -46,6 +46,7 @@ def instrumented(tool: Tool) -> Tool:
         "-I",
         posixpath.dirname(source.entry) or ".",
         *options.flags,
+        *defines,
         "-Og",
         "-include",
         _HEADER,

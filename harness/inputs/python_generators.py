@@ -16,6 +16,8 @@ from harness.execution.servers.server import TIMER_STOPS
 from harness.judging.tools import Tool, wall_seconds_left
 from harness.shrinking.state import Recipe
 
+TAKEOVER_FILE = "candycorn_takeover.py", Path(__file__).with_name("python_takeover.py").read_bytes()
+
 _HOST = "candycorn_python_host.py"
 
 
@@ -49,7 +51,8 @@ class _Host:
         assert tool.program  # A syntax error is to be reported as the generator's own.
         host = Path(__file__).with_name("python_host.py").read_bytes()
         shared = "candycorn_fork_server.py", PYTHON_SERVER.read_bytes()
-        hosted = replace(source, entry=_HOST, files=(*source.files, (_HOST, host), shared))
+        files = (*source.files, (_HOST, host), shared, TAKEOVER_FILE)
+        hosted = replace(source, entry=_HOST, files=files)
         program = replace(tool, source=hosted).program
         self._folder = bytes(program.folder) + b"/"
         command = program.command(tool.limits, [source.entry])

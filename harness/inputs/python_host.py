@@ -13,23 +13,24 @@ import random
 import signal
 import sys
 import types
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
     from harness.execution.servers.fork_server import prepared, reseed_numpy, run_as_main
+    from harness.inputs.python_takeover import random_taken_over
 else:
     from candycorn_fork_server import prepared, reseed_numpy, run_as_main
+    from candycorn_takeover import random_taken_over
 
-FRACTION = 2**53
 _WIDEN_EVERY = 64
 _CALLERS = 3
 _STREAMS = (".out", ".err")
 _ORDERS_A_FORK = 100
 _MOST_NARROW_DRAWS = 50_000
+_OWN_FILES = __file__, random.__file__, sys.modules[random_taken_over.__module__].__file__
 
 
 class DrawSource:
@@ -74,68 +75,10 @@ def place_in_generator() -> str:
     calls: list[str] = []
     frame: types.FrameType | None = sys._getframe()
     while frame and len(calls) < _CALLERS:
-        if frame.f_code.co_filename not in (__file__, random.__file__):
+        if frame.f_code.co_filename not in _OWN_FILES:
             calls.append(f"{frame.f_lineno}:{frame.f_lasti}")
         frame = frame.f_back
     return " ".join(calls)
-
-
-@contextmanager
-def random_taken_over(draws: DrawSource) -> Iterator[None]:
-    """A context in which every Random, and the `random` module itself, chooses by `draws`."""
-    randrange, sample = random.Random.randrange, random.Random.sample
-    choices = random.Random.choices
-
-    def nearest_zero_first(self: Any, start: Any, stop: Any = None, step: Any = 1) -> Any:
-        if not (type(start) is type(stop) is int and step == 1 and start < min(0, stop)):
-            return randrange(self, start, stop, step)
-        index, high = draws.below(stop - start), stop - 1
-        pairs = max(0, min(-start, high))
-        if index <= 2 * pairs and high >= 0:
-            return (index + 1) // 2 * (1 if index % 2 else -1)
-        return start + index if high > -start else high - index
-
-    def unmoved_first(self: Any, items: Any) -> None:
-        for place in range(len(items) - 1):
-            other = place + draws.below(len(items) - place, False)
-            items[place], items[other] = items[other], items[place]
-
-    def earliest_first(self: Any, population: Any, k: int, **options: Any) -> Any:
-        if options or not isinstance(population, Sequence) or not 0 <= k <= len(population):
-            return sample(self, population, k, **options)
-        moved: dict[int, int] = {}
-        for place in range(k):
-            other = place + draws.below(len(population) - place)
-            moved[place], moved[other] = moved.get(other, other), moved.get(place, place)
-        return [population[moved[place]] for place in range(k)]
-
-    def one_draw_each(self: Any, population: Any, *weights: Any, k: int = 1, **more: Any) -> Any:
-        if weights or more:
-            return choices(self, population, *weights, k=k, **more)
-        return [self.choice(population) for _ in range(k)]
-
-    methods = {
-        "_randbelow": lambda self, bound: draws.below(bound),
-        "getrandbits": lambda self, bits: draws.below(1 << bits),
-        "random": lambda self: draws.below(FRACTION, False) / FRACTION,
-        "randint": lambda self, a, b: nearest_zero_first(self, a, b + 1),
-        "randrange": nearest_zero_first,
-        "shuffle": unmoved_first,
-        "sample": earliest_first,
-        "choices": one_draw_each,
-    }
-    originals = {name: getattr(random.Random, name) for name in methods}
-    install(methods)
-    try:
-        yield
-    finally:
-        install(originals)
-
-
-def install(methods: dict[str, Any]) -> None:
-    for name, method in methods.items():
-        setattr(random.Random, name, method)
-        setattr(random, name, getattr(vars(random)["_inst"], name))
 
 
 class Line:

@@ -14,6 +14,7 @@ from harness.execution.run.limits import Limits
 from harness.execution.run.runs import Run, write_files
 from harness.judging.checkers import ProgramChecker, Style, left_in
 from harness.judging.faults import solutions_fault
+from harness.judging.interactor_draws import as_input, draws_made
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool, ToolError, TooSlowError
 from harness.judging.verdicts import Checker, TestResult
@@ -36,6 +37,8 @@ class InteractiveRunner:
     max_passes: int = 1
     checker: Checker | None = None
     """The checker of what an interactor in testlib's style has written to its output file."""
+    records_draws: bool = False
+    """True if the interactor's random draws are the input, so that a result lists them all."""
 
     def run(
         self, program: Program, case: TestCase, limits: Limits, executor: Executor
@@ -53,6 +56,8 @@ class InteractiveRunner:
                     one_pass(program, replace(case, input=given), limits, executor, folder)
                 )
                 given = left_in(folder, _NEXT_PASS) if self.max_passes > 1 else None
+            if self.records_draws and (draws := draws_made(folder)):
+                case = replace(case, input=as_input(each.value for each in draws))
         if given is not None and results[-1].check:
             both = "rejects the output and asks for another pass"
             raise ToolError(f"{self.validator.tool} {both}.", case.input)

@@ -63,9 +63,11 @@ class Tool:
     source: Source
     options: BuildOptions
     limits: Limits = _LIMITS
+    shown: Source | None = None
+    """The user's own source, if `source` wraps it in a program of candycorn's."""
 
     def __str__(self) -> str:
-        return f"the {self.role} {self.source.entry}"
+        return f"the {self.role} {(self.shown or self.source).entry}"
 
     @cached_property
     def program(self) -> Program:

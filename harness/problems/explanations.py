@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from harness.files import token_count
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.verdicts import TestResult, WrongCall
+from harness.judging.interactor_draws import draws_in
 
 _CONTEXT_BYTES, _MARKED_BYTES, _SHOWN_CALLS = 60, 40, 3
+_DRAWS = "The input lists the interactor's random draws. 0 is the simplest value of each range."
 _TOKEN = re.compile(rb"\S*")
 
 
@@ -63,6 +65,8 @@ def explain_as_text(failure: TestResult) -> Explanation:
         subject = counted(len(failure.wrong_calls), "call")
     notes = (failure.message,) if failure.message else ()
     is_batch = failure.transcript is None
+    if not is_batch and (draws := draws_in(case.input)):
+        subject, notes = f"a game of {counted(len(draws), 'random draw')}", (*notes, _DRAWS)
     explanation = Explanation(subject, notes=notes, has_answer=case.has_answer and is_batch)
     if calls := failure.wrong_calls:
         notes = notes if failure.crashed else ()  # A line's number says less than its call does.

@@ -23,6 +23,7 @@ def lower_values(number: int) -> list[int]:
     """A few values to try in place of a natural number, the boldest first."""
     values = [0, 1, 2, number >> 10, number // 10, number // 2, number - number // 8]
     values += [(number // 2) ^ 1, number % 10]  # Many mistakes depend on whether it is odd.
+    values.append(number - number % 10 ** (len(str(number)) - 1))  # Thresholds are round numbers.
     values += [number - 2, number - 1] if number < 100 else []
     return sorted({value for value in values if 0 <= value < number})
 

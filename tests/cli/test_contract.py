@@ -65,7 +65,7 @@ def test_the_public_api_is_small():
         ("validate -p notepad s.py", "give --validator"),
         ("grade s.py --reference s.py", "give --tests, or --generator and --reference"),
         ("audit --checker s.py", "programs in submissions/VERDICT/"),
-        ("gen --generator s.py --count 2", "are for the built-in maze generator"),
+        ("gen --generator s.py --size 5x5", "are for the built-in maze generator"),
         ("diff --output wide/1.out", "wide/1.out is saved as UTF-16"),
         ("grade s.py --problem wide", "wide/1.out is saved as UTF-16"),
         ("grade s.py --problem notepad", "2.in.txt would be passed over"),

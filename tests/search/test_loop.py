@@ -64,7 +64,7 @@ def test_a_rare_answer_is_a_likelier_parent_than_a_common_one():
     corpus, rng = Corpus(), Random(1)
     for number, answer in enumerate([b"Yes"] + [b"No"] * 1000):
         case = TestCase(b"%04d" % number, answer)
-        for feature in answer_features(case, {b"Yes", b"No"}):
+        for feature in answer_features(case, frozenset({b"Yes", b"No"})):
             corpus.add(feature, Generated(case.input, Recipe(1)))
     assert sum(corpus.parent(rng).made.text == b"0000" for _ in range(100)) > 90
     assert len(corpus.inputs()) == 3

@@ -178,7 +178,7 @@ def test_a_draft_that_version_1_2_stored_still_says_what_the_samples_gave():
 
 
 def test_a_bound_that_no_input_can_meet_is_out_of_reach_in_every_command():
-    text = spec("n\na[n]", "1 <= n <= 3000", "1 <= a <= 100", "distinct(a)", "prime(a)")
+    text = spec("n\na[n]", "1 <= n <= 3000", "1 <= a <= 100", "sum(a * a * n) <= 625")
     write_all(".", PROGRAMS | {"input.spec": text})
     outcome, _ = searched(0.5)
     assert [doubt.code for doubt in outcome.evidence.doubts] == ["bound-out-of-reach"]

@@ -3,10 +3,14 @@
    It reads on standard input:  seed, max_draw, how many draws are narrowed (0: all), whether to
    record, and then for each track its place, its length and its draws.
    It records in the file .draws:  "PLACE VALUE" for a draw, and "% MODULUS" after a raw one.
-   This mirrors DrawSource in python_host.py. */
+   This mirrors DrawSource in python_host.py.
+
+   With CANDYCORN_INTERACTOR, it mirrors ListedDraws in interactor_host.py instead: the draws come
+   from the file `input`, and each is recorded at once as "VALUE TOP". */
 #include <execinfo.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __cplusplus
@@ -45,6 +49,53 @@ static Number offset_in_generator(char *call) {
 }
 #endif
 
+/* SplitMix64. */
+static Number random_bits(void) {
+    Number bits = state += 0x9E3779B97F4A7C15ULL;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL;
+    return bits ^ bits >> 31;
+}
+
+#ifdef CANDYCORN_INTERACTOR
+
+enum { RECORD_BYTES = 42 };
+static FILE *listed;
+static Number last_value;
+
+__attribute__((constructor(101))) static void read_list(void) {
+    int matched = 0, letter;
+    record = fopen(".draws", "w");
+    listed = fopen("input", "r");
+    if (!listed || fscanf(listed, " draws%n", &matched) < 0 || !matched) {
+        listed = NULL, state = (Number)time(NULL) << 32 ^ clock() ^ (Number)&matched;
+        return;
+    }
+    while ((letter = getc(listed)) != EOF) state = state * 1000003 + letter;
+    fseek(listed, matched, SEEK_SET);
+}
+
+static void write_record(Number value, Number most) {
+    fprintf(record, "%20llu %20llu\n", last_value = value, most);
+    fflush(record);
+}
+
+static Number draw(Number most, int is_size, int is_raw) {
+    Number value;
+    (void)is_size, (void)is_raw;
+    last_was_raw = 0;
+    if (!listed || fscanf(listed, "%llu", &value) != 1) value = random_bits();
+    write_record(most + 1 ? value % (most + 1) : value, most);
+    return last_value;
+}
+
+static void write_modulus(Number modulus) {
+    fseek(record, -RECORD_BYTES, SEEK_CUR);
+    write_record(last_value % modulus, modulus - 1);
+}
+
+#else
+
 static Number read_number(void) {
     Number number;
     return scanf("%llu", &number) == 1 ? number : 0;
@@ -61,14 +112,6 @@ __attribute__((constructor(101))) static void read_recipe(void) {
         track->draws = (Number *)malloc(track->length * sizeof(Number));
         for (index = 0; index < track->length; index++) track->draws[index] = read_number();
     }
-}
-
-/* SplitMix64. */
-static Number random_bits(void) {
-    Number bits = state += 0x9E3779B97F4A7C15ULL;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL;
-    return bits ^ bits >> 31;
 }
 
 /* The call that is drawing, with its callers, since it may lie in a helper. */
@@ -111,6 +154,10 @@ static Number draw(Number most, int is_size, int is_raw) {
     return value;
 }
 
+static void write_modulus(Number modulus) { fprintf(record, "%% %llu\n", modulus); }
+
+#endif
+
 /* A number from 0 to `most`. `is_size` says whether a small one makes for a small input. */
 C_FUNCTION Number candycorn_draw(Number most, int is_size) { return draw(most, is_size, 0); }
 
@@ -122,7 +169,7 @@ C_FUNCTION Number candycorn_raw_draw(Number most) {
 }
 
 C_FUNCTION void candycorn_note_modulus(Number modulus) {
-    if (record && last_was_raw && modulus) fprintf(record, "%% %llu\n", modulus);
+    if (record && last_was_raw && modulus) write_modulus(modulus);
     last_was_raw = 0;
 }
 

@@ -6,6 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from harness.errors import UnusableError
+from harness.inputs.no_input import (
+    NoInput,
+    reads_no_input,
+    through_interactors_draws,
+    with_draws_supplied,
+)
 from harness.inputs.parts import whole
 from harness.inputs.references import NoReference, ProgramReference
 from harness.judging.checkers import ProgramChecker
@@ -39,6 +45,8 @@ def with_checking(problem: Problem, settings: Settings, needs: Needs) -> Problem
             (program.declared() or ProgramChecker(program.tool, "testlib")) if program else None
         )
         problem = replace(problem, runner=InteractiveRunner(interactor, checker=checker))
+        if not (needs.is_grading or problem.space or program) and reads_no_input(tool.source):
+            problem = _with_draws_as_input(problem, interactor)
         problem = problem.with_tools(tool)
     elif isinstance(problem.runner, BatchRunner):
         runner = replace(
@@ -77,6 +85,20 @@ def with_several_answers(problem: Problem, refusal: str, needs: Needs) -> Proble
             f"answer is right, put several-answers = false in {SETTINGS_FILE}."
         )
     return replace(problem, runner=replace(runner, checker=SeveralAnswers(runner.checker, refusal)))
+
+
+def _with_draws_as_input(problem: Problem, interactor: ProgramChecker) -> Problem:
+    """The problem with the random draws of its interactor supplied, recorded and shrunk."""
+    has_own_inputs = problem.generator and not isinstance(problem.generator, NoInput)
+    if has_own_inputs or not (tool := with_draws_supplied(interactor.tool)):
+        return problem
+    interactor = replace(interactor, tool=tool)
+    return replace(
+        problem,
+        runner=InteractiveRunner(interactor, records_draws=True),
+        generator=problem.generator and NoInput(interactor),
+        shrinkers=(through_interactors_draws,),
+    )
 
 
 def _checker_program(settings: Settings, needs: Needs) -> CheckerProgram | None:

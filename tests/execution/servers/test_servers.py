@@ -282,7 +282,7 @@ def test_a_failure_that_only_a_server_shows_does_not_count(seconds):
 
 
 def test_small_test_cases_are_packed_and_a_rare_failure_is_split_out():
-    spec = "t\nrepeat t:\n  a b\nwhere\n  1 <= t <= 10^4\n  1 <= a, b <= 300"
+    spec = "t\ncases t:\n  a b\nwhere\n  1 <= t <= 10^4\n  1 <= a, b <= 300"
     loop = 'int t, a, b; for (scanf("%%d", &t); t--;) scanf("%%d%%d", &a, &b), printf("%%d\\n", %s)'
     programs = {"brute.c": c(loop % "a")[1], "sol.c": c(loop % "a + (a == 211 && b == 97)")[1]}
     report = found("sol.c", "-p", write_all(".", programs | {"input.spec": spec}), "--seed", 1)

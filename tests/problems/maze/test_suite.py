@@ -58,7 +58,8 @@ def test_a_suite_is_small_and_lacks_nothing(seed):
 def test_the_written_suite_is_strictly_valid_and_is_the_one_that_grade_uses(tmp_path):
     assert candycorn("suite", "tests").status == 0
     assert candycorn("validate", "--strict", *tmp_path.glob("tests/*/*.in")).status == 0
-    assert contents("tests") == dict(as_files(built_in_suite()))
+    written = contents("tests")
+    assert written.pop(".suite.json") and written == dict(as_files(built_in_suite()))
     assert users_suite(tmp_path / "tests") == built_in_suite()
 
 
