@@ -15,6 +15,9 @@ from harness.execution.run.launchers import temporary_folder
 from harness.execution.run.limits import Limits
 from harness.execution.run.runs import Run
 
+Order = tuple[bytes, tuple[str, ...]]
+"""The input and the arguments of one run."""
+
 
 class Executor(Protocol):
     @property
@@ -38,6 +41,9 @@ class Executor(Protocol):
         folder: Path | None = None,
     ) -> Run:
         """Run a program on this input. The parameters are those of `Program.run`."""
+
+    def run_ahead(self, program: Program, limits: Limits, orders: Sequence[Order]) -> None:
+        """Announce runs that will be asked for next, which an executor may make as one batch."""
 
     def scratch(self, program: Program, limits: Limits) -> AbstractContextManager[Path]:
         """An empty folder to run a program in."""
@@ -63,6 +69,9 @@ class Launches:
         return program.run(
             stdin, limits, arguments, files=files, folder=folder, alone=self.is_alone
         )
+
+    def run_ahead(self, program: Program, limits: Limits, orders: Sequence[Order]) -> None:
+        """Make no runs ahead, since a batch of launches would save nothing."""
 
     def scratch(self, program: Program, limits: Limits) -> AbstractContextManager[Path]:
         return temporary_folder()

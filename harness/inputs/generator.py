@@ -80,9 +80,7 @@ class ProgramGenerator(Generator):
         seconds = seconds or (
             _MOST_GUIDED_SECONDS if recipe.max_draw else self.tool.limits.cpu_seconds
         )
-        arguments = [word.replace("{seed}", str(recipe.seed)) for word in self.arguments]
-        if self.takes_a_seed and not any("{seed}" in word for word in self.arguments):
-            arguments.append(str(recipe.seed))
+        arguments = self._arguments_for(recipe.seed)
         if self._is_python:
             run, log = run_hosted(self.tool, recipe, arguments, record, seconds)
         else:
@@ -104,18 +102,26 @@ class ProgramGenerator(Generator):
         return [self.run(Recipe(seed, not self._follows_seed(seed, drawn=False))).text]
 
     def generate(self, request: Request) -> Iterator[Generated | None]:
-        """Yield one round's inputs. SMALL narrows all draws, and VARIED the first few or none."""
+        """One round's inputs. SMALL narrows all draws, and VARIED the first few or none."""
         bounds = _FIRST_MAX_DRAWS if request.number < len(_FIRST_MAX_DRAWS) else _LATER_MAX_DRAWS
         max_draw = bounds[request.number % len(bounds)]
+        recipes = []
         for index in request.indices:
+            seed = request.seed + 2 * index
             if request.strategy is Strategy.SMALL:
-                yield self._drawn(request.seed + 2 * index, max_draw, 0, request.executor)
+                recipes.append(Recipe(seed, True, max_draw))
             elif index % 3 == 2:
                 # A generator draws its sizes first, so this gives a few large values.
-                first = 1 + index // 3 % 3
-                yield self._drawn(request.seed + 2 * index + 1, max_draw, first, request.executor)
+                recipes.append(Recipe(seed + 1, True, max_draw, narrowed=1 + index // 3 % 3))
             else:
-                yield self._drawn(request.seed + 2 * index + 1, 0, 0, request.executor)
+                recipes.append(Recipe(seed + 1, True))
+        if (tool := self.with_draws) and not self._is_python:
+            orders = [
+                (native_generators.recipe_text(each, False), (*self._arguments_for(each.seed),))
+                for each in recipes
+            ]
+            request.executor.run_ahead(tool.program, tool.limits, orders)
+        return (self._drawn(each, request.executor) for each in recipes)
 
     def mutate(self, parent: Generated, request: Request) -> Generated | None:
         recipe: Recipe | None = parent.recipe if parent.recipe.drawn else None
@@ -142,6 +148,12 @@ class ProgramGenerator(Generator):
     def _is_python(self) -> bool:
         return self.tool.source.language.dialect == "python"
 
+    def _arguments_for(self, seed: int) -> list[str]:
+        arguments = [word.replace("{seed}", str(seed)) for word in self.arguments]
+        if self.takes_a_seed and not any("{seed}" in word for word in self.arguments):
+            arguments.append(str(seed))
+        return arguments
+
     def _follows_seed(self, seed: int, drawn: bool) -> bool:
         """True if the seed alone decides the output. Other seeds run in between, to
         unmask a clock.
@@ -156,12 +168,11 @@ class ProgramGenerator(Generator):
             return self.run(Recipe(seed, True, max_draw, seed % 2 * 2))
         return self.run(Recipe(seed, True))
 
-    def _drawn(self, seed: int, max_draw: int, first: int, executor: Executor) -> Generated | None:
-        """The input for a seed, with narrow draws if they work. None if the run was cut off."""
-        narrow = Recipe(seed, True, max_draw, first)
-        if max_draw and self.with_draws and (made := self._guided(narrow, executor)):
+    def _drawn(self, wanted: Recipe, executor: Executor) -> Generated | None:
+        """The input for a recipe, or for its bare seed if narrow draws fail. None if cut off."""
+        if wanted.max_draw and self.with_draws and (made := self._guided(wanted, executor)):
             return made
-        recipe, budget = Recipe(seed, bool(self.with_draws)), self._budget
+        recipe, budget = Recipe(wanted.seed, bool(self.with_draws)), self._budget
         try:
             return self._timed(recipe, budget, executor, record=False)
         except TooSlowError:

@@ -151,6 +151,10 @@ class Reference(Protocol):
     ) -> Batch:
         """Answer an input, by a fast path if there is one. Raises TooSlowError after `seconds`."""
 
+    def answer_ahead(self, inputs: Sequence[bytes], executor: Executor) -> None:
+        """Announce inputs that will be asked for next, so that they may run as one batch."""
+        return
+
     def stored(self, text: bytes, answer: bytes, name: str, answer_name: str) -> TestCase:
         """The test case of an input and answer file, which are checked where that is quick and
         certain.

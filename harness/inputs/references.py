@@ -1,10 +1,11 @@
 """The kinds of reference: a program, or none at all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.execution.compile.sources import Source
 from harness.execution.executors import LAUNCHES, Executor
-from harness.inputs.parts import Single
+from harness.inputs.parts import Reference, Single
 from harness.judging.interactive import InteractiveRunner
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
@@ -34,12 +35,15 @@ class ProgramReference:
             answer = tool.output(text, executor=executor, files=dict(self.data_files) or None)
         return Single([TestCase(text, answer, is_answered_by_reference=True)])
 
+    def answer_ahead(self, inputs: Sequence[bytes], executor: Executor) -> None:
+        executor.run_ahead(self.tool.program, self.tool.limits, [(each, ()) for each in inputs])
+
     def stored(self, text: bytes, answer: bytes, name: str, answer_name: str) -> TestCase:
         return TestCase(text, answer)
 
 
 @dataclass(frozen=True)
-class NoReference:
+class NoReference(Reference):
     """The reference of a problem whose outputs are judged without an answer, or not at all."""
 
     sources = ()

@@ -1,6 +1,7 @@
 """Judging one solution, test case by test case."""
 
 import signal
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from harness.execution.compile.programs import BuildOptions, Program
 from harness.execution.compile.sources import Source
 from harness.execution.executors import ALONE, LAUNCHES, Executor
 from harness.execution.run.limits import Limits
-from harness.judging.runners import Runner
+from harness.judging.runners import BatchRunner, Runner
 from harness.judging.sanitizers import Sanitizer
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
@@ -56,6 +57,11 @@ class Judge:
         is_far_too_slow = first.run.stop == "cpu" and self.overtime >= _BEYOND_DOUBT
         in_doubt = near or killed or (first.verdict is Verdict.TLE and not is_far_too_slow)
         return self.once(first.case, executor=ALONE) if in_doubt else first
+
+    def run_ahead(self, inputs: Sequence[bytes], executor: Executor) -> None:
+        """Announce inputs that will be judged next, so that they may run as one batch."""
+        if isinstance(self.runner, BatchRunner) and not self.runner.uses_files:
+            executor.run_ahead(self.program, self.limits, [(each, ()) for each in inputs])
 
     def is_near_the_limit(self, result: TestResult) -> bool:
         return result.run.cpu_seconds > NEAR_THE_LIMIT * self.cpu_limit

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from harness.files import token_count
+from harness.judging.interactor_draws import draws_in
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.verdicts import TestResult, WrongCall
-from harness.judging.interactor_draws import draws_in
 
 _CONTEXT_BYTES, _MARKED_BYTES, _SHOWN_CALLS = 60, 40, 3
 _DRAWS = "The input lists the interactor's random draws. 0 is the simplest value of each range."
@@ -63,7 +63,7 @@ def explain_as_text(failure: TestResult) -> Explanation:
     subject = f"an input of {counted(token_count(case.input), 'token')}"
     if failure.wrong_calls:
         subject = counted(len(failure.wrong_calls), "call")
-    notes = (failure.message,) if failure.message else ()
+    notes: tuple[str, ...] = (failure.message,) if failure.message else ()
     is_batch = failure.transcript is None
     if not is_batch and (draws := draws_in(case.input)):
         subject, notes = f"a game of {counted(len(draws), 'random draw')}", (*notes, _DRAWS)

@@ -19,7 +19,7 @@ from harness.search.rounds import Report, Round, Targets
 from harness.search.schedule import Share
 from harness.search.setup import seeds_of
 from harness.search.signals import Feature
-from harness.search.worker import Worker
+from harness.search.worker import Tester, Worker
 
 _ROUNDS, _MOST_BYTES = 80, 4000
 
@@ -40,7 +40,7 @@ def cases_with_varied_answers(
     return [objective.cases[text] for text in dict.fromkeys([*telling, *objective.cases])]
 
 
-class _VariedAnswers:
+class _VariedAnswers(Tester):
     """The objective and the tester of a search for varied answers. Only the reference runs."""
 
     def __init__(self, problem: Problem, words: frozenset[bytes], executor: Executor) -> None:

@@ -16,6 +16,7 @@ from harness.search.rounds import Failure, Report, Round, Targets
 from harness.search.schedule import Share
 from harness.search.signals import Feature
 from harness.search.testers import recurrence
+from harness.search.worker import Tester
 
 _MOST_PARENT_BYTES, _MOST_REMEMBERED = 200_000, 2**14
 
@@ -49,7 +50,7 @@ class Slowest:
 
 
 @dataclass
-class CostTester:
+class CostTester(Tester):
     """The tester that times a solution on valid inputs. No reference runs."""
 
     problem: Problem

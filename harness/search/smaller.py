@@ -11,7 +11,7 @@ from harness.search.loop import Search
 from harness.search.rounds import Failure, Report, Round, Targets
 from harness.search.schedule import Share
 from harness.search.signals import Feature
-from harness.search.worker import Worker
+from harness.search.worker import Tester, Worker
 from harness.shrinking.state import Recipe, ShrinkState
 
 _SEED = 1
@@ -31,7 +31,7 @@ def find_smaller(generator: Generator, state: ShrinkState, seconds: float, facto
     return objective.is_found
 
 
-class _SmallerFailure:
+class _SmallerFailure(Tester):
     """The objective and the tester of that search. The smaller the failure, the less is tried."""
 
     def __init__(self, state: ShrinkState, factor: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from harness.errors import JudgeError
@@ -65,13 +65,21 @@ class SolutionTester:
         self._undefined = undefined
         """The UBSan build that runs the inputs which the reference cannot answer."""
 
+    def expect(self, inputs: Sequence[Generated], round: Round) -> None:
+        problem, hash_seed = self._problem, self._hash_seed(round)
+        new = {e.text: e for e in inputs if _key_of(e, hash_seed) not in self._features}
+        if not (new and problem.reference) or problem.is_interactive or problem.max_units > 1:
+            return
+        if not problem.reference_limit or all(each.is_within_limit for each in new.values()):
+            problem.reference.answer_ahead(list(new), self._executor)
+        for target in round.targets.keys() - self._unsteady:
+            self._judges[target].run_ahead(list(new), self._executor)
+
     def test(self, made: Generated | Batch, round: Round, report: Report) -> tuple[Feature, ...]:
         if not isinstance(made, Generated):
             self._test_batch(made, round, report)
             return ()
-        hash_seed = self._hash_seed(round)
-        # The reference gets longer at the bounds, so an input that it skipped is new again there.
-        key = hash((made.text, hash_seed, made.is_largest))
+        key = _key_of(made, self._hash_seed(round))
         # An interactor may draw a secret of its own, so that the same input is a new game.
         if key in self._features and not self._problem.is_interactive:
             self._test_again(key, made, round, report)
@@ -294,6 +302,11 @@ class SolutionTester:
                 problem.is_interactive or (case.answer and not case.answer.isspace())
             )
             report.largest_compared = max(report.largest_compared, made.text, key=len)
+
+
+def _key_of(made: Generated, hash_seed: int) -> int:
+    # The reference gets longer at the bounds, so an input that it skipped is new again there.
+    return hash((made.text, hash_seed, made.is_largest))
 
 
 def recurrence(

@@ -1,21 +1,24 @@
 """One round of the search, as a worker runs it: make each input, and hand it to the tester."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Protocol
+from typing import Protocol, TypeGuard, TypeVar
 
 from harness.execution.executors import Executor
 from harness.execution.run import clock
 from harness.inputs.parts import Batch, Generated, Generator
 from harness.inputs.requests import INPUTS_PER_ROUND, Request, SourceHints, Strategy
+from harness.search.corpus import Parent
 from harness.search.rounds import Report, Round
 from harness.search.signals import Feature
 
 _MOST_ROUND_SECONDS, _MOST_GROWN_BYTES = 0.5, 50_000
+_MOST_BATCHED_BYTES, _SECONDS_TO_FILL_A_BATCH = 4000, 0.01
 _GRACE_SECONDS = 1
 """The time past the deadline for which an input that was begun may still be made and answered."""
 _LEAST_INPUT_SECONDS, _SHARE_FOR_ONE_INPUT = 4, 0.6
+_Made = TypeVar("_Made", bound=Generated | Batch | None)
 
 
 class Tester(Protocol):
@@ -23,6 +26,10 @@ class Tester(Protocol):
 
     def test(self, made: Generated | Batch, round: Round, report: Report) -> tuple[Feature, ...]:
         """Test an input, enter the results in the report, and return the input's features."""
+
+    def expect(self, inputs: Sequence[Generated], round: Round) -> None:
+        """Learn of small inputs that will be tested next, so as to run them as one batch."""
+        return
 
 
 @dataclass
@@ -67,7 +74,7 @@ class Worker:
     def _test_all(
         self, inputs: Iterable[Generated | Batch | None], round: Round, report: Report, until: float
     ) -> None:
-        for made in inputs:
+        for made in self._announced(inputs, round):
             if made is None:
                 report.counts.cut_off += 1
             else:
@@ -76,17 +83,24 @@ class Worker:
                 report.is_complete &= not isinstance(made, Generated)
                 return
 
+    def _announced(self, inputs: Iterable[_Made], round: Round) -> Iterator[_Made]:
+        """The same inputs, of which the tester is told a batch ahead while they come quickly."""
+        remaining = iter(inputs)
+        while batch := _next_batch(remaining):
+            if len(small := [each for each in batch if _is_small(each)]) > 1:
+                self.tester.expect(small, round)
+            yield from batch
+
     def _mutate(self, request: Request, round: Round, report: Report, until: float) -> None:
         """Test mutations of each parent. A child that is as promising becomes the next parent."""
-        is_growing = round.strategy is Strategy.GROWN
-        steps = 1 if is_growing else INPUTS_PER_ROUND // len(round.parents)
-        for feature, parent in round.parents:
-            for _ in range(steps):
-                child = self.generator.mutate(parent, request)
+        is_growing, parents = round.strategy is Strategy.GROWN, list(round.parents)
+        for _ in range(1 if is_growing else INPUTS_PER_ROUND // len(parents)):
+            children = (self.generator.mutate(each.made, request) for each in parents)
+            for place, child in enumerate(self._announced(children, round)):
                 features = self._test(child, round, report) if child else ()
-                if child and feature.is_kept_by(features):
-                    parent = child
-                    feature = next(each for each in features if feature.is_kept_by([each]))
+                kept = (each for each in features if parents[place].feature.is_kept_by([each]))
+                if child and (feature := next(kept, None)):
+                    parents[place] = Parent(feature, child)
                 is_enough = is_growing and child and len(child.text) > _MOST_GROWN_BYTES
                 if is_enough or _is_over(round, report, until):
                     return
@@ -97,6 +111,20 @@ class Worker:
             report.features.update(features)
             report.examples.update(dict.fromkeys(features, made))
         return features
+
+
+def _next_batch(inputs: Iterator[_Made]) -> list[_Made]:
+    """The next inputs, up to the first that is large or that comes late."""
+    batch, until = [], clock.now() + _SECONDS_TO_FILL_A_BATCH
+    for made in inputs:
+        batch.append(made)
+        if (made is not None and not _is_small(made)) or clock.now() > until:
+            break
+    return batch
+
+
+def _is_small(made: object) -> TypeGuard[Generated]:
+    return isinstance(made, Generated) and len(made.text) <= _MOST_BATCHED_BYTES
 
 
 def _is_over(round: Round, report: Report, until: float) -> bool:

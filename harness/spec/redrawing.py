@@ -74,6 +74,12 @@ class Redrawing(Drawing):
         cells, steps = self._model.columns[name], self._growth.label_steps.get(name)
         shared = self.bounds.ranges[name][LOW] if self._growth.shares_first_label else None
         for group in column.groups:
+            if column.is_plain and not (steps or group.limits):
+                sources = (origins[row][0] for row in group.rows)
+                kept: list[Any] = [None if each is None else cells[each] for each in sources]
+                if kept and None not in kept and group.low <= min(kept) <= max(kept) <= group.high:
+                    column.set_numbers(group.rows, kept)
+                    continue
             for row, low, high in zip(group.rows, group.lows, group.highs, strict=True):
                 origin, copy = origins[row]
                 value = None if origin is None else cells[origin]

@@ -21,6 +21,8 @@ ORDERS = ("rising", "falling", "peak")
 _MOST_FACTORED, _MOST_DIGITS = 2**64, 1000
 _MOST_PICKS = 4096
 """The most values that are picked one by one for an array. A longer one is drawn from them."""
+_FEW_PICKS = 16
+"""The same, for a style that has only a few values to give."""
 _Item = TypeVar("_Item")
 
 
@@ -60,6 +62,8 @@ class Picker:
     def many(self, low: int, high: int, count: int) -> Sequence[int]:
         if count > 2 and (window := self._window(self._style, low, high)):
             return bulk.uniform(self._rng, *window, count)
+        if count > _FEW_PICKS and self._style in ("few", "few small", "bounds"):
+            return bulk.choices(self._rng, self.many(low, high, _FEW_PICKS), count)
         if count > _MOST_PICKS:
             return bulk.choices(self._rng, self.many(low, high, _MOST_PICKS), count)
         return [self(low, high) for _ in range(count)]

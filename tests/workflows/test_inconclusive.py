@@ -183,7 +183,7 @@ def test_a_bound_that_no_input_can_meet_is_out_of_reach_in_every_command():
     outcome, _ = searched(0.5)
     assert [doubt.code for doubt in outcome.evidence.doubts] == ["bound-out-of-reach"]
     assert outcome.evidence.reached["n"].run <= 25
-    assert "cannot reach the bounds: n is" in candycorn("gen", "--largest").err
+    assert "Below the bounds: n is" in candycorn("gen", "--largest").err
     assert "n reached" in candycorn("suite", "t", "--seconds", 0).err
 
 

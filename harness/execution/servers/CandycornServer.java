@@ -51,7 +51,7 @@ public final class CandycornServer {
             Locale.setDefault(locale);
             Thread.setDefaultUncaughtExceptionHandler(null);
             long limit = ByteBuffer.wrap(order).order(ByteOrder.nativeOrder()).getLong();
-            String[] ended = new String(order, 16, size - 16, StandardCharsets.UTF_8).split("\0", -1);
+            String[] ended = new String(order, 24, size - 24, StandardCharsets.UTF_8).split("\0", -1);
             long[] reply = run(Paths.get(words[0]), words[1], Arrays.copyOf(ended, ended.length - 1), limit);
             ByteBuffer bytes = ByteBuffer.allocate(8 * reply.length).order(ByteOrder.nativeOrder());
             bytes.asLongBuffer().put(reply);

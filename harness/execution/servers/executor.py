@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakSet
 
 from harness.execution.compile.programs import Program
-from harness.execution.executors import LAUNCHES
+from harness.execution.executors import LAUNCHES, Order
 from harness.execution.run.limits import Limits
 from harness.execution.run.runs import Run
 from harness.execution.servers.commands import can_be_served
@@ -43,11 +43,17 @@ class Servers:
         folder: Path | None = None,
     ) -> Run:
         server = self._server_for(program, limits)
+        if server and not (files or folder) and (run := server.made_ahead((stdin, (*arguments,)))):
+            return program.tidied(run) if run.stderr else run
         if server and (not folder or folder == server.folder):
             allowed = limits.with_allowances(program.source.language)
             if run := server.run(stdin, allowed, arguments, None if folder else files or {}):
                 return program.tidied(run) if run.stderr else run
         return LAUNCHES.run(program, stdin, limits, arguments, files=files, folder=folder)
+
+    def run_ahead(self, program: Program, limits: Limits, orders: Sequence[Order]) -> None:
+        if server := self._servers.get((program.folder, limits.memory_bytes)):
+            server.run_ahead(orders)
 
     @contextmanager
     def scratch(self, program: Program, limits: Limits) -> Iterator[Path]:

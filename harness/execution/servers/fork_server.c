@@ -17,10 +17,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CONTROL = 3, ERRORS = 4, EMPTY_LISTING = 48, MIB = 1 << 20 };
+enum { CONTROL = 3, ERRORS = 4, EMPTY_LISTING = 48, MIB = 1 << 20, MESSAGE = 1 << 16 };
+enum { IS_CUT = 4 };
 enum { MAX_REGIONS = 256, SMALL_REGION = 1 << 18, WIPED_STACK = 1 << 15, MUCH_KIB = 1 << 14 };
 
-struct Order { long long cpu_us, wall_us; char arguments[1 << 16]; };
+struct Order { long long cpu_us, wall_us, batch_size; char body[MESSAGE]; };
+struct Reply { long long status, cpu_us, peak_kib, flags, output_size, errors_size; };
+struct Worker { int folder, is_spent; size_t runs; };
 
 static struct { void *main; int argc; char **argv; void *init, *fini, *loader_fini, *stack; } start;
 static int (*start_main)(void *, int, char **, void *, void *, void *, void *);
@@ -104,8 +107,7 @@ static void set_timer(int kind, long long us) {
 static long long microseconds(struct timeval time) { return time.tv_sec * 1000000LL + time.tv_usec; }
 
 /* Gives the id of the run's process, once that has ended. */
-__attribute__((noinline)) static pid_t run(struct Order *order, int garbage) {
-    char *word = order->arguments;
+__attribute__((noinline)) static pid_t run(struct Order *order, char *word, int garbage) {
     for (int index = 1; index < start.argc; index++) start.argv[index] = word, word += strlen(word) + 1;
     for (int stream = 0; stream < 3; stream++) lseek(stream, 0, SEEK_SET);
     pid_t child = vfork();
@@ -117,27 +119,64 @@ __attribute__((noinline)) static pid_t run(struct Order *order, int garbage) {
     _exit(start_main(start.main, start.argc, start.argv, start.init, start.fini, start.loader_fini, start.stack));
 }
 
-/* Gives 0 if a new worker is to go on. */
-static int work(int folder) {
-    struct Order order;
+/* Runs the program once, on what descriptor 0 holds. */
+static struct Reply serve(struct Worker *worker, struct Order *order, char *arguments) {
+    /* An unset variable is by turns negative, positive and zero, since any of them may be wrong. */
+    static const unsigned char garbage[] = {0xAB, 0x5A, 0xAB, 0x5A, 0xAB, 0x5A, 0};
     struct rusage used;
     char listing[1024];
     int status;
-    /* An unset variable is by turns negative, positive and zero, since any of them may be wrong. */
-    static const unsigned char garbage[] = {0xAB, 0x5A, 0xAB, 0x5A, 0xAB, 0x5A, 0};
-    for (size_t runs = 0; read(CONTROL, &order, sizeof order) > 0; runs++) {
-        if (wait4(run(&order, garbage[runs % sizeof garbage]), &status, 0, &used) <= 0) break;
-        lseek(folder, 0, SEEK_SET);
-        long long reply[] = {
-            status, microseconds(used.ru_utime) + microseconds(used.ru_stime), used.ru_maxrss,
-            syscall(SYS_getdents64, folder, listing, sizeof listing) > EMPTY_LISTING,
-            lseek(1, 0, SEEK_CUR), lseek(2, 0, SEEK_CUR),
-        };
-        if (write(CONTROL, reply, sizeof reply) < 0) break;
-        if (!WIFEXITED(status) || used.ru_maxrss > MUCH_KIB || !regions[0].size) return 0;
-        restore_snapshot();
+    pid_t child = run(order, arguments, garbage[worker->runs++ % sizeof garbage]);
+    if (child < 0 || wait4(child, &status, 0, &used) <= 0) _exit(1);
+    worker->is_spent = !WIFEXITED(status) || used.ru_maxrss > MUCH_KIB || !regions[0].size;
+    if (!worker->is_spent) restore_snapshot();
+    lseek(worker->folder, 0, SEEK_SET);
+    return (struct Reply){
+        status, microseconds(used.ru_utime) + microseconds(used.ru_stime), used.ru_maxrss,
+        syscall(SYS_getdents64, worker->folder, listing, sizeof listing) > EMPTY_LISTING,
+        lseek(1, 0, SEEK_CUR), lseek(2, 0, SEEK_CUR),
+    };
+}
+
+/* Runs the inputs of a batch until its time or the reply is full. Gives the size of the reply. */
+static size_t serve_batch(struct Worker *worker, struct Order *order, char *replies) {
+    char *item = order->body, *end = replies;
+    long long sizes[2], spent_us = 0;
+    while (order->batch_size-- && spent_us < order->cpu_us && !worker->is_spent) {
+        memcpy(sizes, item, sizeof sizes), item += sizeof sizes;
+        if (pwrite(0, item, sizes[0], 0) != sizes[0] || ftruncate(0, sizes[0])) _exit(1);
+        struct Reply reply = serve(worker, order, item + sizes[0]);
+        item += sizes[0] + sizes[1], spent_us += reply.cpu_us;
+        long long room = replies + MESSAGE - end - 2 * (long long)sizeof reply;
+        if (reply.output_size < 0 || reply.errors_size < 0) reply.flags |= IS_CUT;
+        if (reply.output_size + reply.errors_size > room) reply.flags |= IS_CUT;
+        memcpy(end, &reply, sizeof reply), end += sizeof reply;
+        if (reply.flags) break;
+        if (pread(1, end, reply.output_size, 0) != reply.output_size) _exit(1);
+        end += reply.output_size;
+        if (reply.errors_size && pread(2, end, reply.errors_size, 0) != reply.errors_size) _exit(1);
+        end += reply.errors_size;
     }
-    return 1;
+    return end - replies;
+}
+
+/* Gives 0 if a new worker is to go on. */
+static int work(int folder) {
+    struct Worker worker = {folder, 0, 0};
+    struct Order order;
+    char replies[MESSAGE];
+    while (!worker.is_spent) {
+        size_t size = sizeof(struct Reply);
+        if (read(CONTROL, &order, sizeof order) <= 0) return 1;
+        if (order.batch_size) {
+            size = serve_batch(&worker, &order, replies);
+        } else {
+            struct Reply reply = serve(&worker, &order, order.body);
+            memcpy(replies, &reply, size);
+        }
+        if (write(CONTROL, replies, size) < 0) return 1;
+    }
+    return 0;
 }
 
 int __libc_start_main(void *main, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack) {

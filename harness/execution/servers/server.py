@@ -1,10 +1,14 @@
 """The harness's end of one server.
 
 A server has files in memory as descriptors 0, 1 and 4 (which it makes 2), and a socket as 3. An
-order is the limits on CPU and wall time, and then the arguments, each ending in a zero byte. A
-reply is the wait status, the CPU time, the peak memory in KiB, two flags (its folder holds files;
-it takes no more orders), and the sizes of the two outputs. Numbers have 64 bits, and times are in
-microseconds.
+order is the limits on CPU and wall time, the size of its batch (0 for one run), and then the
+arguments, each ending in a zero byte. A reply is the wait status, the CPU time, the peak memory in
+KiB, flags (its folder holds files; it takes no more orders; the outputs did not fit), and the sizes
+of the two outputs. Numbers have 64 bits, and times are in microseconds.
+
+The server for C and C++ also takes batches. For each run, such an order holds the sizes of the
+input and of the arguments, and then those. Its reply holds each run's numbers and its two outputs.
+A batch ends early once it has used the CPU time of one run, or after a run that has a flag.
 """
 
 import math
@@ -20,6 +24,7 @@ from typing import TYPE_CHECKING
 
 from harness.errors import JudgeError
 from harness.execution.compile.programs import Program
+from harness.execution.executors import Order
 from harness.execution.launcher.kernel import memory_file
 from harness.execution.run.launchers import Launcher
 from harness.execution.run.limits import Limits
@@ -31,7 +36,9 @@ if TYPE_CHECKING:
 
 _MOST_RESTARTS = 20
 _HAS_FILES, _IS_LAST = 1, 2
-_STDERR_BYTES = 2**16
+_STDERR_BYTES = _MESSAGE_BYTES = 2**16
+_ORDER, _ITEM, _REPLY = struct.Struct("3q"), struct.Struct("2q"), struct.Struct("6q")
+_QUICK_SECONDS, _BATCH_MICROSECONDS, _MOST_WASTED_RUNS = 0.002, 20_000, 100
 TIMER_STOPS: "dict[int, Stop]" = {-signal.SIGPROF: "cpu", -signal.SIGALRM: "wall"}
 
 
@@ -44,13 +51,37 @@ class Server:
     def __init__(self, program: Program, limits: Limits, launches_first: int) -> None:
         self._program, self._limits = program, limits
         self._launches_left, self._restarts, self._argc = launches_first, 0, 0
-        self._wall = 0.0
+        self._wall, self._is_quick = 0.0, False
+        self._ahead: dict[Order, Run] = {}
+        """The runs of the last batch that nobody has asked for yet."""
+        self._credit = _MOST_WASTED_RUNS if program.source.language.dialect == "c" else -1
+        """Runs that were made ahead and then used add to this, and wasted ones take from it."""
         self._files = [memory_file() for _ in range(3)]
         # The launcher gets ready while the first runs are made in the ordinary way.
         self._launcher, self._has_replied = Launcher(), False
         self._control: socket.socket | None = None
         self.folder = self._launcher.root / "served"
         self.folder.mkdir()
+
+    def run_ahead(self, orders: Sequence[Order]) -> None:
+        """Run a batch of small inputs now, if that pays. `made_ahead` then gives each run."""
+        self._credit -= len(self._ahead)
+        self._ahead = {}
+        if self._control and self._is_quick and self._credit >= 0:
+            try:
+                self._run_batch(self._control, orders)
+            except (OSError, struct.error):
+                self._credit = -1
+                self._stop()
+                self.empty_folder()
+            except BaseException:  # Half-way through an order, it cannot be used again.
+                self._restarts = _MOST_RESTARTS + 1
+                raise
+
+    def made_ahead(self, order: Order) -> Run | None:
+        if run := self._ahead.pop(order, None):
+            self._credit += 1
+        return run
 
     def run(
         self, stdin: bytes, limits: Limits, extra: Sequence[str], files: dict[str, bytes] | None
@@ -112,12 +143,13 @@ class Server:
             write_files(self.folder, files)
         os.ftruncate(given, os.pwrite(given, stdin, 0))
         wall, began = limits.wall_seconds, time.monotonic()
-        times = struct.pack("2q", int(1e6 * limits.cpu_seconds) + 1, int(1e6 * wall))
-        control.send(times + b"".join(os.fsencode(word) + b"\0" for word in extra))
+        head = _ORDER.pack(int(1e6 * limits.cpu_seconds) + 1, int(1e6 * wall), 0)
+        control.send(head + _packed(extra))
         if wall != self._wall:  # A program may ignore its timers.
             self._wall, patience = wall, struct.pack("2q", math.ceil(2 * wall), 0)
             control.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, patience)
-        wait_status, cpu, kibibytes, flags, size, said = struct.unpack("6q", control.recv(48))
+        wait_status, cpu, kibibytes, flags, size, said = _REPLY.unpack(control.recv(_REPLY.size))
+        self._is_quick = time.monotonic() - began < _QUICK_SECONDS and not flags
         self._has_replied, status = True, os.waitstatus_to_exitcode(wait_status)
         stdout = os.pread(printed, min(size, limits.output_bytes + 1), 0)
         stderr = os.pread(errors, min(said, _STDERR_BYTES), 0) if said else b""
@@ -130,6 +162,30 @@ class Server:
             self._restarts += _MOST_RESTARTS // 4
             self._stop()
         return Run(status, stop, cpu / 1e6, 1024 * kibibytes, stdout, stderr, left, True)
+
+    def _run_batch(self, control: socket.socket, orders: Sequence[Order]) -> None:
+        items, room = [], _MESSAGE_BYTES
+        for stdin, extra in orders:
+            words = _packed(extra)
+            if (room := room - _ITEM.size - len(stdin) - len(words)) < 0:
+                break
+            items.append(_ITEM.pack(len(stdin), len(words)) + stdin + words)
+        if len(items) < 2 or any(len(extra) != self._argc for _, extra in orders):
+            return
+        head = _ORDER.pack(_BATCH_MICROSECONDS, 5 * _BATCH_MICROSECONDS, len(items))
+        control.send(head + b"".join(items))
+        replies, start = control.recv(_MESSAGE_BYTES), 0
+        for order in orders:
+            wait_status, cpu, kibibytes, flags, size, said = _REPLY.unpack_from(replies, start)
+            status, start = os.waitstatus_to_exitcode(wait_status), start + _REPLY.size + size
+            if flags or status in TIMER_STOPS:  # It will be run again, by itself.
+                self._is_quick = False
+                self.empty_folder()
+                return
+            outputs = replies[start - size : start], replies[start : start + said]
+            self._ahead[order] = Run(status, None, cpu / 1e6, 1024 * kibibytes, *outputs, {}, True)
+            if (start := start + said) == len(replies):
+                return
 
     def _stop(self) -> None:
         if self._control:
@@ -152,3 +208,7 @@ class Server:
             self._launcher.start(request, *self._files[:2], theirs.fileno(), self._files[2])
         self._control, self._argc, self._wall = ours, argc, 0.0
         return ours
+
+
+def _packed(arguments: Sequence[str]) -> bytes:
+    return b"".join(os.fsencode(word) + b"\0" for word in arguments) if arguments else b""

@@ -11,7 +11,7 @@ from harness.execution.compile.sources import Source, own_source
 from harness.execution.executors import LAUNCHES, Executor
 from harness.execution.run.limits import Limits
 from harness.files import MIB
-from harness.inputs.parts import Pieces, whole
+from harness.inputs.parts import Pieces, Reference, whole
 from harness.judging.runners import BatchRunner
 from harness.judging.test_cases import TestCase
 from harness.problems.explanations import Explainer
@@ -51,7 +51,7 @@ class MazeValidator:
 
 
 @dataclass(frozen=True)
-class MazeReference:
+class MazeReference(Reference):
     @property
     def sources(self) -> list[Source]:
         return list(map(own_source, sorted(SOLUTIONS.glob("accepted/*.*"))))
