@@ -2,7 +2,7 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from harness.errors import UnusableError
@@ -27,7 +27,12 @@ class Subtask:
     stands_for: tuple[str, ...] = ()
     """Other groups with the same validator arguments. A valid input may belong in any of them."""
 
+    subtasks_of: Callable[[bytes], Sequence[str]] | None = None
+    """A function that names all of an input's subtasks, sooner than their validators would."""
+
     def admits(self, text: bytes) -> bool:
+        if self.subtasks_of:
+            return self.name in self.subtasks_of(text)
         try:
             return bool(self.validator and list(self.validator.read(io.BytesIO(text), self.name)))
         except InvalidInputError:

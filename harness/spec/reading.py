@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # ruff: noqa: B905
 
 _LINES_AT_ONCE, _TOKENS_AT_ONCE = 4096, 16384
+_Columns = dict[str, list[Any]]
 
 
 def read_input(
@@ -140,40 +141,60 @@ class _Reader:
         is_blamed = any(begun <= row < begun + count for _, row in self._blamed)
         if is_blamed or any(item.array for line in lines for item in line.items):
             return False
-        rows = list(map(str.split, self._lines.ahead(count)))
-        options = [_option(lines, row) for row in rows] if lines[1:] else [0] * len(rows)
-        if len(rows) < count or -1 in options:
+        ahead = self._lines.ahead(count)
+        read = self._options(part, ahead) if isinstance(part, Either) else self._alike(part, ahead)
+        if len(ahead) < count or not read:
             return False
-        if (columns := self._columns(lines, rows, options)) is None:
-            return False
-        if isinstance(part, Either):
-            columns[part.name] = options
+        columns, exact = read
         for name, column in columns.items():
             self._extend(name, column)
-        self.exact.write(("\n".join(map(" ".join, rows)) + "\n").encode())
+        self.exact.write(exact.encode())
         self._lines.skip(count)
         self._begun[id(block)] += count
         return True
 
-    def _columns(
-        self, lines: Sequence[Line], rows: list[list[str]], options: list[int]
-    ) -> dict[str, list[Any]] | None:
-        columns: dict[str, list[Any]] = {}
-        for option, line in enumerate(lines):
-            is_own = list(map(option.__eq__, options))
-            own = list(compress(rows, is_own))
+    def _alike(self, line: Line, ahead: list[str]) -> tuple[_Columns, str] | None:
+        """The columns and the exact text of rows that share one layout, or None."""
+        text, width = "".join(ahead), len(line.items)
+        tokens = text.split()
+        if not width or len(tokens) != width * len(ahead):
+            return None
+        exact = (" ".join(["%s"] * width) + "\n") * len(ahead) % tuple(tokens)
+        if exact != text and any(len(each.split()) != width for each in ahead):
+            return None
+        columns = self._parsed(line, (tokens[place::width] for place in range(width)))
+        return None if columns is None else (columns, exact)
+
+    def _parsed(self, line: Line, fields: Iterable[Sequence[str]]) -> _Columns | None:
+        """The values of each name of a line, from each item's tokens. None if one is wrong."""
+        columns = {}
+        for item, tokens in zip(line.items, fields):
+            if item.is_word and tokens.count(item.text) == len(tokens):
+                continue
+            if item.is_word or (parsed := self._forms[item.text].parsed(tokens)) is None:
+                return None
+            columns[item.text] = parsed
+        return columns
+
+    def _options(self, block: Either, ahead: list[str]) -> tuple[_Columns, str] | None:
+        """The columns and the exact text of rows that each have one of several layouts, or None."""
+        rows = list(map(str.split, ahead))
+        options = [_option(block.lines, row) for row in rows]
+        if -1 in options:
+            return None
+        columns: _Columns = {block.name: options}
+        for option, line in enumerate(block.lines):
+            places = list(compress(range(len(rows)), map(option.__eq__, options)))
+            own = [rows[place] for place in places]
             if set(map(len, own)) - {len(line.items)}:
                 return None
-            for item, tokens in zip(line.items, list(zip(*own)) or [()] * len(line.items)):
-                if item.is_word and tokens.count(item.text) == len(tokens):
-                    continue
-                if item.is_word or (parsed := self._forms[item.text].parsed(tokens)) is None:
-                    return None
-                column = columns.setdefault(item.text, [None] * len(rows) if lines[1:] else parsed)
-                places = compress(range(len(rows)), is_own) if lines[1:] else ()
-                for place, value in zip(places, parsed):
+            if (parsed := self._parsed(line, list(zip(*own)) or [()] * len(line.items))) is None:
+                return None
+            for name, values in parsed.items():
+                column = columns.setdefault(name, [None] * len(rows))
+                for place, value in zip(places, values):
                     column[place] = value
-        return columns
+        return columns, "\n".join(map(" ".join, rows)) + "\n"
 
     def _either(self, block: Either, scope: int) -> None:
         if (option := _option(block.lines, self._lines.peek())) < 0:

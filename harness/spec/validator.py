@@ -1,7 +1,8 @@
 """The validator that checks inputs against a spec."""
 
+import hashlib
 import io
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,14 +16,17 @@ from harness.files import MAX_INPUT_BYTES, MIB, plain_text, read_at_most, read_f
 from harness.inputs.parts import InvalidInputError, Pieces, Sizes, Validator
 from harness.judging.test_cases import TestGroup
 from harness.spec.bounds import Bounds
-from harness.spec.coverage import unreached
+from harness.spec.coverage import stated_bounds
 from harness.spec.model import Spec, SpecError
 from harness.spec.parsing import parse_spec
 from harness.spec.reading import read_input
+from harness.spec.rules.rule import breaks
 from harness.spec.sections import Sections, SubtaskText, split_sections
 from harness.spec.standalone import standalone_validator
 from harness.spec.tokens import InputError
 from harness.spec.values import Values
+
+_MOST_KNOWN = 5000
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,12 @@ class SpecValidator:
     """Rules that hold beside those of `where`, such as those of --reference-limit."""
     is_narrowed: bool = False
     """True for a subtask, or under more rules, either of which may leave a family no input."""
-    _last_sizes: dict[bytes, Sizes] = field(
+    _known: dict[bytes, Sizes] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """The sizes of the latest valid inputs, by the hash of their exact form."""
+    _subtasks: dict[bytes, list[str]] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
-    """The sizes of the input that was read last, which a search asks for next."""
+    """The subtasks of each input that was asked about, by its hash."""
 
     @classmethod
     def load(cls, path: Path, program: Validator | None) -> "SpecValidator":
@@ -96,10 +102,9 @@ class SpecValidator:
     ) -> Pieces:
         data = read_at_most(file, MAX_INPUT_BYTES, name)
         plain_text(name, data[:2])
-        values, text = self.parsed(data, name, strict, is_compact=True)
+        is_known = not strict and _hash(data) in self._known
+        text = data if is_known else self._remembered(data, name, strict)[1]
         self.filter(text, name, executor)
-        self._last_sizes.clear()
-        [self._last_sizes[text]] = self.bounds.sizes_in(values)
         yield text, 1
 
     def accepts(self, data: bytes) -> bool:
@@ -111,9 +116,38 @@ class SpecValidator:
         return True
 
     def sizes_of(self, text: bytes) -> Sizes:
-        if (known := self._last_sizes.get(text)) is not None:
+        if (known := self._known.get(_hash(text))) is not None:
             return known
-        return self.bounds.sizes_in(self.parsed(text, "the input", is_compact=True)[0])[0]
+        return self.bounds.sizes_in(self._remembered(text, "the input")[0])[0]
+
+    def subtasks_of(self, data: bytes) -> list[str]:
+        """The names of the subtasks that an input belongs to. It is read once for them all."""
+        if (key := _hash(data)) not in self._subtasks:
+            self._subtasks[key] = []
+            with suppress(InvalidInputError):
+                values, text = self._remembered(data, "the input")
+                self.filter(text, "the input")
+                self._subtasks[key] = [
+                    subtask.name
+                    for subtask, own in self.of_subtasks.items()
+                    if own._narrowed(values, text)
+                ]
+        return self._subtasks[key]
+
+    def _narrowed(self, values: Values, text: bytes) -> Values | None:
+        """The values that a wider spec has read, as this one's. None if they break its rules."""
+        spec, wider = self.spec, values.spec
+        if (spec.variables, spec.scopes) != (wider.variables, wider.scopes):
+            return self.parsed(text, "", is_compact=True)[0] if self.accepts(text) else None
+        own = replace(values, spec=spec)
+        return None if any(breaks(own, (e for e in spec.rules if e not in wider.rules))) else own
+
+    def _remembered(self, data: bytes, name: str, strict: bool = False) -> tuple[Values, bytes]:
+        values, text = self.parsed(data, name, strict, is_compact=True)
+        if len(self._known) >= _MOST_KNOWN:
+            self._known.clear()
+        [self._known[_hash(text)]] = self.bounds.sizes_in(values)
+        return values, text
 
     def parsed(
         self, data: bytes, name: str, strict: bool = False, is_compact: bool = False
@@ -132,23 +166,22 @@ class SpecValidator:
         """Descriptions of the bounds that no test reaches. A subtask's bound needs one of its own
         tests.
         """
-        lacking = self._unreached(tests)
-        yield from (f"an input with {each}" for each in lacking)
-        for subtask, validator in self.of_subtasks.items():
-            groups = (group for group in tests.groups if group.name == subtask.name)
-            own = validator._unreached(next(groups, tests), _lines_of(self.spec))
-            yield from (f"an input of the subtask {subtask.name} with {each}" for each in own)
+        lacking, shared = {"": list(stated_bounds(self.spec))}, {e.line for e in self.spec.rules}
+        validators = {subtask.name: own for subtask, own in self.of_subtasks.items()}
+        for name, own in validators.items():
+            lacking[name] = [e for e in stated_bounds(own.spec) if e.rule.line not in shared]
+        for case in sorted(tests.distinct_cases(), key=lambda each: len(each.input)):
+            if not any(lacking.values()):
+                break
+            with suppress(InvalidInputError):
+                values, text = self.parsed(case.input, case.name, is_compact=True)
+                for name in [each for each in lacking if lacking[each]]:
+                    if read := validators[name]._narrowed(values, text) if name else values:
+                        lacking[name] = [e for e in lacking[name] if not e.is_reached(read)]
+        for name, bounds in lacking.items():
+            kind = f"an input of the subtask {name}" if name else "an input"
+            yield from (f"{kind} with {each} ({self.name}:{each.rule.line})" for each in bounds)
 
-    def _unreached(self, tests: TestGroup, other_lines: Collection[int] = ()) -> list[str]:
-        def valid_inputs() -> Iterator[Values]:
-            for case in tests.distinct_cases():
-                with suppress(InvalidInputError):
-                    yield self.parsed(case.input, case.name, is_compact=True)[0]
 
-        bounds = unreached(self.spec, valid_inputs())
-        own = (bound for bound in bounds if bound.rule.line not in other_lines)
-        return [f"{bound} ({self.name}:{bound.rule.line})" for bound in own]
-
-
-def _lines_of(spec: Spec) -> set[int]:
-    return {rule.line for rule in spec.rules}
+def _hash(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()

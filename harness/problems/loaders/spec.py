@@ -78,7 +78,7 @@ def _subtasks(problem: Problem, validator: SpecValidator) -> Iterator[Subtask]:
             "Remove the subtasks."
         )
     for (name, points, _), own in validator.of_subtasks.items():
-        yield Subtask(name, own, SpecGenerator(own), points)
+        yield Subtask(name, own, SpecGenerator(own), points, subtasks_of=validator.subtasks_of)
     for subtask in problem.subtasks:
         own = replace(validator, program=subtask.validator, is_narrowed=True)
         filtered = replace(subtask, validator=own, generator=SpecGenerator(own))

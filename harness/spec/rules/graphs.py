@@ -89,7 +89,10 @@ class Connected(Graph):
             return
         leader, parts = list(range(vertices + 1)), vertices
         for index, (u, v) in enumerate(zip(*columns)):
-            u, v = _representative(leader, u), _representative(leader, v)
+            if leader[u] != u:
+                u = _representative(leader, u)
+            if leader[v] != v:
+                v = _representative(leader, v)
             if u != v:
                 leader[u], parts = v, parts - 1
             elif self.test == "tree":
