@@ -6,7 +6,16 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 
-from benchmarks import courses, finding, grading, memory, own_problems, real, searching
+from benchmarks import (
+    courses,
+    finding,
+    grading,
+    large_inputs,
+    memory,
+    own_problems,
+    real,
+    searching,
+)
 from harness.execution.workers.pool import available_cores
 
 BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
@@ -20,6 +29,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "shrunk": own_problems.time_to_a_counterexample,
     "audit": own_problems.audit_beside_peers,
     "spec": own_problems.with_a_million_numbers,
+    "largest": large_inputs.beside_testlib,
     "styles": own_problems.beside_uniform_noise,
     "signals": finding.without_each_signal,
     "slowest": finding.worst_cases,
@@ -33,6 +43,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
 }
 ON_REAL_MATERIAL: dict[str, Callable[[], Iterator[str]]] = {
     "drafts": real.drafts,
+    "reach": real.reach,
     "real": real.wrong_submissions,
     "accepted": real.accepted_pairs,
     "courses": courses.agreement,

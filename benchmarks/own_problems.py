@@ -90,7 +90,8 @@ def _our_rate(generator: Path, program: Path, cores: int = 0) -> float:
     """The solution is a copy of the reference, so that each has a server of its own."""
     mark = "#" if program.suffix == ".py" else "//"
     twin = _write(f"twin{program.suffix}", f"{program.read_text()}{mark}\n")
-    parts = "--generator", generator, "--reference", program
+    source = "--spec" if generator.suffix == ".spec" else "--generator"
+    parts = source, generator, "--reference", program
     return stress_rate(twin, *parts, cores=cores, counting="distinct")
 
 
@@ -107,6 +108,7 @@ def beside_oj_and_a_shell_loop() -> Iterator[str]:
             "mixed loop": partial(_loop_rate, f"python3 {gen_py}", program, 100, cores),
             "C++": partial(_our_rate, gen_cpp, cpp, 1),
             "C++ loop": partial(_loop_rate, compiled(gen_cpp), program, 500, 1),
+            "spec": partial(_our_rate, _write("small.spec", _SPEC.replace("10^5", "200")), cpp, 1),
             "bare": partial(_our_rate, gen_cpp, bare, 1),
             "bare loop": partial(_loop_rate, "./gen", compiled(bare), 500, 1),
             "Python": partial(_our_rate, gen_py, python, 1),
@@ -118,9 +120,10 @@ def beside_oj_and_a_shell_loop() -> Iterator[str]:
     for title, ours, theirs, least in (
         ("Python generator, C++ programs, against oj", "mixed", "oj", 8),
         ("the same against a shell loop", "mixed", "mixed loop", 8),
-        ("all C++ on one core, against a shell loop", "C++", "C++ loop", 4),
+        ("a spec and C++ programs on one core, against a shell loop", "spec", "C++ loop", 15),
+        ("all C++ on one core, against a shell loop", "C++", "C++ loop", 12),
         ("the same, if only the generator uses the C++ library", "bare", "bare loop", 4),
-        ("all Python on one core, against a shell loop", "Python", "Python loop", 8),
+        ("all Python on one core, against a shell loop", "Python", "Python loop", 15),
     ):
         ratio = rates[ours] / rates[theirs]
         yield f"{title}: {rates[ours]} to {rates[theirs]}, {ratio} times (target: {least})"

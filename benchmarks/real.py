@@ -13,18 +13,26 @@ import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from harness.errors import UnusableError
+from harness.execution.run import clock
+from harness.inputs.requests import Request, Strategy
 from harness.problems.part_names import statements_among
+from harness.spec.generator import SpecGenerator
 from harness.spec.parsing import parse_spec
 from harness.spec.reading import read_input
+from harness.spec.space import SpecSpace
 from harness.spec.tokens import InputError
+from harness.spec.validator import SpecValidator
 from harness.statements.statement import Statement
 
 _SEED, _SECONDS, _SHRINK_SECONDS = 1, 10, 1
+_NEAR_A_BOUND, _SECONDS_FOR_AN_INPUT = 0.9, 5
 _SUITES, _WRONG_IN_A_PROBLEM = 30, 3
 _BROKEN, _BY_A_SAMPLE = "broken by the search", "broken by a sample"
 _BY_A_SAMPLE_UNDER_ASSUME = "broken by a sample, under an assume line"
@@ -58,6 +66,38 @@ def _against_the_judges_tests(statements: list[Path]) -> Iterator[str]:
             yield f"{path.parent.name}/{test.name}: {error}"
     if tested:
         yield f"complete drafts that reject one of the judge's tests: {_share(wrong, len(tested))}"
+
+
+def reach() -> Iterator[str]:
+    """Complete drafts where each size comes within a tenth of its bound, in 5 s for each input."""
+    with ProcessPoolExecutor() as pool:
+        shortfalls = pool.map(_short_sizes, map(_statement, problems := _drawn(_problems())))
+        drafted = [each for each in zip(problems, shortfalls, strict=True) if each[1] is not None]
+    yield from (f"{problem.name}: {short}" for problem, short in drafted if short)
+    yield f"every size is reached: {_share(sum(not short for _, short in drafted), len(drafted))}"
+
+
+def _short_sizes(path: Path) -> list[str] | None:
+    """The sizes that no largest input brings near their bounds. None if a draft is not complete."""
+    draft = Statement.load(path).draft
+    if draft.failure or '\n  assume "' in draft.text:
+        return None
+    validator = SpecValidator(path.name, draft.text)
+    generator, space = SpecGenerator(validator), SpecSpace(validator)
+    short = set(space.short_of_bounds({}, _NEAR_A_BOUND))
+    for name in sorted(short):
+        inputs = generator.inputs_toward_bound(name, Request(Strategy.LARGEST, _SEED))
+        with suppress(UnusableError):
+            while name in short:
+                made = None
+                with clock.deadline(clock.now() + _SECONDS_FOR_AN_INPUT):
+                    made = next(inputs, None)
+                if not (made and validator.accepts(made.text)):
+                    break
+                is_full = space.is_near_the_size_limit(made.text)
+                short &= {*space.short_of_bounds(made.sizes or {}, _NEAR_A_BOUND)}
+                short -= {name} if is_full else set()
+    return sorted(short)
 
 
 def wrong_submissions() -> Iterator[str]:

@@ -204,3 +204,35 @@ def test_a_rejection_with_a_next_pass_is_a_judge_error():
     runner = InteractiveRunner(ProgramChecker(tool, "icpc"), is_interactive=False, max_passes=2)
     with pytest.raises(ToolError, match="asks for another pass"):
         replace(judge(""), runner=runner).once(SECRET)
+
+
+DRAWS_A_SECRET = {
+    "judge.py": "import random\nx = random.randint(1, 10**6)\nprint(x)\nexit(int(input()) != x)",
+    "judge.c": c(
+        'int x = rand() % 1000000 + 1, y = 0; printf("%d\\n", x); fflush(stdout);'
+        'scanf("%d", &y); return x != y'
+    )[1],
+}
+ECHOES = 'int x; scanf("%%d", &x); printf("%%d\\n", %s)'
+
+
+@pytest.mark.parametrize("name", DRAWS_A_SECRET)
+@pytest.mark.parametrize(("reply", "draw"), [("x % 1000000", 999_999), ("x < 701 ? x : 0", 700)])
+def test_an_interactors_secret_is_tried_at_its_edge_and_shrunk(name, reply, draw):
+    write(name, DRAWS_A_SECRET[name])
+    write_all(".", {"sol.c": c(ECHOES % reply)[1], "fixed.c": c(ECHOES % "x")[1]})
+    report = found("sol.c", "--interactor", name, "--seed", 1)
+    assert (report["verdict"], report["counterexample"]["input"]) == ("WA", f"draws {draw}\n")
+    again = (
+        candycorn("diff", e, report["saved"], "--interactor", name) for e in ("sol.c", "fixed.c")
+    )
+    assert [each.status for each in again] == [1, 0]
+
+
+def test_an_interactor_that_draws_the_same_numbers_twice_keeps_its_own_draws():
+    secret = "random.Random(seed).randint(1, 9)"
+    lines = ["import random, time", "seed = time.time()", f"print({secret})"]
+    write("judge.py", "\n".join([*lines, f"exit(int(input()) != {secret})"]))
+    write("sol.c", c(ECHOES % "x")[1])
+    report = candycorn("stress", "sol.c", "--interactor", "judge.py", "--seconds", 0.5, "--json")
+    assert report.json["counterexample"] is None

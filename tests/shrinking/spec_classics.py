@@ -96,6 +96,9 @@ PLANTED = {
     "an overflow": Planted(
         4, POSITIVE, _ARRAY + "@ sum = 0; for (ll x : a) sum += x; cout << sum;", "ll", "int"
     ),
+    "an overflow behind an average": Planted(
+        4, POSITIVE, _ARRAY + "@ sum = 0; for (ll x : a) sum += x; cout << sum / n;", "ll", "int"
+    ),
     "equal values count as increasing": Planted(
         3,
         ARRAY,

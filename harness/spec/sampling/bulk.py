@@ -1,7 +1,7 @@
 """Many random numbers at once. NumPy is imported only where there are enough to repay that."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from random import Random
 from typing import Any, TypeVar
 
@@ -41,10 +41,19 @@ def sample(rng: Random, items: Sequence[_Item], most: int) -> list[_Item]:
     return shuffled(rng, items)[:most] if 8 * most > len(items) else rng.sample(items, most)
 
 
-def permutation(rng: Random, count: int) -> list[int]:
+def taken(numbers: Sequence[int], places: Sequence[int]) -> MutableSequence[int]:
+    """The numbers at these places."""
+    if len(places) >= MANY:  # Python would miss the processor's cache at each place.
+        import numpy as np
+
+        return array("q", np.asarray(numbers, "int64")[np.asarray(places)].tobytes())
+    return list(map(numbers.__getitem__, places))
+
+
+def permutation(rng: Random, count: int) -> Sequence[int]:
     """The numbers below `count`, in a random order."""
     if count >= MANY:
-        return list(_words(rng, count).argsort().tolist())
+        return array("q", _words(rng, count).argsort().astype("int64").tobytes())
     random = rng.random
     return sorted(range(count), key=lambda _: random())
 

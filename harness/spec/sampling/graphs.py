@@ -1,6 +1,6 @@
 """Random graphs on the vertices 0 to n-1, with the properties that a spec asks for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, MutableSequence, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, islice, permutations, product
 from random import Random
@@ -9,7 +9,7 @@ from harness.execution.run import clock
 from harness.spec.sampling import bulk
 
 Edge = tuple[int, int]
-Ends = tuple[list[int], list[int]]
+Ends = tuple[MutableSequence[int], MutableSequence[int]]
 """A graph, as the first end of each edge and the second."""
 
 GRAPH_SHAPES = ("path", "reversed path", "star", "reversed star", "ladder")
@@ -44,7 +44,7 @@ def graph(wanted: Wanted, shape: str | None, rng: Random) -> Ends | None:
     if shape and wanted.is_free and (ends := _shaped(shape, wanted)):
         return ends
     is_sparse = wanted.vertices > 2 * wanted.edges
-    ends = list[int](), list[int]()
+    ends = [], []
     if wanted.is_connected or not (is_sparse or rng.random() > 0.4):
         own = shape.split()[-1] if shape else rng.choice(_TREE_SHAPES)
         ends = _tree(wanted, _parents(own, wanted.vertices, rng), rng)
@@ -187,17 +187,17 @@ def _disguised(wanted: Wanted, ends: Ends, rng: Random) -> Ends:
     """The graph with its edges shuffled and flipped, and its vertices renamed."""
     us, vs = _taken(ends, bulk.permutation(rng, wanted.edges))
     if wanted.may_flip and not wanted.keeps_sides:
-        flips = bulk.uniform(rng, 0, 1, wanted.edges)
-        for place in (place for place, is_flipped in enumerate(flips) if is_flipped):
-            us[place], vs[place] = vs[place], us[place]
+        flipped = sum(bulk.uniform(rng, 0, 1, wanted.edges))
+        us[:flipped], vs[:flipped] = vs[:flipped], us[:flipped]
+        us, vs = _taken((us, vs), bulk.permutation(rng, wanted.edges))
     if wanted.vertices > 4 * wanted.edges + 4:  # Its labels are random already.
         return us, vs
     fixed = int(wanted.most_depth is not None)  # The depth is counted from the first vertex.
     split = wanted.left if wanted.keeps_sides else fixed
     parts = range(fixed), range(fixed, split), range(split, wanted.vertices)
     labels = [part.start + each for part in parts for each in bulk.permutation(rng, len(part))]
-    return list(map(labels.__getitem__, us)), list(map(labels.__getitem__, vs))
+    return bulk.taken(labels, us), bulk.taken(labels, vs)
 
 
 def _taken(ends: Ends, places: Sequence[int]) -> Ends:
-    return list(map(ends[0].__getitem__, places)), list(map(ends[1].__getitem__, places))
+    return bulk.taken(ends[0], places), bulk.taken(ends[1], places)

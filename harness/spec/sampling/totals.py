@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from harness.execution.run import clock
 from harness.spec.model import Call, calls, names_in, operands
 from harness.spec.rules.totals import RowCount, Sum, Total, term_of
 from harness.spec.sampling import bulk
@@ -190,6 +191,7 @@ class _Tally:
             self.counts[self._place[row]] += self.weights[row] - old
 
     def _weight(self, row: int) -> int:
+        clock.check()
         first, *others = self.goals
         return bool(first.is_met(row)) - sum(bool(each.is_met(row)) for each in others)
 
@@ -207,6 +209,7 @@ def fit_counts(rows: RowSampler, rules: Sequence[RowCount]) -> None:
         for place, window in enumerate(tally.windows):
             failures_left = _FAILURES_IN_A_ROW
             for row in bulk.shuffled(column.rng, window.rows) if tally.gap(place) else ():
+                clock.check()
                 if not (gap := tally.gap(place)) or not failures_left:
                     break
                 if tally.weights[row] == (1 if gap > 0 else 1 - len(tally.terms)):

@@ -96,6 +96,16 @@ PROGRAMS = {
         "sol.py",
         "out = open(1, 'w')\nout.write(n := input())\nif n == '13': print(0)",
     ),
+    "Python, an input that it closes": ("sol.py", "print(open(0).read().split()[0])"),
+    "Python, a built-in that it replaces": (
+        "sol.py",
+        "own = vars(print.__self__)\nown['sum0'] = own.get('sum0', 0) + int(input())\nprint(sum0)",
+    ),
+    "Python, a limit that only some runs raise": (
+        "sol.py",
+        "import sys\nn = int(input())\nif n != 13: sys.setrecursionlimit(9000)\n"
+        "deep = lambda k: deep(k - 1) if k else n\nprint(deep(2000))",
+    ),
     "Python, an exception": ("sol.py", PYTHON % "1 / 0"),
     "Python, a hang": ("sol.py", PYTHON % "all(iter(lambda: 1, 0))"),
 }
@@ -185,6 +195,18 @@ def test_each_run_starts_clean_and_a_fault_costs_only_its_input(name):
         False,
         False,
     ]
+
+
+@pytest.mark.parametrize("name", [name for name in PROGRAMS if not name.startswith("Python")])
+def test_a_batch_gives_the_verdicts_of_single_runs(name):
+    cases = [TestCase(b"%d\n9 9\n" % n, b"%d\n" % n) for n in (1, 222, 13, 4, 5)]
+    own = judge(*PROGRAMS[name], cpu_seconds=0.15)
+    with closing(Servers()) as servers:
+        assert not any(own.once(cases[0], executor=servers).failed for _ in range(6))
+        own.run_ahead([case.input for case in cases], servers)
+        failed = [own.once(case, executor=servers).failed for case in cases]
+    is_faulty = "n == 13) { ;" not in PROGRAMS[name][1] and "13" in PROGRAMS[name][1]
+    assert failed == [False, False, is_faulty, False, False]
 
 
 @pytest.mark.needs("javac")
