@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import partial
+from itertools import islice
 from typing import Any, Literal
 
 from harness.shrinking.loop import lower_values
@@ -15,6 +16,7 @@ from harness.spec.styles import nearest_zero
 from harness.spec.values import Values
 
 Candidate = Callable[[], Values | None]
+_LARGE, _MOST_CUTS_AT_AN_EXTREME = 1000, 20
 
 
 def without_items(bounds: Bounds, values: Values) -> Iterator[Candidate]:
@@ -30,6 +32,30 @@ def without_items(bounds: Bounds, values: Values) -> Iterator[Candidate]:
             for gone in windows(count or 0, (count or 0) - int(bounds.ranges[name][LOW])):
                 for mode in modes if bounds.labels_of(name) else modes[:1]:
                     yield partial(with_cut, bounds, values, Cut(name, row, gone, mode))
+
+
+def with_fewer_extreme_items(bounds: Bounds, values: Values) -> Iterator[Candidate]:
+    """Candidates with one name at an extreme, and then items dropped, as fewer may then do.
+
+    Three values at their bound overflow a sum, where it took five random ones.
+    """
+    for name, column in _extreme_columns(bounds, values):
+        is_new = column != values.columns[name]
+        if is_new and (moved := with_columns(bounds, values, {name: column})):
+            yield from islice(without_items(bounds, moved), _MOST_CUTS_AT_AN_EXTREME)
+
+
+def _extreme_columns(bounds: Bounds, values: Values) -> Iterator[tuple[str, list[Any]]]:
+    """Large numbers at each of their bounds, and strings of the latest letter in the input."""
+    for name in _numbers(bounds):
+        column = values.columns[name]
+        if len(column) > 1 and any(abs(each or 0) >= _LARGE for each in column):
+            for limits in (bounds.column(values, name, side) for side in (HIGH, LOW)):
+                yield name, [v if v is None else e for v, e in zip(column, limits, strict=True)]
+    strings = _strings(bounds)
+    last = max((max(text) for n in strings for text in values.columns[n] if text), default="")
+    for name in (each for each in strings if last in bounds.spec.variables[each].characters):
+        yield name, [text and last * len(text) for text in values.columns[name]]
 
 
 def cut_by_rules(bounds: Bounds, values: Values) -> Iterator[Candidate]:
@@ -98,7 +124,13 @@ def with_earlier_letters(bounds: Bounds, values: Values) -> Iterator[Candidate]:
 
 
 CUTS = (without_items, cut_by_rules, without_characters)
-PASSES = (*CUTS, with_simplest_values, with_earlier_letters, with_lower_values)
+PASSES = (
+    *CUTS,
+    with_fewer_extreme_items,
+    with_simplest_values,
+    with_earlier_letters,
+    with_lower_values,
+)
 
 
 def _half(value: Any) -> int:

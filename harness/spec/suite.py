@@ -45,7 +45,7 @@ def suite_inputs(sampler: Sampler, seed: int) -> dict[str, list[Values]]:
 def family_inputs(sampler: Sampler, seed: int) -> list[Values]:
     """The inputs that a suite takes from a family: a few small ones, and the largest."""
     rng = Random(seed)
-    return [*_one_of_each(sampler, rng, [2, 4, 8, 50]), *islice(_extremes(sampler, rng), 2)]
+    return [*_one_of_each(sampler, rng, [4, 8, 16, 50]), *islice(_extremes(sampler, rng), 2)]
 
 
 def _one_of_each(

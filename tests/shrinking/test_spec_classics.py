@@ -30,6 +30,14 @@ def test_the_least_size_is_reached(name):
     assert size_reached(name, 1, "-p", ".", *UNHURRIED) == PLANTED[name].least
 
 
+def test_an_overflowing_sum_is_shrunk_to_fewer_larger_values():
+    write_all(
+        ".", PLANTED["an overflow behind an average"].files | {"in": "5\n" + "450000000 " * 5}
+    )
+    report = candycorn("shrink", "sol.cpp", "in", "--json", *UNHURRIED_SHRINKING).json
+    assert report["counterexample"]["input"].startswith("3\n")
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("name", PLANTED)
 def test_it_is_so_for_9_of_10_seeds_at_the_default_time(name):
