@@ -18,6 +18,7 @@ from harness.problems.loaders.assembly import load_problem
 from harness.problems.loaders.needs import Needs
 from harness.problems.location import Location
 from harness.problems.problem import Problem
+from harness.problems.self_checks import with_self_checks
 from harness.problems.settings import Settings
 from harness.problems.solutions import SOLUTIONS
 
@@ -122,7 +123,7 @@ def own_judge(problem: Problem, solution: Path) -> Judge:
     judge = problem.judge(source, options)
     for line in judge.program.notes():
         note(f"{solution}: {line}")
-    return judge
+    return with_self_checks(judge, problem)
 
 
 def built_together(problem: Problem, solution: Path) -> Judge:

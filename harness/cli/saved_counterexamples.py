@@ -24,15 +24,13 @@ class CounterexampleSaver:
             note(f"The counterexample was not saved: {error}")
             return None
 
-    def command(self, solution: Path, saved: Path, needs_a_reference: bool, sanitized: bool) -> str:
+    def command(self, solution: Path, saved: Path, needs_a_reference: bool) -> str:
         words = list(self.problem.arguments)
         if not needs_a_reference and "--no-reference" not in words:  # It could give no answer.
             if "--reference" in words:
                 place = words.index("--reference")
                 del words[place : place + 2]
             words.append("--no-reference")
-        if sanitized:
-            words.append("--sanitize")
         paths = [
             os.path.join(".", p) if str(p).startswith("-") else str(p) for p in (solution, saved)
         ]

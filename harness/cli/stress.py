@@ -37,6 +37,10 @@ from harness.workflows.slowest import slowest as search_for_the_slowest
 _SHRINK_SECONDS = 20
 _JUDGING: tuple[Part, ...] = ("validator", "checker")
 
+_TO_SEARCH = Needs(
+    ("reference", "generator"), (*_JUDGING, "samples"), searches=True, does_without_a_reference=True
+)
+
 _judging = options.together(options.sanitize, options.problem, options.as_json)
 
 
@@ -84,8 +88,7 @@ def stress(
         problem = problem.without_a_reference()
 
     def search() -> Outcome:
-        needs = Needs(("reference", "generator"), (*_JUDGING, "samples"), searches=True)
-        loaded = problem.load(needs, sanitize=sanitize, forgives_freopen=True)
+        loaded = problem.load(_TO_SEARCH, sanitize=sanitize, forgives_freopen=True)
         assert loaded.generator
         judge = built_together(loaded, solution)
         used_seed, began = (
@@ -197,7 +200,7 @@ def _on_one_input(
     else:
         case = comparing.case_for(problem, *given)
     if input_name and input_name != STANDARD_INPUT:
-        case = replace(case, hash_seed=record_of(Path(input_name)).hash_seed)
+        case = record_of(Path(input_name)).applied_to(case)
     return comparing.diff(problem, judge, case, seconds)
 
 
@@ -248,7 +251,7 @@ def _report(
         show(outcome_lines(outcome))
         if saver and saved and outcome.case and (example := outcome.counterexample):
             needs_a_reference = outcome.case.has_answer or example.transcript is not None
-            command = saver.command(solution, saved, needs_a_reference, outcome.needs_sanitizers)
+            command = saver.command(solution, saved, needs_a_reference)
             show([printable(f"Saved. Try again with: {command}")])
         elif saved:
             show([printable(f"Saved as {saved}.")])

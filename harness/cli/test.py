@@ -20,7 +20,7 @@ from harness.judging.verdicts import Verdict
 from harness.problems.loaders.needs import Needs
 from harness.problems.part_names import newest_solution
 from harness.reports.json_output import gradebook_json
-from harness.reports.tables import grade_details, trial_lines, warning_lines
+from harness.reports.tables import grade_details, trial_lines
 from harness.submissions.grades import Gradebook, Scoring, Student, SubmissionResult, graded
 from harness.workflows.samples import Trial, as_submission, run_samples, sample_tests
 
@@ -108,7 +108,4 @@ def test(
         note(str(result.message))
     if result.cause:
         note(result.cause)
-    if result.verdict is not Verdict.AC and trials:
-        for line in warning_lines(result):
-            note(line)
     return exit_status([result.verdict or Verdict.AC])

@@ -124,7 +124,17 @@ class InputSpace(Protocol):
     def from_samples(self) -> Sequence[str]:
         """A phrase on each range that only the samples gave, such as "1 to 3 were tried for n"."""
 
+    @property
+    def has_cases(self) -> bool:
+        """True if an input is a count of independent test cases, and then those."""
+
     def admits(self, text: bytes) -> bool: ...
+
+    def cases_in(self, text: bytes) -> Sequence[bytes]:
+        """Each test case of an input as an input of its own. Empty unless all those are valid."""
+
+    def number_in(self, name: str, text: bytes) -> int | None:
+        """The value of a name that occurs once in an input. None if there is no such number."""
 
     def sizes_of(self, text: bytes) -> Sizes:
         """The sizes of a valid input."""

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from harness.execution.compile.messages import places_in
 from harness.execution.compile.sources import Source
-from harness.judging.diagnosis import Diagnosis
+from harness.judging.sanitizer_reports import Diagnosis
 from harness.judging.verdicts import TestResult, Verdict
 
 _JAVA_EXCEPTIONS = """ArithmeticException ArrayIndexOutOfBoundsException ClassCastException

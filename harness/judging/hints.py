@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from harness.execution.compile.sources import bare_code
-from harness.judging.diagnosis import Diagnosis
 from harness.judging.judge import Judge
 from harness.judging.runners import BatchRunner
+from harness.judging.sanitizer_reports import Diagnosis
 from harness.judging.verdicts import TestResult, Verdict
 
 _LONGEST_OUTPUT, _OFF_BY_ONE = 100_000, "off by one"

@@ -4,6 +4,7 @@ import signal
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple, Protocol
 
 from harness.errors import JudgeError
 from harness.execution.compile.builds import build
@@ -13,11 +14,34 @@ from harness.execution.compile.sources import Source
 from harness.execution.executors import ALONE, LAUNCHES, Executor
 from harness.execution.run.limits import Limits
 from harness.judging.runners import BatchRunner, Runner
+from harness.judging.sanitizer_reports import Diagnosis
 from harness.judging.sanitizers import Sanitizer
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
 
 NEAR_THE_LIMIT, _BEYOND_DOUBT = 0.8, 1.5
+
+
+class Examination(NamedTuple):
+    """What a self-check has found."""
+
+    failure: TestResult | None = None
+    remarks: tuple[Diagnosis, ...] = ()
+    """Undefined behaviour that is no verdict, since right programs have it too."""
+
+
+class SelfCheck(Protocol):
+    """A check that can prove a solution wrong with no right answer to compare with."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def is_ready(self) -> bool:
+        """True unless the check would first have to wait for a build."""
+
+    def examine(self, judge: "Judge", plain: TestResult, executor: Executor) -> Examination:
+        """Examine a run that has passed. Only under launches is a failure final."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +52,8 @@ class Judge:
     sanitizer: Sanitizer | None = None
     overtime: float = 1
     """How many time limits a run may last, to show by how much the solution is too slow."""
+    self_checks: tuple[SelfCheck, ...] | None = None
+    """The checks for test cases that ask for them. None unless the solution is the user's own."""
 
     @classmethod
     def of(cls, source: Source, options: BuildOptions, runner: Runner, limits: Limits) -> "Judge":
@@ -81,4 +107,22 @@ class Judge:
         if self.overtime > 1 and result.run.cpu_seconds > allowed:
             message = f"It used more than {allowed:.3g} s of CPU time."
             return replace(result, verdict=Verdict.TLE, message=message, check=None)
-        return sanitized if sanitized and not result.failed else result
+        if result.failed or not (sanitized or case.is_self_checked):
+            return result
+        checks = (self.examine(each, result, executor) for each in self.self_checks or ())
+        return sanitized or next(filter(None, (each.failure for each in checks)), result)
+
+    def examine(self, check: SelfCheck, plain: TestResult, executor: Executor) -> Examination:
+        """Put a run that has passed through one self-check."""
+        unchecked = replace(plain, case=replace(plain.case, is_self_checked=False))
+        failure, remarks = check.examine(self, unchecked, executor)
+        if failure:
+            case = replace(failure.case, is_self_checked=True)
+            failure = replace(failure, case=case, self_check=check.name)
+        return Examination(failure, remarks)
+
+    def with_only(self, check: str) -> "Judge":
+        """This judge with no self-check but the one of that name."""
+        return replace(
+            self, self_checks=tuple(e for e in self.self_checks or () if e.name == check)
+        )

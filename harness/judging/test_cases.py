@@ -52,6 +52,9 @@ class TestCase:
     hash_seed: int = 0
     """The PYTHONHASHSEED for a Python solution, which decides the order of a set of strings."""
 
+    is_self_checked: bool = False
+    """True if a solution that passes is also put through its judge's self-checks."""
+
     @classmethod
     def for_limits(cls, text: bytes) -> "TestCase":
         return cls(text, b"", has_answer=False, is_only_for_limits=True)

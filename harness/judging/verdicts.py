@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from harness.judging.test_cases import TestCase
 
 if TYPE_CHECKING:  # A command that runs nothing need not load the means to.
     from harness.execution.executors import Executor
     from harness.execution.run.runs import Run
+    from harness.judging.sanitizer_reports import Diagnosis
 
 
 class Verdict(StrEnum):
@@ -93,6 +94,14 @@ class WrongCall:
     """The name that the call uses, and that the submission does not define."""
 
 
+class OtherOutput(NamedTuple):
+    """A second output of the same solution, which contradicts its first."""
+
+    title: str
+    text: bytes
+    title_of_the_first: str = "got"
+
+
 @dataclass(frozen=True)
 class TestResult:
     verdict: Verdict
@@ -104,6 +113,10 @@ class TestResult:
     transcript: str | None = None
     """The exchange with an interactor, or the passes of a multi-pass run."""
     wrong_calls: tuple[WrongCall, ...] = ()
+    self_check: str = ""
+    """The name of the self-check that has found this failure, if one has."""
+    other: OtherOutput | None = None
+    diagnosis: "Diagnosis | None" = None
 
     @classmethod
     def checked(cls, case: TestCase, run: "Run", check: CheckResult) -> "TestResult":

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from harness.judging.crashes import Crash
-from harness.judging.diagnosis import Diagnosis
+from harness.judging.sanitizer_reports import Diagnosis
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import Explanation
 
@@ -46,6 +46,10 @@ class Counterexample:
     crash: Crash | None = None
     test: str = ""
     """The name of the test that failed, from which this input may have been shrunk."""
+    self_check: str = ""
+    """The name of the self-check that has shown the failure, if it took one."""
+    warnings: tuple[str, ...] = ()
+    """The compiler's warnings that often name a cause, such as an unset variable."""
 
     @property
     def has_whole_input(self) -> bool:

@@ -55,6 +55,8 @@ class Explanation:
     has_answer: bool = True
     wrong_calls: tuple[WrongCall, ...] = ()
     """The first calls of the input whose results are wrong."""
+    outputs: tuple[tuple[str, str], ...] = ()
+    """Two outputs of the solution that contradict each other, each after its title."""
 
 
 def explain_as_text(failure: TestResult) -> Explanation:
@@ -68,6 +70,10 @@ def explain_as_text(failure: TestResult) -> Explanation:
     if not is_batch and (draws := draws_in(case.input)):
         subject, notes = f"a game of {counted(len(draws), 'random draw')}", (*notes, _DRAWS)
     explanation = Explanation(subject, notes=notes, has_answer=case.has_answer and is_batch)
+    if other := failure.other:
+        titled = (other.title_of_the_first, output), (other.title, other.text)
+        shown = tuple((title, text.decode(errors="backslashreplace")) for title, text in titled)
+        return replace(explanation, outputs=shown)
     if calls := failure.wrong_calls:
         notes = notes if failure.crashed else ()  # A line's number says less than its call does.
         return replace(explanation, notes=notes, wrong_calls=calls[:_SHOWN_CALLS])

@@ -33,6 +33,7 @@ from harness.judging.comparison import Comparison
 from harness.judging.interactive import InteractiveRunner
 from harness.judging.judge import Judge
 from harness.judging.runners import BatchRunner, Runner
+from harness.judging.self_checks.output_rules import OutputRule
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.test_runs import passes
 from harness.judging.tools import OutsideLimitError, Tool, ToolError
@@ -80,6 +81,8 @@ class Problem:
     comparison: Comparison = Comparison()
     """The format's own way to compare outputs, which settings such as a tolerance adjust."""
     tests: TestGroup | None = None
+    output_rules: tuple[OutputRule, ...] = ()
+    """What the statement says that every output must be like."""
     saved: tuple[TestCase, ...] = ()
     """The counterexamples that were saved for the solution under test."""
     given: tuple[TestCase, ...] = ()

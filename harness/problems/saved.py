@@ -28,6 +28,11 @@ class Record:
     problem: str | None = None
     """`maze`, or the problem's folder as a path from the record. None if that is not known."""
     hash_seed: int = 0
+    is_self_checked: bool = False
+    """True if it took a self-check to show the failure."""
+
+    def applied_to(self, case: TestCase) -> TestCase:
+        return replace(case, hash_seed=self.hash_seed, is_self_checked=self.is_self_checked)
 
 
 def save_case(folder: Path, name: str, case: TestCase, location: Location) -> Path:
@@ -35,7 +40,7 @@ def save_case(folder: Path, name: str, case: TestCase, location: Location) -> Pa
     overwritten.
     """
     files = {".in": case.input, ".ans": case.answer} if case.has_answer else {".in": case.input}
-    record = Record(_identity(location, folder), case.hash_seed)
+    record = Record(_identity(location, folder), case.hash_seed, case.is_self_checked)
     stored = json.dumps({"format_version": _FORMAT_VERSION, **vars(record)}).encode()
     digest = hashlib.sha256(b"\0".join(files.values())).hexdigest()
     # The hash in the name grows until the name is free, or already holds the same.
@@ -60,7 +65,8 @@ def record_of(given: Path) -> Record:
     path = _record_path(given)
     try:
         stored = json.loads(read_file(path, MIB))
-        return Record(stored["problem"], int(stored["hash_seed"]) % 2**32)
+        hash_seed, is_self_checked = int(stored["hash_seed"]), dict(stored).get("is_self_checked")
+        return Record(stored["problem"], hash_seed % 2**32, bool(is_self_checked))
     except (ValueError, TypeError, KeyError, OverflowError) as error:
         raise UnusableError(f"{path} is damaged; delete it") from error
 
@@ -80,9 +86,7 @@ def saved_counterexamples(location: Location) -> list[TestCase]:
                 case = TestCase(text, b"", name=f"{SAVED_FOLDER}/{given.stem}", has_answer=False)
                 if answer.exists():
                     case = replace(case, answer=read_text_file(answer), has_answer=True)
-                cases.append(
-                    replace(case, hash_seed=record.hash_seed, is_answered_by_reference=True)
-                )
+                cases.append(replace(record.applied_to(case), is_answered_by_reference=True))
     return cases
 
 
@@ -111,7 +115,7 @@ def _answered_again(problem: Problem, case: TestCase) -> TestCase:
         fresh = whole(problem.read(case.name, case.input, _REFERENCE_SECONDS))
     except ToolError:
         return case
-    return replace(fresh, name=case.name, hash_seed=case.hash_seed) if fresh.has_answer else case
+    return replace(case, input=fresh.input, answer=fresh.answer) if fresh.has_answer else case
 
 
 def _is_of(location: Location, folder: Path, record: Record, text: bytes) -> bool:

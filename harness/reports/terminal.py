@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import click
 
@@ -11,6 +12,7 @@ from harness.problems.explanations import Excerpt, counted
 from harness.reports.character_figures import LEGEND, drawn
 from harness.reports.text import coloured, columns, excerpt, indented, printable, width
 from harness.workflows.evidence import Evidence
+from harness.workflows.examples import Example
 from harness.workflows.outcomes import Outcome, WorstCase
 
 FLAKY = (
@@ -25,6 +27,7 @@ _CONFIRM = (
     "To confirm it, check it against the statement, or write an input.spec. "
     "`candycorn learn` drafts one from your samples."
 )
+_ADD_SOLVE = "To compare answers, write a slow but sure `solve` in jury.py, or a brute.py."
 _SHORT_LINES = 6
 _TEXT_LINES, _STDERR_LINES, _COMPILER_LINES = 20, 8, 40
 
@@ -42,7 +45,17 @@ def outcome_lines(outcome: Outcome) -> list[str]:
     doubts = [line for each in evidence.doubts for line in ["", *_wrapped(each.text, indent="")]]
     if outcome.worst_case and outcome.case:
         return _worst_case_lines(outcome.worst_case, outcome.case.input, evidence, doubts)
-    return [_closing_line(evidence), *doubts]
+    return [_closing_line(evidence), *doubts, *_example_lines(outcome.examples)]
+
+
+def _example_lines(examples: Sequence[Example]) -> list[str]:
+    if not examples:
+        return []
+    rows = [["input", "its output"]]
+    for example in examples:
+        given, output = (excerpt(text, _TEXT_LINES) or ["(nothing)"] for text in example)
+        rows += [["", ""], *map(list, zip_longest(given, output, fillvalue=""))]
+    return ["", "Check these by hand:", "", *indented(columns(rows)), "", *_wrapped(_ADD_SOLVE, "")]
 
 
 def suite_shortfalls(evidence: Evidence) -> list[str]:
@@ -140,6 +153,8 @@ def counterexample_lines(example: Counterexample, remark: str | None = None) -> 
     if crash := example.diagnosis:
         lines += _wrapped(f"{crash.file}:{crash.line}: {crash.cause}")
         lines += [f"    {printable(crash.code)}"]
+    if example.warnings:
+        lines += ["The compiler warns:", *indented([printable(e) for e in example.warnings], 4)]
     if example.own_stderr.strip():
         tail = excerpt(example.own_stderr, _STDERR_LINES, from_end=True)
         lines += ["The end of its standard error:", *indented(tail, 4)]
@@ -207,6 +222,8 @@ def texts_to_show(example: Counterexample) -> list[tuple[str, str]]:
         texts.append(("input", example.input))
         if explanation.has_answer:
             texts.append(("expected", example.expected))
+    if explanation.outputs:
+        return [*texts, *explanation.outputs]
     if example.transcript is not None:
         return [*texts, ("transcript (< read, > printed)", example.transcript)]
     if wrong:

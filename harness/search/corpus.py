@@ -54,6 +54,10 @@ class Corpus:
         cells = (cell for each in self._cells.values() for cell in each.values())
         return list({made.text: made for cell in cells for made in cell.recent}.values())
 
+    def smallest_and_latest(self) -> list[bytes]:
+        cells = (cell for each in self._cells.values() for cell in each.values())
+        return [made.text for cell in cells for made in (cell.smallest, *cell.recent)]
+
     def of_one_kind(self, turn: int) -> tuple[bytes, ...]:
         """Inputs with one kind of answer, such as YES. The kinds take turns, the rarest first.
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from harness.inputs.parts import Generated, InputSpace, Sizes
 from harness.inputs.requests import Strategy
+from harness.judging.sanitizer_reports import Diagnosis
 from harness.judging.verdicts import TestResult, Verdict
 from harness.search.corpus import Parent
 from harness.search.signals import Feature
@@ -115,8 +116,12 @@ class Report:
     """The tokens in the largest packed input, which is too large to be worth sending back."""
     postponed: list[Generated] = field(default_factory=list)
     """Inputs on which the reference was cut off before it had had the problem's time limit."""
-    undefined: dict[str, TestResult] = field(default_factory=dict)
-    """For each line at which UBSan saw undefined behaviour, a run that shows it."""
+    proofs: list[Failure] = field(default_factory=list)
+    """The failures that self-checks have shown, while the search goes on for a wrong answer."""
+    self_checked: Counter[str] = field(default_factory=Counter)
+    """The number of inputs that went through each self-check."""
+    remarks: dict[tuple[str, int], Diagnosis] = field(default_factory=dict)
+    """The undefined behaviour that is no verdict, by its file and line."""
     crashes_the_reference: bytes = b""
     """A valid input that is not large, and on which the reference has failed."""
     slowest: TestResult | None = None

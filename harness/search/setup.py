@@ -18,7 +18,6 @@ from harness.search.hints import hints_from
 from harness.search.loop import Search
 from harness.search.slowest import CostTester, Slowest
 from harness.search.testers import SolutionTester
-from harness.search.undefined import UndefinedBehaviour
 from harness.search.worker import Worker
 from harness.shrinking.state import Recipe
 
@@ -32,7 +31,6 @@ def search_for_failures(
     seed: int,
     seconds: float,
     executor: Executor,
-    undefined: UndefinedBehaviour | None = None,
     *,
     sources: Iterable[Source] = (),
     forgives_tools: bool = False,
@@ -44,9 +42,7 @@ def search_for_failures(
     assert problem.generator
     hints = _hints(problem, sources or (each.program.source for each in judges.values()))
     deadline = clock.now() + seconds
-    tester = SolutionTester(
-        problem, judges, executor, hints, seed, deadline, undefined, forgives_tools
-    )
+    tester = SolutionTester(problem, judges, executor, hints, seed, deadline, forgives_tools)
     worker = Worker(problem.generator, tester, seed, deadline, executor, hints)
     return Search(worker, objective, Corpus(seeds_of(problem, seed, executor)))
 

@@ -1,12 +1,14 @@
 """What all the rounds of a search show together."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from harness.files import token_count
 from harness.inputs.parts import Generated, InputSpace
 from harness.inputs.requests import Strategy
+from harness.judging.sanitizer_reports import Diagnosis
 from harness.judging.verdicts import TestResult
-from harness.search.rounds import Counts, Report, Round, SizesSeen
+from harness.search.rounds import Counts, Failure, Report, Round, SizesSeen
 
 _MOST_POSTPONED, _MOST_LARGE, _SHORT_BYTES, _BITS = 16, 4, 200, 2**25
 
@@ -37,7 +39,9 @@ class Tally:
     """The largest compared input of each of a few rounds, the largest first."""
     _most_packed_tokens: int = 0
     postponed: list[Generated] = field(default_factory=list)
-    undefined: dict[str, TestResult] = field(default_factory=dict)
+    proofs: list[Failure] = field(default_factory=list)
+    self_checked: Counter[str] = field(default_factory=Counter)
+    remarks: dict[tuple[str, int], Diagnosis] = field(default_factory=dict)
     too_many: TestResult | None = None
     crashes_the_reference: bytes = b""
     """The smallest valid input on which the reference has crashed."""
@@ -56,7 +60,9 @@ class Tally:
         if report.postponed:
             self.postponed = sorted(self.postponed + report.postponed, key=_urgency)
             del self.postponed[_MOST_POSTPONED:]
-        self.undefined = report.undefined | self.undefined
+        self.proofs += report.proofs
+        self.self_checked += report.self_checked
+        self.remarks = report.remarks | self.remarks
         self.too_many = report.too_many or self.too_many
         crashes = filter(None, [self.crashes_the_reference, report.crashes_the_reference])
         self.crashes_the_reference = min(crashes, key=len, default=b"")

@@ -19,8 +19,8 @@ from harness.problems.problem import Problem
 from harness.search import signals
 from harness.search.packing import Packer
 from harness.search.rounds import Failure, Report, Round, is_passed_over
+from harness.search.self_checking import SelfChecking
 from harness.search.signals import Feature
-from harness.search.undefined import UndefinedBehaviour
 
 _LAUNCH_EVERY, _MOST_REMEMBERED = 500, 2**14
 _MOST_PARENT_BYTES, _LARGE_BYTES, _BYTES_FOR_ANY_REFERENCE = 4000, 50_000, 200
@@ -45,7 +45,6 @@ class SolutionTester:
         hints: SourceHints,
         seed: int,
         deadline: float,
-        undefined: UndefinedBehaviour | None,
         forgives_tools: bool,
     ) -> None:
         self._forgives_tools, self._deadline = forgives_tools, deadline
@@ -62,8 +61,11 @@ class SolutionTester:
         self._unsteady: set[int] = set()
         """The solutions that behave in one way in a fork server, and in another in a new process.
         """
-        self._undefined = undefined
-        """The UBSan build that runs the inputs which the reference cannot answer."""
+        self._self_checking = {
+            target: SelfChecking(judge, problem.has_answers)
+            for target, judge in judges.items()
+            if judge.self_checks
+        }
 
     def expect(self, inputs: Sequence[Generated], round: Round) -> None:
         problem, hash_seed = self._problem, self._hash_seed(round)
@@ -92,7 +94,7 @@ class SolutionTester:
         # A share of all inputs gets launches anyway.
         executor = self._executor if zlib.crc32(made.text) % _LAUNCH_EVERY else LAUNCHES
         case = self._test_new(made, executor, round, report)
-        is_parent = case and case.has_answer and len(made.text) <= _MOST_PARENT_BYTES
+        is_parent = case and case.answer and len(made.text) <= _MOST_PARENT_BYTES
         features = tuple(signals.answer_features(case, self._words)) if case and is_parent else ()
         if len(self._features) >= _MOST_REMEMBERED:
             self._features, self._only_screened = {}, set()
@@ -144,14 +146,15 @@ class SolutionTester:
     def _test_new(
         self, made: Generated, executor: Executor, round: Round, report: Report
     ) -> TestCase | None:
-        """Answer a new input and judge every target on it. Return the test case, or None if it was
-        not run.
+        """Answer a new input and judge every target on it. Return None if it was not run.
+
+        The test case that is returned has a solution's output for its answer, if nothing else can.
         """
-        case = self._answered(made, executor, round, report)
-        if case:
-            is_large = len(made.text) >= _LARGE_BYTES  # Time and memory may then decide.
-            self._judge_all(made, case, LAUNCHES if is_large else executor, round, report)
-        return case
+        if not (case := self._answered(made, executor, round, report)):
+            return None
+        is_large = len(made.text) >= _LARGE_BYTES  # Time and memory may then decide.
+        output = self._judge_all(made, case, LAUNCHES if is_large else executor, round, report)
+        return case if self._problem.has_answers else replace(case, answer=output)
 
     def _answered(
         self, made: Generated, executor: Executor, round: Round, report: Report
@@ -204,15 +207,16 @@ class SolutionTester:
 
     def _judge_all(
         self, made: Generated, case: TestCase, executor: Executor, round: Round, report: Report
-    ) -> None:
+    ) -> bytes:
+        """Judge every target on a test case, and return the last one's output."""
         if hash_seed := self._hash_seed(round):
             case = replace(case, hash_seed=hash_seed)
-        is_judged = False
+        is_judged, output = False, b""
         for target, passed_over in round.targets.items():
             if target in report.failures:
                 continue
             if is_judged and clock.now() > self._deadline:
-                return
+                return output
             try:
                 result = self._result(target, case, executor, passed_over, report)
             except ToolError:  # A checker may break down on one solution's output.
@@ -221,11 +225,16 @@ class SolutionTester:
                 continue
             if result.failed and not is_passed_over(result, passed_over):
                 report.failures[target] = Failure(result, made.recipe)
-            elif self._undefined and not (result.failed or case.has_answer):
-                report.undefined |= self._undefined.on(case)
-            is_judged |= bool(result.compared)
+            elif not result.failed and target in self._self_checking:
+                proof = self._self_checking[target].failure(made, result, executor, round, report)
+                if proof and self._problem.has_answers:  # A wrong answer would say more.
+                    report.proofs.append(Failure(proof, made.recipe))
+                elif proof:
+                    report.failures[target] = Failure(proof, made.recipe)
+            is_judged, output = is_judged or bool(result.compared), result.run.stdout
         if is_judged:
             self._count(made, case, report)
+        return output
 
     def _result(
         self,

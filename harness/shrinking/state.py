@@ -106,6 +106,8 @@ class ShrinkState:
         """Make this result the best if it has the same verdict, and return True if it does."""
         if result.verdict is not self.best.verdict:
             return False
+        if result.self_check and not self.best.self_check:  # It would be the weaker proof.
+            return False
         size, confirmed_size = len(result.case.input), len(self.confirmed.case.input)
         # If the last candidate is not confirmed, shrinking falls back to one of these.
         is_unsure = self._assumes_a_hang or (

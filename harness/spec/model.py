@@ -141,6 +141,12 @@ class Spec:
         are_cases = block.has_cases or len(block.body) > 1
         return name if are_cases and self.scopes[block.scope].count == name else None
 
+    @cached_property
+    def cases(self) -> Repeat | None:
+        """The block of `cases`, if an input is only their count and that block."""
+        block = self.layout[-1] if self.case_count else None
+        return block if isinstance(block, Repeat) and block.has_cases else None
+
     def path(self, scope: int) -> list[int]:
         """The scopes from the root down to this one."""
         if scope not in self._paths:

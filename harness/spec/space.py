@@ -12,7 +12,7 @@ from harness.spec.bounds import MAX_CHARACTERS, MAX_VALUES
 from harness.spec.model import names_in, written
 from harness.spec.rules.single_values import Member
 from harness.spec.validator import SpecValidator
-from harness.spec.writing import as_text
+from harness.spec.writing import as_text, rows_as_text
 
 if TYPE_CHECKING:
     from harness.spec.model import Expr
@@ -34,6 +34,25 @@ class SpecSpace:
 
     def admits(self, text: bytes) -> bool:
         return self.validator.accepts(text)
+
+    @property
+    def has_cases(self) -> bool:
+        return self.validator.spec.cases is not None
+
+    def cases_in(self, text: bytes) -> list[bytes]:
+        with suppress(InvalidInputError):
+            if (block := self.validator.spec.cases) and text.split(None, 1)[:1] != [b"1"]:
+                values = self.validator.parsed(text, "the input")[0]
+                rows = rows_as_text(values, block.body, block.scope)
+                inputs = [f"1\n{each}".encode() for each in rows]
+                return inputs if all(map(self.admits, inputs)) else []
+        return []
+
+    def number_in(self, name: str, text: bytes) -> int | None:
+        with suppress(InvalidInputError, KeyError):
+            cells = self.validator.parsed(text, "the input", is_compact=True)[0].columns[name]
+            return cells[0] if len(cells) == 1 and isinstance(cells[0], int) else None
+        return None
 
     def sizes_of(self, text: bytes) -> Sizes:
         return self.validator.sizes_of(text)

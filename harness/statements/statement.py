@@ -13,6 +13,7 @@ from harness.statements.draft import Draft, draft_of
 from harness.statements.header import header_in
 from harness.statements.judging_facts import JudgingFacts, judging_facts
 from harness.statements.markup import latex_blocks, markdown_blocks, text_blocks
+from harness.statements.output_form import OutputForm, output_form
 from harness.statements.pages import page_blocks, problems_in
 from harness.statements.printed_layout import printed_layouts
 from harness.statements.prose_layout import prose_layouts
@@ -86,6 +87,10 @@ class Statement:
         headings = (each.text.lower() for each in self.blocks if each.kind is Kind.HEADING)
         has_an_interaction = any(re.fullmatch("interaction( protocol)?", e) for e in headings)
         return judging_facts(header, self._prose, self.samples, has_an_interaction)
+
+    @cached_property
+    def output_form(self) -> OutputForm:
+        return output_form(self._prose, self.samples)
 
     @property
     def missing_limits(self) -> list[str]:

@@ -21,6 +21,7 @@ _REFERENCE_SECONDS = 1
 
 def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float = 0) -> Outcome:
     """Judge a solution on one test case. Given `shrink_seconds`, also shrink a failing input."""
+    case = case if case.has_answer else replace(case, is_self_checked=True)
     if (result := judge.decide(case)).failed:
         with closing(Servers()) as servers:
             outcome = shrink_failure(problem, judge, result, shrink_seconds, executor=servers)

@@ -46,6 +46,8 @@ class Evidence:
     largest_compared: int | None = None
     """The number of tokens in the largest input whose answers were compared."""
     reached: Mapping[str, Reach] = field(default_factory=dict)
+    self_checked: Mapping[str, int] = field(default_factory=dict)
+    """The number of inputs that went through each self-check."""
     is_limited: bool = False
     """True if answers were compared only within --reference-limit."""
     is_exhaustive: bool = False
@@ -87,6 +89,7 @@ def of_a_search(problem: Problem, tally: Tally, has_failed: bool) -> Evidence:
         has_compared=counts.compared > 0,
         largest_compared=tally.most_tokens() if counts.compared else None,
         reached=_reached(space, tally.sizes),
+        self_checked=dict(tally.self_checked),
         is_limited=problem.reference_limit is not None,
         is_exhaustive=is_exhaustive,
         doubts=tuple(doubts),

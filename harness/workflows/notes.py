@@ -24,6 +24,7 @@ class NoteCode(StrEnum):
     REFERENCE_TIMES_OUT = "reference-times-out"
     REFERENCE_TOO_SLOW = "reference-too-slow"
     TOO_MANY_MAZES = "too-many-mazes"
+    UNDEFINED_BEHAVIOUR = "undefined-behaviour"
 
 
 class Note(NamedTuple):

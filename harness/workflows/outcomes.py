@@ -8,6 +8,7 @@ from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
 from harness.problems.problem import Problem
 from harness.workflows.evidence import Evidence
+from harness.workflows.examples import Example
 from harness.workflows.notes import Note
 
 _STDERR_BYTES = 2000
@@ -38,8 +39,8 @@ class Outcome:
     """The input behind a `JE`: it is invalid, or a tool failed on it."""
     also: TestResult | None = None
     """A time-out, or too much memory, that the search went past to find the counterexample."""
-    needs_sanitizers: bool = False
-    """True if the counterexample may fail only under --sanitize."""
+    examples: tuple[Example, ...] = ()
+    """Inputs with the solution's outputs, to check by hand, if no answers were compared."""
     worst_case: WorstCase | None = None
     """The time that `case` takes, if it is the slowest input of a solution that never failed."""
 
@@ -52,7 +53,8 @@ def failed_outcome(problem: Problem, failure: TestResult, **findings: Any) -> Ou
     texts = (case.input, case.answer, run.stdout, _end_of(run.stderr))
     given, expected, got, stderr = (text.decode(errors="backslashreplace") for text in texts)
     explanation = problem.explainer.explain(failure)
-    findings["transcript"] = failure.transcript
+    findings["transcript"], findings["self_check"] = failure.transcript, failure.self_check
+    findings.setdefault("diagnosis", failure.diagnosis)
     findings["student_message"] = failure.check and failure.check.student_message
     findings["assumes"] = () if case.is_given else problem.assumptions
     example = Counterexample(failure.verdict, given, expected, got, stderr, explanation, **findings)

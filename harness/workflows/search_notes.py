@@ -11,6 +11,8 @@ from harness.search.closing import FIRST_LARGEST_ROUNDS
 from harness.search.tally import Tally
 from harness.workflows.notes import Note, NoteCode
 
+_MOST_REMARKS = 2
+
 
 def demand_a_working_reference(
     problem: Problem, tally: Tally, seed: int, failure: TestResult | None
@@ -88,6 +90,12 @@ def without_a_failure(
     yield from false_alarms(tally)
     if not (problem.has_answers or problem.needs_no_answers):
         yield Note(NoteCode.NO_REFERENCE, "There is no reference, so no answers were compared.")
+    for each in list(tally.remarks.values())[:_MOST_REMARKS]:
+        yield Note(
+            NoteCode.UNDEFINED_BEHAVIOUR,
+            f"Undefined behaviour that was not seen to do harm, at {each.file}:{each.line}: "
+            f"{each.cause}",
+        )
     if tally.is_repetitive and not is_exhaustive:
         different = tally.distinct.count or counts.compared
         is_seeded = problem.generator.is_repeatable(seed) is not False

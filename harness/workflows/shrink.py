@@ -9,8 +9,8 @@ from harness.errors import JudgeError
 from harness.execution.executors import LAUNCHES, Executor
 from harness.execution.run import clock
 from harness.inputs.parts import whole
+from harness.judging.causes import cause_of
 from harness.judging.crashes import crash_of
-from harness.judging.diagnosis import diagnose
 from harness.judging.hints import Symptoms, general_hint
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
@@ -46,6 +46,10 @@ def shrink_failure(
     if is_kept := bool(problem.assumptions and first.case.is_given):
         # A test's failure is certain, and a smaller one would not be.
         problem = replace(problem, shrinkers=(), guesser=next(iter(problem.shrinkers), None))
+    if first.self_check:
+        judge = judge.with_only(first.self_check)
+    else:
+        first = replace(first, case=replace(first.case, is_self_checked=False))
     answered = partial(_answered, problem, first.case)
     state = ShrinkState(judge, first, answered, recipe, seconds, executor)
     method, seconds = None, 0 if first.case.files or first.case.arguments else seconds
@@ -62,9 +66,10 @@ def shrink_failure(
             method = "not shrunk, for want of a --spec, a --validator or a --generator"
         if not explains:
             return failed_outcome(problem, state.best, method=method, flaky=flaky)
-        diagnosis = diagnose(judge, state.best)
-        if flaky:
-            hint = None
+        diagnosis, hint, warnings = cause_of(judge, state.best)
+        is_explained = bool(hint or (diagnosis and not state.best.crashed))
+        if flaky or is_explained or (state.best.self_check and not diagnosis):
+            pass  # A cause outranks a hint from the output.
         elif problem.explainer.hint:
             rerun = partial(judge.once, time_factor=SHORT if first.verdict is Verdict.TLE else 1)
             hint = problem.explainer.hint(state.best, rerun)
@@ -76,6 +81,7 @@ def shrink_failure(
             hint=hint,
             test=first.case.name,
             diagnosis=diagnosis,
+            warnings=warnings,
             crash=crash_of(state.best, judge.program.source, diagnosis),
             method=None if flaky else method,
             flaky=flaky,
@@ -101,6 +107,7 @@ def _answered(problem: Problem, like: TestCase, text: bytes, executor: Executor)
         checker=like.checker,
         checker_arguments=like.checker_arguments,
         hash_seed=like.hash_seed,
+        is_self_checked=like.is_self_checked,
     )
 
 

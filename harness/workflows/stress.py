@@ -8,8 +8,8 @@ from harness.errors import JudgeError, UnusableError
 from harness.execution.executors import Executor
 from harness.execution.servers.executor import Servers
 from harness.execution.workers.pool import Workers
-from harness.inputs.parts import whole
 from harness.judging.judge import Judge
+from harness.judging.self_checks.other_builds import built_beside
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError, TooSlowError
 from harness.judging.verdicts import TestResult, Verdict
@@ -19,17 +19,18 @@ from harness.search.failures import FirstFailures
 from harness.search.loop import Search
 from harness.search.rounds import Failure, is_passed_over
 from harness.search.setup import search_for_failures
-from harness.search.undefined import UndefinedBehaviour
 from harness.workflows import evidence, search_notes
+from harness.workflows.examples import examples
 from harness.workflows.notes import Note, NoteCode
 from harness.workflows.outcomes import Outcome, failed_outcome
+from harness.workflows.proofs import outcome_of_proofs, proof_on_a_test
 from harness.workflows.shrink import shrink_failure
 from harness.workflows.stored_tests import demand_a_right_reference, invalid_samples, stored_tests
 
 _SOLUTION = 0
 _WEAK_VERDICTS = (Verdict.TLE, Verdict.MLE, Verdict.DIFF)
 """The verdicts that a search goes on past. It reports the first only if it finds nothing else."""
-_LARGE_TEST_BYTES, _EXCUSING_INPUTS = 10_000, 30
+_LARGE_TEST_BYTES = 10_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ def stress(
     """Run the samples and the saved counterexamples, then search, and shrink what fails."""
     demand_a_right_reference(problem)
     notes = tuple(invalid_samples(problem))
-    with closing(Servers()) as servers:
+    program = judge.program
+    with closing(Servers()) as servers, built_beside(program.source, program.options):
         outcome = _Stress(problem, judge, seed, budget, servers).outcome(workers, progress)
     return replace(outcome, seed=seed, notes=(*notes, *outcome.notes))
 
@@ -61,15 +63,16 @@ class _Stress:
         self.problem, self.judge, self.seed, self.budget = problem, judge, seed, budget
         self.executor, self.notes = executor, list[Note]()
         self.objective = FirstFailures([_SOLUTION], _WEAK_VERDICTS)
-        wants_ubsan = judge.program.source.language.sanitize and not judge.sanitizer
-        self.undefined = UndefinedBehaviour(judge) if wants_ubsan and problem.has_answers else None
 
     def outcome(self, workers: Workers, progress: Progress) -> Outcome:
-        if failure := self._stored_failure():
+        failure = self._stored_failure()
+        if not (failure or self.problem.has_answers):
+            failure = proof_on_a_test(self.judge, stored_tests(self.problem))
+        if failure:
             return self._shrunk(Failure(failure), self.judge)
         judges, seconds = {_SOLUTION: self.judge}, self.budget.search_seconds
         search = search_for_failures(
-            self.problem, judges, self.objective, self.seed, seconds, self.executor, self.undefined
+            self.problem, judges, self.objective, self.seed, seconds, self.executor
         )
         try:
             self._search(search, workers, progress)
@@ -138,7 +141,11 @@ class _Stress:
         notes = search_notes.without_a_failure(
             self.problem, search.tally, self.seed, shown.is_exhaustive
         )
-        return Outcome(shown.verdict, shown, notes=tuple(notes))
+        outcome = Outcome(shown.verdict, shown, notes=tuple(notes))
+        if shown.has_compared or self.problem.has_answers:
+            return outcome
+        inputs, known = search.corpus.smallest_and_latest(), stored_tests(self.problem)
+        return replace(outcome, examples=tuple(examples(self.judge, inputs, known)))
 
     def _failed_outcome(self, search: Search) -> Outcome | None:
         """The most telling failure, shrunk. None if the search has found none."""
@@ -149,7 +156,7 @@ class _Stress:
             problem, tally, self.seed, failures[0].result if failures else None
         )
         is_certain = any(each.result.verdict is not Verdict.DIFF for each in failures)
-        if not is_certain and (outcome := self._undefined_behaviour(search)):
+        if not is_certain and (outcome := self._proven(search)):
             return replace(outcome, notes=(*outcome.notes, *skipped))
         if not failures:
             return None
@@ -161,28 +168,15 @@ class _Stress:
         slow = next((each.result for each in others if each.result.crashed), None)
         return replace(outcome, notes=notes, also=slow)
 
-    def _undefined_behaviour(self, search: Search) -> Outcome | None:
-        """The failure that UBSan has shown, unless right answers show it to be harmless."""
-        tally = search.tally
-        if not (self.undefined and tally.undefined and tally.counts.compared):
+    def _proven(self, search: Search) -> Outcome | None:
+        """The failure that a self-check has shown beside a reference, if any."""
+        if not self.problem.has_answers or self.problem.max_units > 1:
             return None
-        right = sorted((made.text for made in search.corpus.inputs()), key=len, reverse=True)
-        excusing = [*tally.large_compared, *right[:_EXCUSING_INPUTS]]
-        if not (found := self.undefined.unexcused(tally.undefined, excusing)):
-            return None
-        judge, failure = found
-        outcome = self._shrunk(Failure(failure), judge)
-        assert outcome.case
-        if outcome.interrupted:
+        outcome = outcome_of_proofs(self.problem, self.judge, search, self._shrunk)
+        if outcome and outcome.verdict is not Verdict.DIFF:
             return outcome
-        try:  # The reference may be able to answer what is left, and then has the last word.
-            seconds = self.problem.reference_seconds
-            case = whole(self.problem.read("the counterexample", outcome.case.input, seconds))
-        except ToolError:
-            return outcome
-        result = self.judge.decide(case)
-        is_wrong = result.verdict not in (Verdict.AC, Verdict.DIFF)
-        return self._shrunk(Failure(result), self.judge) if is_wrong else None
+        proof = proof_on_a_test(self.judge, stored_tests(self.problem))
+        return self._shrunk(Failure(proof), self.judge) if proof else outcome
 
     def _shrunk(self, failure: Failure, judge: Judge) -> Outcome:
         first, seconds = failure.result, self.budget.shrink_seconds
@@ -195,4 +189,4 @@ class _Stress:
         if is_slow and outcome.case and self._reference_times_out(outcome.case, limit):
             text = f"The reference times out on this input too, after {limit:g} s."
             notes.append(Note(NoteCode.REFERENCE_TIMES_OUT, text))
-        return replace(outcome, notes=tuple(notes), needs_sanitizers=bool(judge.sanitizer))
+        return replace(outcome, notes=tuple(notes))

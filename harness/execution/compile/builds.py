@@ -67,16 +67,26 @@ def self_test(language: Language, confined: bool) -> None:
         raise JudgeError(f"{language.title} fails its self-test: {said}")
 
 
-def _cached_build(source: Source, options: BuildOptions) -> Program:
+def is_built(source: Source, options: BuildOptions) -> bool:
+    """True if the cache holds a build of this source, which another process may just have made."""
+    return (_place_of(source, replace(options, keeps_streams=False)) / "checksum").exists()
+
+
+def _place_of(source: Source, options: BuildOptions) -> Path:
     toolchain = toolchain_of(source.language)
     # Confinement is in the key because an unconfined build may have read any file.
     texts = source.digest(), headers_digest(source, options.flags)
     recipe = (__version__, texts, toolchain.tool, toolchain.version)
     key = hashlib.sha256(repr((recipe, replace(options, may_fork=False))).encode()).hexdigest()[:32]
+    # Another user cannot reach the cache, which lies in a home folder.
+    top = lasting_folder() if _is_for_another_user(options) else cache_folder()
+    return top / "builds" / key
+
+
+def _cached_build(source: Source, options: BuildOptions) -> Program:
+    toolchain = toolchain_of(source.language)
     try:
-        # Another user cannot reach the cache, which lies in a home folder.
-        top = lasting_folder() if _is_for_another_user(options) else cache_folder()
-        place = top / "builds" / key
+        place = _place_of(source, options)
         if not _is_intact(place):
             _build_into(place, source, toolchain, options)
         os.utime(place)

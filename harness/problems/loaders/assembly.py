@@ -25,6 +25,7 @@ from harness.problems.loaders.cph import cph_problem
 from harness.problems.loaders.generators import with_several_generators, with_the_only_program
 from harness.problems.loaders.needs import Needs
 from harness.problems.loaders.output_checks import with_checking, with_several_answers
+from harness.problems.loaders.output_rules import with_output_rules
 from harness.problems.loaders.programs import tool_of
 from harness.problems.loaders.shrinkers import with_shrinkers
 from harness.problems.loaders.stored import (
@@ -114,6 +115,8 @@ def load_problem(location: Location, settings: Settings, needs: Needs) -> Proble
         if settings.several_answers:
             refusal = statement.facts.refusal if statement else ""
             problem = with_several_answers(problem, refusal, needs)
+        if statement and "tests" not in needs:
+            problem = with_output_rules(problem, statement)
     if "tests" in needs and not problem.tests and problem.generator and problem.reference:
         problem = replace(problem, tests=problem.generated_tests(DEFAULT_SEED))
         problem = problem.with_notes("There are no tests, so a suite is generated.")
@@ -224,7 +227,8 @@ def _with_input_parts(problem: Problem, settings: Settings, needs: Needs) -> Pro
             validator.demand_strictness()
         problem = replace(problem, validator=validator, unrun_validators=(), subtasks=())
         tools.append(tool)
-    if not problem.reference and (settings.interactor or problem.is_interactive):
+    may_lack_one = settings.interactor or problem.is_interactive or needs.does_without_a_reference
+    if not problem.reference and may_lack_one:
         problem = replace(problem, reference=NoReference())
     if settings.spec:
         from harness.problems.loaders.spec import with_spec_file

@@ -46,6 +46,8 @@ class Needs:
     """True if students will see the results."""
     searches: bool = False
     """True if inputs are only run, so that an interactor which reads none needs no generator."""
+    does_without_a_reference: bool = False
+    """True if a problem that has no reference is to be loaded as under --no-reference."""
     given_input: tuple[str, bytes] | None = None
     """The name and text of an input on the command line. A checker can be probed with it."""
     only_sample: Path | None = None

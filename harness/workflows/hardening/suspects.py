@@ -11,8 +11,8 @@ from functools import cached_property
 
 from harness.execution.compile.builds import build
 from harness.execution.compile.compiler import CompileError
-from harness.judging.diagnosis import Diagnosis, diagnoses
 from harness.judging.judge import Judge
+from harness.judging.sanitizer_reports import Diagnosis, diagnoses
 from harness.judging.sanitizers import Sanitizer
 from harness.judging.test_cases import TestCase
 
