@@ -18,8 +18,8 @@ from harness.statements.statement import MAX_STATEMENT_BYTES, Statement, stateme
 
 _COMPANION_PORT = 10043
 _THEN = (
-    "put a right solution beside it as brute.py or brute.cpp, and run `candycorn stress` "
-    "on your own."
+    "and run `candycorn stress` on your solution. To compare answers too, write a slow but sure "
+    "`solve` in jury.py, or a brute.py or brute.cpp."
 )
 
 
@@ -78,9 +78,9 @@ def _start_from(folder: Path, statement: Statement) -> None:
     if statement.draft.failure:
         note(f"The constraints are not used: {statement.draft.failure}.")
     if statement.facts.has_several_answers:
-        note(
-            f"Several answers may be right. To judge them, fill in {new_problem.CHECKER_TEMPLATE}."
-        )
+        place = f"check in {new_problem.JURY_TEMPLATE}"
+        place = place if statement.draft.text else new_problem.CHECKER_TEMPLATE
+        note(f"Several answers may be right. To judge them, fill in {place}.")
     note(f"Next: check {folder / SPEC_FILE} against the statement, {_THEN}")
 
 

@@ -15,6 +15,7 @@ from harness.files import MAX_INPUT_BYTES, input_text, read_at_most
 from harness.inputs.parts import InvalidInputError, Pieces
 from harness.judging.tools import Tool, ToolError, TooSlowError
 
+_ACCEPTS, _REJECTS = 42, 43
 _GARBAGE, _PROBE_SECONDS = b"garbage \x01 -x 1..2\n\n\x7f ~ garbage\n", 2
 _MOST_CALLS, _MOST_REMEMBERED, _LONGEST_REMEMBERED = 20, 4096, 200
 _SAYS_INVALID = re.compile(
@@ -165,6 +166,29 @@ class UsersValidator:
             return False
         has_complained = bool(run.stdout.strip() or run.stderr.strip())
         return has_complained or not self.is_a_filter
+
+
+@dataclass(frozen=True)
+class FunctionValidator(UsersValidator):
+    """The validator that calls `valid` in jury.py. A crash of the function rejects nothing."""
+
+    def read(
+        self,
+        file: BinaryIO,
+        name: str,
+        strict: bool = False,
+        max_units: int = 0,
+        executor: Executor = LAUNCHES,
+    ) -> Pieces:
+        run = self.tool.run(text := _as_text(file, name, strict), executor=executor)
+        if run.status == _REJECTS:
+            raise InvalidInputError(f"{name}: {_rejection(self.tool, run)}")
+        if run.status != _ACCEPTS:
+            raise self.tool.failure(run, text)
+        yield text, 1
+
+    def demand_strictness(self) -> None:
+        """Demand nothing, since the spec keeps garbage from the function."""
 
 
 def _as_text(file: BinaryIO, name: str, strict: bool, may_be_empty: bool = False) -> bytes:

@@ -27,12 +27,13 @@ def cause_of(judge: Judge, failure: TestResult) -> Cause:
     if judge.self_checks is None:
         return Cause(diagnose(judge, failure))
     source, warnings = judge.program.source, tuple(judge.program.warnings)
-    if failure.self_check or failure.verdict not in (Verdict.WA, Verdict.DIFF, Verdict.RTE):
+    if failure.diagnosis or failure.verdict not in (Verdict.WA, Verdict.DIFF, Verdict.RTE):
         return Cause(failure.diagnosis, None, warnings)
     for check in judge.self_checks:
         if isinstance(check, SanitizersAreSilent):
             diagnosis, differs = check.cause_of(failure)
-            return Cause(diagnosis, _BUILDS_DIFFER if differs and not diagnosis else None, warnings)
+            is_news = differs and not (diagnosis or failure.self_check)
+            return Cause(diagnosis, _BUILDS_DIFFER if is_news else None, warnings)
     if diagnosis := diagnose(judge, failure):
         return Cause(diagnosis, None, warnings)
     crash = crash_of(failure, source, None)

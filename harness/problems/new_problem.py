@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
 from harness.errors import UnusableError
 from harness.files import read_text_file
+from harness.problems.jury_file import JURY_FILE, template_for
 from harness.problems.location import Location
 from harness.problems.part_names import SPEC_FILE, settings_among, spec_among, statements_among
 from harness.problems.samples import given_tests
@@ -20,6 +22,7 @@ from harness.statements.sections import Sample
 from harness.statements.statement import Statement
 
 CHECKER_TEMPLATE, INTERACTOR_TEMPLATE = "checker.py.template", "interactor.py.template"
+JURY_TEMPLATE = f"{JURY_FILE}.template"
 
 Files = dict[str, bytes]
 """File contents by their paths in the problem's folder."""
@@ -82,7 +85,9 @@ class NewProblem:
         }
         if self.statement:
             files[f"statement{self.statement.format}"] = self.statement.text.encode()
-        if self.statement and self.settings.several_answers:
+        with suppress(SpecError):  # Until there is a spec, a function has no parameters.
+            files[JURY_TEMPLATE] = template_for(SpecValidator(SPEC_FILE, self.spec).spec).encode()
+        if self.statement and self.settings.several_answers and JURY_TEMPLATE not in files:
             files |= checker_template()
         if self.statement and self.statement.facts.is_interactive:
             files[INTERACTOR_TEMPLATE] = (_TEMPLATES / INTERACTOR_TEMPLATE).read_bytes()

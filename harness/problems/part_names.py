@@ -55,7 +55,7 @@ def spec_among(files: Iterable[Path]) -> Path | None:
 
 def newest_solution(files: Iterable[Path]) -> Path | None:
     """The program that was changed last, leaving out those named like a generator or a checker."""
-    parts = {name for names in NAMES.values() for name in names}
+    parts = {"jury", *(name for names in NAMES.values() for name in names)}
     programs = (path for path in files if language_of(path.name) and not path.name.startswith("."))
     solutions = (path for path in programs if path.stem.lower() not in parts and path.is_file())
     return max(solutions, key=lambda path: path.stat().st_mtime_ns, default=None)

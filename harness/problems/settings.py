@@ -6,6 +6,7 @@ from typing import Any
 
 from generators.maze import Size
 from harness.errors import UnusableError
+from harness.execution.compile.sources import Source
 from harness.judging.checkers import Style
 
 SETTINGS_FILE = "candycorn.toml"
@@ -30,6 +31,8 @@ class NamedProgram:
     """True if the command line names this program. Any other may come from a stranger."""
     was_found: bool = False
     """True if only its file name gives this program its role."""
+    function: Source | None = None
+    """The program that calls a function in the file, if the part is only that function."""
 
 
 SPEC_GENERATOR = NamedProgram(Path("spec"))

@@ -11,21 +11,28 @@ from dataclasses import dataclass
 from harness.statements.sections import Sample
 from harness.statements.sentences import Prose
 
+_ADVICE = re.compile(r"%lld|%I64|«cin»|c\+\+|\b(?:absolute|relative) (?:or \w+ )?error\b")
+_WHAT_TO_PRINT = re.compile(
+    r"\b(?:print|output|write|contain)s?\b,? ((?:«[^»]*»|⟨[^⟩]*⟩|[^«⟨])*?)"
+    r"(?=[,:] | — | (?:of|if|that|which|such|for|to|needed|otherwise|modulo|in case|when)\b|$)"
+)
+"""A command to print, up to the end of the noun that it names."""
 _FREE_TEXT = re.compile(
-    r"\b(?:strings?|words?|names?|letters?|characters?|text|message|sequences?|rows?|grid|table"
-    r"|format\w*|form|notation|representation|expression|dates?|time|day|month|colou?r|fraction"
-    r"|direction|password|title|phrase|signs?|base|picture|board)\b"
+    r"\b(?:strings?|words?|names?|letters?|characters?|text|message|\w*sequences?|rows?|grid|table"
+    r"|form|representation|expression|dates?|day|month|colou?r|fraction|direction|password|title"
+    r"|phrase|signs?|picture|board|path|pattern|code|position|cell|move)\b(?!:? «)"
 )
-_ONE_WORD_OR_NUMBER = re.compile(
-    r"\b(?:a|the|one|single|only) (?:single |only )?(?:\S+ )?(?:integer|number|value)\b(?! of each)"
-    r"|«[^» ]+»|\b(?:m[ia][nx]im\w+|answer|count|sum|how many)\b"
+_SHOWS_A_FORMAT = re.compile(r"\b(?:for example|e\.g|such as|format|notation|base|hexadecimal)\b")
+_MANY = re.compile(
+    r"\b(?:[a-z]{2,}[^\Wisu]s|pair|all|two|three|four|and|list|array|permutation|set|them|these"
+    r"|empty|blank|nothing|each)\b(?![^«]*»)"
+    r"|«[^»]* [^»]*»|…"
 )
-_MORE_VALUES = re.compile(
-    r"\b(?:second|next|following|then|after|follow\w*|lines|integers|numbers|values|pairs?|all"
-    r"|two|three|four|and|list|spaced|spaces?|empty|blank|nothing|also|both|order|quer(?:y|ies)"
-    r"|every|each(?! test case| letter)|per|coordinates|them)\b|«[^»]* [^»]*»"
+_IN_TURN = re.compile(
+    r"\b(?:first|second|next|following|last|separate|new) (?:\S+ )?lines?\b(?<!first line)"
+    r"|\b(?:after that|followed by|spaced|per line|also print|and then|in addition)\b"
+    r"|\b(?:for|after) (?:each|every|all) (?!test case|⟨\w⟩$)|(?:^|\. )then\b"
 )
-_GLOSS = re.compile(r" — .*?(?=,? (?:or|if|otherwise)\b|$)|\b(?:if|modulo)\b.*?(?=,|$|\bprint\b)")
 _SO_MANY = re.compile(
     r"\A(?:\w+ ){0,4}(?:print|output) (?:exactly )?⟨(\w+)⟩ (?:integers|numbers|lines)\b"
 )
@@ -54,34 +61,40 @@ class OutputForm:
 
 
 def output_form(prose: Prose, samples: Sequence[Sample]) -> OutputForm:
-    said = ". ".join(each.text for each in prose.output)
-    if not (said and samples):
+    sentences = [each.text for each in prose.output if not _ADVICE.search(each.text)]
+    asked = [what for each in sentences for what in _WHAT_TO_PRINT.findall(each)]
+    if not (asked and samples):
         return OutputForm()
-    parts = prose.legend, prose.constraints, prose.input, prose.output, prose.notes
+    said, parts = ". ".join(sentences), (prose.legend, prose.constraints, prose.input, prose.output)
     whole = " ".join(each.text for part in parts for each in part)
-    asked = ". ".join(_GLOSS.sub("", each.text) for each in prose.output)
-    is_one_value = bool(_ONE_WORD_OR_NUMBER.search(said)) and not _MORE_VALUES.search(asked)
-    is_free = bool(_FREE_TEXT.search(asked))
-    so_many = None if _ON_A_CONDITION.search(said) else _SO_MANY.match(said)
-    quoted = {word for each in re.findall("«([^»]*)»", whole) for word in each.split()}
-    quoted |= set(re.findall(r"⟨([^⟨⟩ ]+)⟩", said))
-    shown = " ".join(each.shown for each in prose.output)
-    words = {
-        *quoted,
-        *re.findall(r"\w+", shown),
-        *(each.strip("\"'“”.,") for each in shown.split()),
-    }
+    is_free = any(map(_FREE_TEXT.search, asked)) or bool(_SHOWS_A_FORMAT.search(said))
+    only_refuses = all(each.answer.strip().lower() in (b"-1", b"no", b"0") for each in samples)
+    has_more = any(map(_MANY.search, asked)) or _IN_TURN.search(said) or only_refuses
+    is_one_value = not (is_free or has_more)
+    so_many = None if is_free or _ON_A_CONDITION.search(said) else _SO_MANY.match(said)
     without_minus_one = re.sub(r"- ?1\b", "", whole)
     return OutputForm(
-        words=None if is_free else frozenset(each.encode() for each in words),
-        is_one_value=is_one_value and not is_free,
-        counted_by=so_many[1] if so_many and not is_free else None,
+        words=None if is_free or only_refuses else _words(prose, whole, samples),
+        is_one_value=is_one_value,
+        counted_by=so_many[1] if so_many else None,
         modulus=_modulus(said) if is_one_value else None,
         is_a_count=is_one_value
         and bool(_A_COUNT.search(said))
         and not (_A_SCORE.search(said) or _MAY_BE_NEGATIVE.search(without_minus_one)),
         may_be_minus_one=without_minus_one != whole,
     )
+
+
+def _words(prose: Prose, whole: str, samples: Sequence[Sample]) -> frozenset[bytes] | None:
+    """Every word that the statement may be offering. None if a sample has one it does not quote."""
+    said = " ".join(each.text for each in prose.output)
+    offered = {word for each in re.findall("«([^»]*)»", said) for word in each.split()}
+    printed = {word for each in samples for word in each.answer.decode(errors="replace").split()}
+    if any(not re.fullmatch(r"-?[\d.]+", word) for word in printed - offered):
+        return None
+    marked = (word for each in re.findall("[«⟨]([^»⟩]*)", whole) for word in each.split())
+    shown = (word.strip("\"'“”.,") for each in prose.output for word in each.shown.split())
+    return frozenset(word.encode() for word in (*marked, *shown))
 
 
 def _modulus(said: str) -> int | None:

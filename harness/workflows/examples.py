@@ -1,12 +1,13 @@
 """A few small inputs with a solution's outputs, to check by hand where nothing else can."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
 
-_SHOWN, _MOST_TRIED, _MOST_BYTES, _EASY_BYTES = 5, 25, 200, 14
+_SHOWN, _MOST_TRIED, _MOST_BYTES, _EASY_BYTES = 5, 40, 200, 12
 
 
 class Example(NamedTuple):
@@ -18,17 +19,25 @@ def examples(judge: Judge, inputs: Iterable[bytes], known: Iterable[TestCase]) -
     """Small inputs that are no samples, with outputs as varied as can be."""
     samples = [case.input.split() for case in known]
     small = {text for text in inputs if len(text) <= _MOST_BYTES and text.split() not in samples}
-    by_output: dict[bytes, list[bytes]] = {}
+    left = []
     for text in sorted(small, key=_effort)[:_MOST_TRIED]:
         result = judge.once(TestCase(text, b"", has_answer=False))
         if not result.failed and len(result.run.stdout) <= _MOST_BYTES:
-            by_output.setdefault(result.run.stdout, []).append(text)
-    turns = [(n, text, out) for out, texts in by_output.items() for n, text in enumerate(texts)]
-    chosen = sorted(turns, key=lambda turn: turn[0])[:_SHOWN]
-    return [
-        Example(text.decode(errors="backslashreplace"), output.decode(errors="backslashreplace"))
-        for _, text, output in sorted(chosen, key=lambda turn: (len(turn[1]), turn[1]))
-    ]
+            texts = (each.decode(errors="backslashreplace") for each in (text, result.run.stdout))
+            left.append(Example(*texts))
+    chosen, seen = list[Example](), Counter[Hashable]()
+    while left and len(chosen) < _SHOWN:
+        left.remove(best := min(left, key=lambda each: [seen[e] for e in _traits(each)]))
+        chosen.append(best)
+        seen.update(_traits(best))
+    return sorted(chosen, key=lambda each: (len(each.input), each.input))
+
+
+def _traits(example: Example) -> list[Hashable]:
+    """What an example is like, the most telling first: its output, its signs, and its length."""
+    tokens = example.input.split()
+    signs = any(each[0] == "-" for each in tokens), "0" in tokens
+    return [example.output, signs, len(tokens)]
 
 
 def _effort(text: bytes) -> tuple[int, int, bytes]:

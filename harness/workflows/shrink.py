@@ -46,6 +46,7 @@ def shrink_failure(
     if is_kept := bool(problem.assumptions and first.case.is_given):
         # A test's failure is certain, and a smaller one would not be.
         problem = replace(problem, shrinkers=(), guesser=next(iter(problem.shrinkers), None))
+    with_every_check = judge
     if first.self_check:
         judge = judge.with_only(first.self_check)
     else:
@@ -66,7 +67,7 @@ def shrink_failure(
             method = "not shrunk, for want of a --spec, a --validator or a --generator"
         if not explains:
             return failed_outcome(problem, state.best, method=method, flaky=flaky)
-        diagnosis, hint, warnings = cause_of(judge, state.best)
+        diagnosis, hint, warnings = cause_of(with_every_check, state.best)
         is_explained = bool(hint or (diagnosis and not state.best.crashed))
         if flaky or is_explained or (state.best.self_check and not diagnosis):
             pass  # A cause outranks a hint from the output.

@@ -173,7 +173,7 @@ def work(
         set_timers(0, 0)
         seconds, is_wiped = time.process_time() - began, traces.are_wiped()
         reply(status << 8, importing + seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-        goes_on = runs_left and is_wiped and seconds < _QUICK_SECONDS and not status
+        goes_on = runs_left and is_wiped and seconds < _QUICK_SECONDS and status != 1
         if not (order := goes_on and next_order()):
             break
         limits = order

@@ -15,7 +15,7 @@ _INTEGER = re.compile(rb"-?\d{1,4000}")
 
 @dataclass(frozen=True)
 class OnlyWords:
-    """The rule that a token is one of the statement's words, or else a number."""
+    """The rule that a token is a number, one of the statement's words, or one of the input's."""
 
     words: frozenset[bytes]
     ignores_case: bool = False
@@ -24,7 +24,7 @@ class OnlyWords:
         words = {each.lower() for each in self.words} if self.ignores_case else self.words
         for token in dict.fromkeys(output.split()):
             is_offered = (token.lower() if self.ignores_case else token) in words
-            if not (is_offered or _NUMBER.fullmatch(token)):
+            if not (is_offered or _NUMBER.fullmatch(token) or token in given.split()):
                 return f"It prints {quoted(token)}, which the statement does not offer."
         return None
 

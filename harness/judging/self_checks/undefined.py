@@ -20,7 +20,10 @@ _ALWAYS_A_MISTAKE = re.compile(
     r"|use-after|the assertion|without a return|division by zero"
 )
 _OVERFLOW = re.compile(r"signed integer overflow|shift exponent \d+ is too large|negation of")
-_HASHES = re.compile(r"(?i)hash|seed|rand|\b(\w+)(?:\[[^]]*\])? *= *\1(?:\[[^]]*\])? *\* *(\w+)")
+_HASHES = re.compile(
+    r"(?i)hash|seed|rand"
+    r"|\b(\w+)(?:\[[^]]*\])? *= *\1(?:\[[^]]*\])? *\* *(?:\d+[13579](?:u?l*)|base|p|b)\b"
+)
 _SLOWDOWN, _START_SECONDS = 40, 1
 _BUILDS_DIFFER = (
     "Two builds of it print different answers, so at least one is wrong. "
@@ -153,12 +156,8 @@ def is_an_overflow(found: Diagnosis) -> bool:
 
 def _is_a_hash(found: Diagnosis) -> bool:
     """True for a line such as `h = h * 131 + c`, but not for one that reads digits or reduces."""
-    sign = _HASHES.search(found.code)
-    if not sign or not is_an_overflow(found):
-        return False
-    factor = sign[2]
-    is_a_base = not factor or re.fullmatch(r"(?i)\d*[13579]|base|b|p|mul|k", factor)
-    return bool(is_a_base and "%" not in found.code and (not factor or len(factor) > 1))
+    code = re.sub(r'"[^"]*"', "", found.code)
+    return is_an_overflow(found) and "%" not in code and _HASHES.search(code) is not None
 
 
 def _run(

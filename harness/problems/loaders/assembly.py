@@ -12,6 +12,7 @@ from harness.files import MIB
 from harness.inputs.no_input import NoInput, reads_no_input
 from harness.inputs.references import NoReference, ProgramReference
 from harness.inputs.validators import (
+    FunctionValidator,
     UsersValidator,
 )
 from harness.judging.test_cases import TestCase
@@ -22,6 +23,7 @@ from harness.problems.loaders import folder, formats
 from harness.problems.loaders import statement as statements
 from harness.problems.loaders.assignment import drivers_of, with_assignment
 from harness.problems.loaders.cph import cph_problem
+from harness.problems.loaders.functions import functions_in_use, notes_on_functions, with_functions
 from harness.problems.loaders.generators import with_several_generators, with_the_only_program
 from harness.problems.loaders.needs import Needs
 from harness.problems.loaders.output_checks import with_checking, with_several_answers
@@ -69,13 +71,18 @@ def load_problem(location: Location, settings: Settings, needs: Needs) -> Proble
     needs = needs.also("validator") if settings.reference_limit and "reference" in needs else needs
     folders = filter(None, [location.folder, settings.tests])
     notes = [note for each in folders for note in remove_unfinished_tests(each)]
+    jury = None
     if format is formats.PLAIN:
         if "tests" in needs and not has_stored_tests(location, settings):
             needs = replace(needs, required=(*needs.required, "generator", "reference"))
             needs = needs.also("validator")
+        # A function's input is read by the spec, so a valid one is all that it may be given.
+        is_called = functions_in_use(location, settings, needs)
+        needs = needs.also("validator") if is_called else needs
+        jury = functions_in_use(location, settings, needs)
         settings, needs = _with_spec(settings, needs, folder.found_spec, location)
         settings, passed_over = folder.with_found(location, settings, needs)
-        notes += passed_over
+        notes += *passed_over, *notes_on_functions(location, needs)
     elif format.is_package:
         settings, needs = _with_spec(settings, needs, folder.found_spec_in_package, location)
     is_plain = format is formats.PLAIN
@@ -84,6 +91,8 @@ def load_problem(location: Location, settings: Settings, needs: Needs) -> Proble
     )
     if statement and is_plain:
         settings = settings.over(statements.settings_from(statement))
+    if jury:
+        settings = with_functions(settings, jury, statement)
     if settings.calls:
         settings = settings.over(Settings(compare="values"))
 
@@ -186,11 +195,17 @@ def _with_spec(
 
 def _lacks_a_spec(problem: Problem, settings: Settings, needs: Needs) -> bool:
     """True if a draft spec from the statement would supply a missing generator or validator."""
+    if _has_a_valid_function(settings):  # It adds to a spec, and does not stand alone.
+        return not settings.spec
     if settings.spec or problem.generator or problem.is_interactive or settings.interactor:
         return False
     if settings.generator and "generator" in needs and SPEC_GENERATOR not in settings.generator:
         return False
     return "generator" in needs or ("validator" in needs and not problem.validator)
+
+
+def _has_a_valid_function(settings: Settings) -> bool:
+    return bool(settings.validator and settings.validator.function)
 
 
 def _with_limits(problem: Problem, settings: Settings, needs: Needs) -> Problem:
@@ -222,7 +237,8 @@ def _with_input_parts(problem: Problem, settings: Settings, needs: Needs) -> Pro
         tools.append(reference)
     if settings.validator and "validator" in needs:
         tool = tool_of("validator", settings.validator, needs.for_tools)
-        validator = UsersValidator(tool, is_a_filter=bool(settings.spec))
+        kind = FunctionValidator if settings.validator.function else UsersValidator
+        validator = kind(tool, is_a_filter=bool(settings.spec))
         if "validator" in needs.required:
             validator.demand_strictness()
         problem = replace(problem, validator=validator, unrun_validators=(), subtasks=())
@@ -234,6 +250,8 @@ def _with_input_parts(problem: Problem, settings: Settings, needs: Needs) -> Pro
         from harness.problems.loaders.spec import with_spec_file
 
         problem = with_spec_file(problem, settings.spec)
+    if _has_a_valid_function(settings):
+        problem = replace(problem, assumptions=())
     return problem.with_tools(*tools)
 
 

@@ -13,7 +13,7 @@ def tool_of(role: str, program: NamedProgram, options: BuildOptions) -> Tool:
     """The tool for a named program. Only a shell script typed on the command line runs
     unconfined.
     """
-    source = own_source(program.path)
+    source = program.function or own_source(program.path)
     if source.is_script and program.was_typed:
         options = replace(options, confined=False)
     return Tool(role, source, options)
