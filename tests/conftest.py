@@ -78,6 +78,15 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture
+def in_cpu_time():
+    """For a search that uses all of its --seconds: they are CPU time, however busy the machine."""
+    from tests.support.clocks import cpu_clock
+
+    with cpu_clock():
+        yield
+
+
 @pytest.fixture(scope="session")
 def snapshot(tmp_path_factory):
     """A git repository of the checkout as it is now."""

@@ -82,7 +82,7 @@ seed = valued("--seed S", click.IntRange(0), "Makes it repeatable.")
 jobs = valued("--jobs -j J", click.IntRange(1, 1024), "Workers; by default one a core.")
 save = valued("--save DIR", PATH, "For counterexamples.", "counterexamples")
 as_json = flag("--json as_json", "Print one JSON object.")
-sanitize = flag("--sanitize", "Run C and C++ under AddressSanitizer and UBSan as well.")
+sanitize = flag("--sanitize", "Run C and C++ on every input under AddressSanitizer and UBSan too.")
 
 _PROGRAM = values.Program()
 _STYLES = click.Choice(["icpc", "testlib", "cms"], case_sensitive=False)
@@ -100,7 +100,7 @@ of_the_problem = together(
     valued(
         "--reference-limit RULES", str, "The inputs that the reference is given, as in 'n <= 8'."
     ),
-    flag("--no-reference", "Look only for crashes, time-outs and what the checker rejects."),
+    flag("--no-reference", "Compare no answers: look only for mistakes that prove themselves."),
     valued("--validator PROGRAM", _PROGRAM, "Exits with 0 or 42 on a valid input."),
     valued("--spec FILE", FILE_TO_READ, "The input's format: it validates, generates and shrinks."),
     valued("--statement FILE", FILE_TO_READ, "Gives samples, limits and a draft of the spec."),

@@ -87,7 +87,7 @@ class NewProblem:
             files[f"statement{self.statement.format}"] = self.statement.text.encode()
         with suppress(SpecError):  # Until there is a spec, a function has no parameters.
             files[JURY_TEMPLATE] = template_for(SpecValidator(SPEC_FILE, self.spec).spec).encode()
-        if self.statement and self.settings.several_answers and JURY_TEMPLATE not in files:
+        if self.statement and self.settings.several_answers:
             files |= checker_template()
         if self.statement and self.statement.facts.is_interactive:
             files[INTERACTOR_TEMPLATE] = (_TEMPLATES / INTERACTOR_TEMPLATE).read_bytes()

@@ -69,7 +69,9 @@ def shrink_failure(
             return failed_outcome(problem, state.best, method=method, flaky=flaky)
         diagnosis, hint, warnings = cause_of(with_every_check, state.best)
         is_explained = bool(hint or (diagnosis and not state.best.crashed))
-        if flaky or is_explained or (state.best.self_check and not diagnosis):
+        if flaky:
+            hint = None
+        elif is_explained or (state.best.self_check and not diagnosis):
             pass  # A cause outranks a hint from the output.
         elif problem.explainer.hint:
             rerun = partial(judge.once, time_factor=SHORT if first.verdict is Verdict.TLE else 1)

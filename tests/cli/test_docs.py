@@ -14,7 +14,8 @@ from harness.execution.compile.languages import languages
 from tests.support.command import ROOT, UNHURRIED, candycorn, write
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-WALK_THROUGHS = [ROOT / f"docs/{name}.md" for name in ("contestants", "setters", "teachers")]
+GUIDES = [ROOT / f"docs/{name}.md" for name in ("contestants", "setters", "teachers")]
+WALK_THROUGHS = [ROOT / "README.md", *GUIDES]
 """The pages in which each block goes on from the one before."""
 
 
@@ -26,7 +27,7 @@ def transcripts():
     for page in PAGES:
         own = blocks(page, "console")
         for text in ["".join(own)] if page in WALK_THROUGHS else own:
-            is_long = page in WALK_THROUGHS or re.search("candycorn (suite|harden)", text)
+            is_long = page in GUIDES or re.search("candycorn (suite|harden)", text)
             yield pytest.param(text, marks=[pytest.mark.long] if is_long else [], id=page.stem)
 
 
@@ -45,7 +46,7 @@ def test_the_commands_print_what_is_shown(transcript):
             if arguments[0] == "harden":  # It uses all of its time while a mutant survives.
                 steady = ["--seconds", 40]
             result = candycorn(arguments[0], *steady, *arguments[1:])
-            shows_a_fault = re.search("Wrong answer|0 of 1|1 of 2|[0-9] WA", shown)
+            shows_a_fault = re.search("Wrong answer|Run-time error|0 of 1|1 of 2|[0-9] WA", shown)
             assert result.status == bool(shows_a_fault), result.err
             assert re.match(".*".join(map(re.escape, shown.split("...\n"))), result.out, re.DOTALL)
 
@@ -77,6 +78,16 @@ def test_the_specs_are_accepted():
     for text in blocks(ROOT / "docs/spec.md", "spec"):
         printed = candycorn("gen", "--spec", write("input.spec", text), "--seed", 1).out
         assert candycorn("validate", "-p", ".", "--strict", stdin=printed).status == 0
+
+
+def test_the_functions_that_are_shown_are_a_problems_parts():
+    write("jury.py", *blocks(ROOT / "docs/functions.md", "python"))
+    write("input.spec", "n\na[n]\nwhere\n  1 <= n, a <= 9")
+    assert candycorn("solve", stdin="3\n4 2 4\n").out == "4 1\n"
+    assert candycorn("validate", stdin="1\n3\n").status == 1
+    for output, status in ("4 3", 0), ("4 2", 1):
+        saved = write("output.txt", output)
+        assert candycorn("diff", "--output", saved, stdin="3\n4 2 4\n").status == status
 
 
 def test_the_hypothesis_example_runs():

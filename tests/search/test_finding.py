@@ -5,8 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from harness.execution.compile.programs import BuildOptions
+from harness.inputs.requests import Request, Strategy
+from harness.problems.loaders.programs import generator_of
+from harness.problems.settings import NamedProgram
+from harness.shrinking.state import Recipe
 from tests.search.planted import ARRAY, MISTAKES, QUADRATIC_PAIRS, WORST_CASES, pair, spec
-from tests.support.budgets import given_seconds
 from tests.support.command import afresh, candycorn, notes_of, write, write_all
 from tests.support.mazes import altered_c
 from tests.support.programs import c
@@ -38,8 +42,8 @@ def test_each_mistake_is_found_for_2_of_3_seeds_at_the_default_time(name):
     assert verdicts.count(MISTAKES[name].verdict) >= 2
 
 
-@given_seconds(1.5)
-def test_an_overflow_past_the_reference_is_reported_at_its_line_but_a_hash_is_not(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_an_overflow_past_the_reference_is_reported_at_its_line_but_a_hash_is_not():
     program = """#include <stdio.h>
     int main(void) {
         int x, hash = 0, seen[10] = {0}; @ pairs = 0;
@@ -50,11 +54,12 @@ def test_an_overflow_past_the_reference_is_reported_at_its_line_but_a_hash_is_no
     too_slow = QUADRATIC_PAIRS.replace("print", "assert n < 300\nprint")
     files = {"input.spec": spec("n\na[n]", "1 <= n <= 70000", "1 <= a <= 9"), "brute.py": too_slow}
     write_all(".", files | {f"{kind}.c": program.replace("@", kind) for kind in ("int", "long")})
-    assert stress("--seed", 1, "--seconds", seconds, solution="long.c")["verdict"] == "AC"
-    result = candycorn("stress", "int.c", "--seed", 1, "--seconds", seconds, "--shrink-seconds", 0)
+    assert stress("--seed", 1, "--seconds", 1.5, solution="long.c")["verdict"] == "AC"
+    result = candycorn("stress", "int.c", "--seed", 1, "--seconds", 1.5, "--shrink-seconds", 0)
     assert result.status == 1
     assert "int.c:4: signed integer overflow" in result.out
-    assert "--sanitize" in shlex.split(result.out.rpartition("Try again with: ")[2])
+    again = shlex.split(result.out.rpartition("Try again with: ")[2])
+    assert "int.c:4: signed integer overflow" in candycorn(*again[1:]).out
 
 
 def test_a_constant_in_the_source_is_tried_inside_a_string():
@@ -63,12 +68,12 @@ def test_a_constant_in_the_source_is_tried_inside_a_string():
     assert stress("--seed", 1, "--seconds", 60)["counterexample"]["input"] == "ID000734519\n"
 
 
-@given_seconds(0.4)
-def test_accepted_says_how_large_the_compared_inputs_were(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_accepted_says_how_large_the_compared_inputs_were():
     write_all(".", pair("print(@)", "0", "1 - 1", "py"))
     write("gen.py", "import sys\nprint(*range(1 + int(sys.argv[1]) % 7))")
-    assert stress("--seconds", seconds)["largest_compared"] == 7
-    assert "has 7 tokens" in candycorn("stress", "sol.py", "--seconds", seconds).out
+    assert stress("--seconds", 0.4)["largest_compared"] == 7
+    assert "has 7 tokens" in candycorn("stress", "sol.py", "--seconds", 0.4).out
 
 
 def test_a_time_out_on_a_saved_large_input_does_not_hide_a_wrong_answer():
@@ -82,12 +87,12 @@ def test_a_time_out_on_a_saved_large_input_does_not_hide_a_wrong_answer():
 
 
 @pytest.mark.parametrize("is_shared", [False, True])
-@given_seconds(1)
-def test_a_time_out_says_whether_the_reference_shares_it(is_shared, seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_a_time_out_says_whether_the_reference_shares_it(is_shared):
     write_all(".", {"input.spec": spec("n\na[n]", "1 <= n <= 2000", "1 <= a <= 9")})
     write("brute.py", _SLOW_PAST_A_THOUSAND % (is_shared, "0 * 0"))
     write("sol.py", _SLOW_PAST_A_THOUSAND % (True, 0))
-    report = stress("--seed", 1, "--time-limit", 0.1, "--seconds", seconds)
+    report = stress("--seed", 1, "--time-limit", 0.1, "--seconds", 1)
     assert report["verdict"] == "TLE"
     assert ("reference-times-out" in report["note_codes"]) == is_shared
 
@@ -131,11 +136,11 @@ def test_an_interactor_that_reads_its_input_still_needs_a_generator():
     assert (result.status, "no generator" in result.err) == (2, True)
 
 
-@given_seconds(1.5)
-def test_a_generator_that_sometimes_loops_is_cut_off_and_named(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_a_generator_that_sometimes_loops_is_cut_off_and_named():
     loops = "import sys\nn = int(sys.argv[1])\nwhile n % 40 == 10: pass\nprint(n)"
     write_all(".", {"gen.py": loops, "brute.py": "print(input())", "sol.py": "print(int(input()))"})
-    report = stress("--seed", 1, "--seconds", seconds)
+    report = stress("--seed", 1, "--seconds", 1.5)
     assert report["verdict"] == "AC"
     assert "gen.py" in notes_of(report)["generator-cut-off"]
 
@@ -166,11 +171,11 @@ def test_slowest_makes_a_worst_case_time_out_on_a_valid_input(name):
     assert candycorn("validate", "--strict", report["saved"]).status == 0
 
 
-@given_seconds(1)
-def test_slowest_saves_the_costliest_input_of_a_solution_that_is_quick_enough(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_slowest_saves_the_costliest_input_of_a_solution_that_is_quick_enough():
     write("sol.py", "n = int(input())\nprint(sum(range(3 * 10**6 if n == 17 else 0)))")
     write("input.spec", spec("n", "1 <= n <= 20"))
-    report = stress("--slowest", "--seed", 1, "--seconds", seconds)
+    report = stress("--slowest", "--seed", 1, "--seconds", 1)
     assert Path(report["saved"]).read_text() == "17\n"
     assert 0 < report["slowest"]["cpu_seconds"] < report["slowest"]["time_limit"]
     assert report["largest_compared"] is None
@@ -182,14 +187,15 @@ def test_a_generator_that_prints_more_mazes_than_a_file_holds_fails_no_right_sol
     options = "-pmaze", "--generator", "gen.py", "--seconds", 0.3
     for more in [], ["--slowest"]:
         report = stress(*options, *more, solution=solution)
-        assert report["verdict"] in ("AC", "INC") and report["checked"]
+        assert (report["counterexample"], report["checked"] > 0) == (None, True)
 
 
 def test_mutation_never_gives_rand_its_highest_value():
     scaled = 'printf("%d %d\\n", (int)(rand() / (float)RAND_MAX * 9), rand())'
-    files = pair("print(min(@, int(input().split()[0])))", "9", "8", "py")
-    write_all(".", files | {"gen.c": c(scaled)[1]})
-    assert stress("--seed", 1, "--seconds", 2)["verdict"] == "AC"
+    generator = generator_of(NamedProgram(write("gen.c", c(scaled)[1])), BuildOptions())
+    parent, request = generator.run(Recipe(1, drawn=True)), Request(Strategy.MUTATED, 1)
+    firsts = {int(generator.mutate(parent, request).text.split()[0]) for _ in range(150)}
+    assert len(firsts) > 2 and max(firsts) < 9
 
 
 def test_a_reference_that_crashes_on_a_tiny_input_is_a_judge_error():

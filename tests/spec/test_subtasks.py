@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from benchmarks import peers
-from tests.support.budgets import given_seconds
 from tests.support.command import ROOT, candycorn, write, write_all
 from tests.support.sweeps import mostly_long
 
@@ -57,11 +56,11 @@ def test_a_generated_suite_reaches_the_bounds_of_each_subtask(problem):
     assert "an input of the subtask small with n = 10 (input.spec:5)" in lacks
 
 
-@given_seconds(2)
-def test_harden_takes_away_the_points_that_a_wrong_solution_earns(problem, seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_harden_takes_away_the_points_that_a_wrong_solution_earns(problem):
     write("p/submissions/wrong_answer/seven.py", "print(int(input()) % 7)")
     assert points("audit", "-p", problem)["seven.py"] == 20
-    report = candycorn("harden", "-p", problem, "--write", "--seconds", seconds, "--json").json
+    report = candycorn("harden", "-p", problem, "--write", "--seconds", 2, "--json").json
     assert [(each["name"], each["subtasks"]) for each in report["proven"]] == [
         ("wrong_answer/seven.py", ["small"])
     ]

@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.budgets import given_seconds
 from tests.support.command import candycorn, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS, WRONG
 from tests.support.programs import c
@@ -38,8 +37,8 @@ def test_each_survivor_of_a_weak_set_is_broken_by_the_family_that_is_named():
     ],
     ids=["a spec", "only tests and a validator"],
 )
-@given_seconds(2.5)
-def test_a_mutant_that_passes_every_test_is_reported_only_with_a_proof(part, seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_a_mutant_that_passes_every_test_is_reported_only_with_a_proof(part):
     solution = """#include <stdio.h>
 int main() {
     long long a, b; /* a < b */
@@ -48,7 +47,7 @@ int main() {
 }"""
     tests = {"1.in": "1 2\n", "1.ans": "less\n", "2.in": "5 3\n", "2.ans": "not less\n"}
     write_all("p", tests | part | {"submissions/accepted/sol.c": solution})
-    result = candycorn("audit", "-p", "p", "--mutants", "--seconds", seconds, "--json")
+    result = candycorn("audit", "-p", "p", "--mutants", "--seconds", 2.5, "--json")
     proven = {(m["line"], m["before"], m["after"]): m for m in result.json["mutants"]}
     assert (result.status, (5, "<", "<=") in proven) == (1, True)
     assert not [key for key in proven if key[1] == "9"]
@@ -102,8 +101,8 @@ def test_a_wrong_answer_after_a_time_out_is_still_found():
     assert (row["verdict"], row["message"][:7]) == ("TLE", "WA on 2")
 
 
-@given_seconds(4)
-def test_a_mutants_crash_on_a_large_input_is_saved_with_an_answer(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_a_mutants_crash_on_a_large_input_is_saved_with_an_answer():
     solution = """#include <stdio.h>
 #include <assert.h>
 int a[100000];
@@ -116,8 +115,6 @@ int main() { int n; scanf("%d", &n); assert(sizeof a / sizeof *a / n); puts("1")
         "brute.c": small,
     }
     write_all("p", files | {"submissions/accepted/sol.c": solution})
-    proven = candycorn("audit", "-p", "p", "--mutants", "--seconds", seconds, "--json").json[
-        "mutants"
-    ]
+    proven = candycorn("audit", "-p", "p", "--mutants", "--seconds", 4, "--json").json["mutants"]
     [smaller] = [each for each in proven if each["before"] == "100000"][:1]
     assert Path(smaller["saved"]).with_suffix(".ans").read_text() == "1\n"

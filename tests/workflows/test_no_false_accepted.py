@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from harness.cli import INCONCLUSIVE
-from tests.support.budgets import given_seconds
 from tests.support.command import candycorn, found, notes_of, write, write_all
 from tests.support.problems import CAPPED, SAMPLE, SPEC, SUM, TO_STRESS
 from tests.support.programs import c
@@ -51,13 +50,13 @@ def test_a_program_that_fails_once_in_a_hundred_runs_is_flaky():
     assert (report["verdict"], report["checked"] < 2500) == ("WA", True)
 
 
-@given_seconds(2)
-def test_a_failure_that_only_the_screen_shows_gives_no_verdict(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_a_failure_that_only_the_screen_shows_gives_no_verdict():
     is_served = "for (struct link_map *each = _r_debug.r_map; each; each = each->l_next) "
     is_served += 'n += !!strstr(each->l_name, "server")'
     write("sol.c", "#include <link.h>\n" + c(ECHO % is_served)[1])
     write_all(".", {"input.spec": UP_TO % "10^9", "brute.c": c(ECHO % "")[1]})
-    report = candycorn("stress", "sol.c", "--seconds", seconds, "--json").json
+    report = candycorn("stress", "sol.c", "--seconds", 2, "--json").json
     assert (report["verdict"], report["checked"] > 5) == ("AC", True)
     assert "false-alarm" in report["note_codes"]
 

@@ -27,6 +27,11 @@ def now() -> float:
     return time.monotonic() - _thread.left_out
 
 
+def wall_time() -> float:
+    """The time for a deadline that several machines share. Nothing is left out of it."""
+    return time.time()
+
+
 def leave_out(seconds: float) -> None:
     _thread.left_out += seconds
 

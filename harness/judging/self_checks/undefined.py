@@ -138,6 +138,8 @@ class SanitizersAreSilent:
         is_steady = not (result.crashed or judge.program.source.mentions(*_UNSTEADY))
         outputs = failure.run.stdout, result.run.stdout
         differs = is_steady and not failure.crashed and contradict(judge, failure.case, *outputs)
+        again = differs and _run(self.builds.sanitized, judge, failure, LAUNCHES)
+        differs = bool(again and again.run.stdout == result.run.stdout)
         return self.mistake_among(found, may_be_an_overflow=True) or fatal, differs
 
     @cached_property

@@ -90,7 +90,9 @@ class Condition(Rule):
         expr: Expr = self.expr
         while not _stands_alone(name, expr) and (element := _element_of(name, expr)):
             array, place = element.arguments
-            is_there = Call("=", (Call("index", (array,)), place))
+            # In `a[1][2]`, the outer array is a `repeat`, which has no name of its own.
+            own = ("index", array) if isinstance(array, str) else ("position", spec.scope_of(array))
+            is_there = Call("=", (Call(own[0], own[1:]), place))
             expr = Call("if", (is_there, substituted(expr, {element: array})))
         return expr if is_about_rows_of(spec, name, expr) else None
 

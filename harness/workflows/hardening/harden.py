@@ -66,7 +66,7 @@ def harden(
     if problem.generator:  # One that fails must show now, even if no program were to survive.
         with clock.deadline(clock.now() + _FIRST_SEARCH_SECONDS):
             next(problem.generated_cases(effort.seed), None)
-    workload = Workload(problem, subtask_problems(problem), time.time() + effort.seconds)
+    workload = Workload(problem, subtask_problems(problem), clock.wall_time() + effort.seconds)
     with workers(workload) as pool:
         return _Hardener(workload, effort, pool, progress).hardening(submissions)
 
@@ -154,7 +154,7 @@ class _Hardener:
         known.sort(key=lambda it: (it.name not in accepted, it.original.text not in self._trusted))
         needed = [*references, *known[: 1 if accepted else 0], *submissions]
         programs = list(dict.fromkeys([*needed, *known]))
-        until = time.time() + max(_LEAST_KNOWN_SECONDS, _KNOWN_SHARE * self._effort.seconds)
+        until = clock.wall_time() + max(_LEAST_KNOWN_SECONDS, _KNOWN_SHARE * self._effort.seconds)
         tasks = (ScreenProgram(each, math.inf if each in needed else until) for each in programs)
         results: dict[Candidate, tuple[Candidate, frozenset[str]]] = {}
         self._hear_the_reference()
@@ -209,10 +209,10 @@ class _Hardener:
         return _LEAST_SEARCH_SECONDS + 0.04 * self._effort.seconds
 
     def _screen_mutants(self, share: float) -> None:
-        until = time.time() + share * self._workload.seconds_left()
+        until = clock.wall_time() + share * self._workload.seconds_left()
 
         def tasks() -> Iterator[Any]:
-            while time.time() < until:
+            while clock.wall_time() < until:
                 yield self._queue.next_task()
 
         for task, screened, seconds in self._results(tasks()):
@@ -248,8 +248,8 @@ class _Hardener:
         ]
 
     def _prove(self, tasks: Iterable[Prove], share: float) -> None:
-        until = time.time() + share * self._workload.seconds_left()
-        wanted = (each for each in tasks if time.time() < until or _is_urgent(each))
+        until = clock.wall_time() + share * self._workload.seconds_left()
+        wanted = (each for each in tasks if clock.wall_time() < until or _is_urgent(each))
         for task, confirmed, _ in self._results(wanted):
             self._findings.add_proof(task, confirmed)
 

@@ -1,7 +1,6 @@
 """Finding out which subtasks each candidate passes. The tasks here run on the workers."""
 
 import math
-import time
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -14,6 +13,7 @@ from harness.errors import JudgeError
 from harness.execution.compile.compiler import CompileError
 from harness.execution.compile.sources import Source
 from harness.execution.executors import Executor
+from harness.execution.run import clock
 from harness.execution.servers.executor import Servers
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
@@ -68,13 +68,13 @@ class ScreenProgram:
 
     candidate: Candidate
     until: float = math.inf
-    """The time, by `time.time`, at which the task is given up."""
+    """The time, by `clock.wall_time`, at which the task is given up."""
 
     def __call__(self, workload: Workload) -> Screened:
         results: list[TestResult] = []
 
         def run(case: TestCase) -> TestResult:
-            if time.time() > self.until:
+            if clock.wall_time() > self.until:
                 raise JudgeError("there was no time to run it on the tests")
             result = judge.once(case, executor=servers)
             if result.failed and result.run.is_screened and result.verdict is not Verdict.TLE:
@@ -131,9 +131,9 @@ class ScreenMutants:
 
     def __call__(self, workload: Workload) -> Screened:
         screened, catches = Screened(waiting=list(self.candidates)), Counter[str]()
-        judges, until = QuickJudges(workload.problem), time.time() + _MOST_TASK_SECONDS
+        judges, until = QuickJudges(workload.problem), clock.wall_time() + _MOST_TASK_SECONDS
         with closing(Servers()) as servers:
-            while screened.waiting and time.time() < min(until, workload.deadline):
+            while screened.waiting and clock.wall_time() < min(until, workload.deadline):
                 candidate = screened.waiting.pop(0)
                 try:
                     run = partial(_run_in_time, workload, judges.of(candidate), servers)
@@ -165,9 +165,11 @@ def _shortcut_by(switch: Source, mutant: Candidate, workload: Workload) -> Short
     assert mutant.shortcut
     judge, results = mutant.judge_of_switch(workload.problem, switch), list[TestResult]()
     cases = {case.input: case for name in workload.subtasks for case in workload.tests_of(name)}
-    until = time.time() + _MOST_TASK_SECONDS
+    until = clock.wall_time() + _MOST_TASK_SECONDS
     with closing(Servers()) as servers:
-        for text in takewhile(lambda _: not results or time.time() < until, sorted(cases, key=len)):
+        for text in takewhile(
+            lambda _: not results or clock.wall_time() < until, sorted(cases, key=len)
+        ):
             as_the_original = replace(cases[text], arguments=(*cases[text].arguments, "0"))
             results.append(judge.once(as_the_original, executor=servers))
             if results[-1].failed:

@@ -1,13 +1,13 @@
 """One search of one subtask, for inputs that break some candidates. It runs on a worker."""
 
 import math
-import time
 from collections.abc import Collection
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from harness.execution.executors import Executor
+from harness.execution.run import clock
 from harness.execution.run.runs import Run
 from harness.execution.servers.executor import Servers
 from harness.inputs.parts import InvalidInputError
@@ -79,7 +79,11 @@ class _Limited(FirstFailures):
             self._rounds_left = max(_FEWEST_BRIEF_ROUNDS, min(rounds, _MOST_BRIEF_ROUNDS))
 
     def targets(self) -> Targets:
-        return super().targets() if self._rounds_left > 0 and time.time() < self._deadline else {}
+        return (
+            super().targets()
+            if self._rounds_left > 0 and clock.wall_time() < self._deadline
+            else {}
+        )
 
     def add(self, round: Round, report: Report) -> None:
         super().add(round, report)
@@ -95,16 +99,18 @@ class _Searcher:
 
     def found(self) -> Found:
         seconds = min(self._task.seconds, self._workload.seconds_left())
-        ends = time.time() + seconds
+        ends = clock.wall_time() + seconds
         for gap in self._task.known:
-            if time.time() < ends:
+            if clock.wall_time() < ends:
                 self._try_on_all(gap)
         failures = self._search(ends) if self._unbroken else []
-        hurries_at = time.time() + max(seconds / 2, _SHRINK_SECONDS)
+        hurries_at = clock.wall_time() + max(seconds / 2, _SHRINK_SECONDS)
         for candidate, failure in sorted(failures, key=lambda each: len(each[1].result.case.input)):
             is_late = self._workload.seconds_left() < 0
             if candidate in self._unbroken and not (is_late and candidate.mutant):
-                limit = _SHRINK_SECONDS if time.time() < hurries_at else _HURRIED_SHRINK_SECONDS
+                limit = (
+                    _SHRINK_SECONDS if clock.wall_time() < hurries_at else _HURRIED_SHRINK_SECONDS
+                )
                 with suppress(ToolError):
                     self._examine(
                         candidate, failure, limit if candidate.mutant else _SHRINK_SECONDS
@@ -119,7 +125,7 @@ class _Searcher:
             judges,
             objective,
             self._task.seed,
-            ends - time.time(),
+            ends - clock.wall_time(),
             self._executor,
             sources=dict.fromkeys(each.original for each in candidates),
             forgives_tools=True,

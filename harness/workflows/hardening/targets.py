@@ -1,6 +1,5 @@
 """What `harden` works on: for each subtask, a problem with that subtask's tests and inputs."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import Any
 
 from harness.errors import UnusableError
 from harness.execution.executors import LAUNCHES, Executor
+from harness.execution.run import clock
 from harness.inputs.generator import ProgramGenerator
 from harness.inputs.mixture import Ingredient, Mixture
 from harness.inputs.parts import Generator, Reference, Single, Validator
@@ -33,7 +33,7 @@ class Workload:
     subtasks: dict[str, Problem]
     """A problem for each subtask, by name, whose tests a program must pass to earn its points."""
     deadline: float
-    """The end of the run by `time.time`, on which the machines of a cluster agree."""
+    """The end of the run by `clock.wall_time`, on which the machines of a cluster agree."""
 
     def __getstate__(self) -> dict[str, Any]:
         """The fields alone: another machine makes its own builds."""
@@ -52,7 +52,7 @@ class Workload:
         ]
 
     def seconds_left(self) -> float:
-        return self.deadline - time.time()
+        return self.deadline - clock.wall_time()
 
     def tests_of(self, subtask: str) -> list[TestCase]:
         tests = self.subtasks[subtask].tests

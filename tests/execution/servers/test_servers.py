@@ -16,7 +16,6 @@ from harness.judging.test_cases import TestCase
 from harness.problems.loaders.needs import Needs
 from harness.problems.maze.loader import load_maze
 from harness.problems.problem import Problem
-from tests.support.budgets import given_seconds
 from tests.support.command import ROOT, candycorn, found, started, wait_until, write, write_all
 from tests.support.processes import processes_using
 from tests.support.programs import c, judge
@@ -288,8 +287,8 @@ def test_python_may_recurse_as_deeply_in_a_server():
     assert served - int(program.run(b"", limits).stdout) in (0, 1)  # Python 3.12 counts no exec.
 
 
-@given_seconds(2.2)
-def test_a_failure_that_only_a_server_shows_does_not_count(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_a_failure_that_only_a_server_shows_does_not_count():
     solution = "import os\nprint(input(), *['served'] * (os.getpid() != os.getpgrp()))"
     write_all(
         ".",
@@ -299,7 +298,7 @@ def test_a_failure_that_only_a_server_shows_does_not_count(seconds):
             "sol.py": solution,
         },
     )
-    report = candycorn("stress", "sol.py", "-p", ".", "--seconds", seconds, "--json").json
+    report = candycorn("stress", "sol.py", "-p", ".", "--seconds", 3.5, "--json").json
     assert (report["verdict"], report["checked"] > 5) == ("AC", True)
 
 

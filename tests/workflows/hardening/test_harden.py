@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.budgets import given_seconds
 from tests.support.command import candycorn, contents, write, write_all
 
 # No mutant of it is right, so harden ends as soon as all are caught.
@@ -52,8 +51,8 @@ def test_written_tests_are_named_as_the_others_and_leave_nothing_to_prove(names)
     assert (again.status, again.json["proven"], again.json["unproven"]) == (0, [], [])
 
 
-@given_seconds(2.5)
-def test_a_class_is_reported_by_student_and_keeps_its_marks_until_tests_are_added(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_a_class_is_reported_by_student_and_keeps_its_marks_until_tests_are_added():
     write_all("p", PROBLEM)
     programs = {
         "ann.py": READS + "print('ab'[a < b])",
@@ -62,7 +61,7 @@ def test_a_class_is_reported_by_student_and_keeps_its_marks_until_tests_are_adde
         "dee/notes.txt": "",
     }
     write_all("class", programs)
-    report = hardened("class", "-p", "p", "--write", seconds=seconds).json
+    report = hardened("class", "-p", "p", "--write", seconds=2.5).json
     bob = by_name(report["proven"])["bob.py"]
     assert (bob["student"]["name"], bob["counterexample"]["input"][:4]) == ("bob.py", "0 90")
     assert by_name(report["unproven"]).keys() == {"ann.py"}
@@ -73,10 +72,10 @@ def test_a_class_is_reported_by_student_and_keeps_its_marks_until_tests_are_adde
     assert (verdicts["ann.py"], verdicts["bob.py"]) == ("AC", "WA")
 
 
-@given_seconds(2)
-def test_an_input_on_which_accepted_solutions_disagree_is_reported_and_is_no_test(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_an_input_on_which_accepted_solutions_disagree_is_reported_and_is_no_test():
     write_all("p", PROBLEM | {"submissions/accepted/ties.c": LARGER.replace("a < b", "b >= a")})
-    result = hardened("-p", "p", seconds=seconds)
+    result = hardened("-p", "p", seconds=2)
     [found] = result.json["disagreements"]
     assert found["outputs"] == {"accepted/sol.c": "a\n", "accepted/ties.c": "b\n"}
     assert (result.status, len(set(found["input"].split()))) == (1, 1)
@@ -144,8 +143,8 @@ def test_groups_that_only_the_statement_tells_apart_get_no_tests():
     assert (result.status, "the same arguments" in result.err) == (2, True)
 
 
-@given_seconds(1.5)
-def test_each_group_is_searched_with_its_own_tolerance(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_each_group_is_searched_with_its_own_tolerance():
     scored_package([9, 1000])
     for group, error in ("g1", 0.1), ("g2", 1e-9):
         with open(f"p/data/secret/{group}/testdata.yaml", "a") as settings:
@@ -155,12 +154,12 @@ def test_each_group_is_searched_with_its_own_tolerance(seconds):
     write(
         "p/submissions/accepted/sol.c", LARGER.replace('puts(a < b ? "b" : "a")', 'printf("%d", a)')
     )
-    report = hardened(write("near.py", READS + "print(a + 0.01)"), "-p", "p", seconds=seconds).json
+    report = hardened(write("near.py", READS + "print(a + 0.01)"), "-p", "p", seconds=1.5).json
     assert by_name(report["unproven"])["near.py"]["subtasks"] == ["secret/g1"]
 
 
-@given_seconds(3)
-def test_a_wrong_accepted_solution_or_a_fragile_checker_hides_no_student(seconds):
+@pytest.mark.usefixtures("in_cpu_time")
+def test_a_wrong_accepted_solution_or_a_fragile_checker_hides_no_student():
     crashes_on_no_output = """#include <stdio.h>
     int main(int count, char **files) {
         int got = getchar();
@@ -175,7 +174,7 @@ def test_a_wrong_accepted_solution_or_a_fragile_checker_hides_no_student(seconds
     write_all("p", PACKAGE | files)
     write("class/bob.c", LARGER.replace("a < b", "a != 2 && a < b"))
     write("class/mute.c", LARGER.replace("puts", "if (a != 4) puts"))
-    assert "bob.c" in by_name(hardened("class", "-p", "p", seconds=seconds).json["proven"])
+    assert "bob.c" in by_name(hardened("class", "-p", "p", seconds=3).json["proven"])
 
 
 PACKAGE = {
