@@ -11,6 +11,7 @@ from benchmarks import (
     finding,
     grading,
     large_inputs,
+    many_suites,
     memory,
     own_problems,
     real,
@@ -38,6 +39,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "launch": grading.one_more_test,
     "header": grading.with_the_header_precompiled,
     "class": grading.classes,
+    "each": many_suites.at_ten_times_as_many,
     "help": memory.start_up,
     "memory": memory.peak_memory,
 }
@@ -47,7 +49,8 @@ ON_REAL_MATERIAL: dict[str, Callable[[], Iterator[str]]] = {
     "real": real.wrong_submissions,
     "accepted": real.accepted_pairs,
     "courses": courses.agreement,
-    "suites": real.suites,
+    "alone": real.with_no_reference,
+    "suites": many_suites.on_real_problems,
 }
 """These run only when they are named, as they need a folder that the project does not hold."""
 

@@ -33,7 +33,6 @@ from harness.statements.statement import Statement
 
 _SEED, _SECONDS, _SHRINK_SECONDS = 1, 10, 1
 _NEAR_A_BOUND, _SECONDS_FOR_AN_INPUT = 0.9, 5
-_SUITES, _WRONG_IN_A_PROBLEM = 30, 3
 _BROKEN, _BY_A_SAMPLE = "broken by the search", "broken by a sample"
 _BY_A_SAMPLE_UNDER_ASSUME = "broken by a sample, under an assume line"
 _UNUSABLE = "the accepted program does not pass the samples here"
@@ -141,41 +140,19 @@ def accepted_pairs() -> Iterator[str]:
     yield f"verdicts: {dict(fates)}"
 
 
-def suites() -> Iterator[str]:
-    """Wrong submissions that a suite catches, made from the statement and one accepted program."""
-    caught = total = problems = most_tests = 0
-    for problem in _drawn(_problems()):
-        wrongs, rights = (sorted(problem.glob(f"pairs/*/{each}.*")) for each in ("wrong", "right"))
-        if len(wrongs) < _WRONG_IN_A_PROBLEM or problems == _SUITES:
-            continue
-        if obstacle := _make_a_suite(problem, rights[0]):
-            yield f"{problem.name}: passed over: {obstacle}"
-            continue
-        report = json.loads(_candycorn("grade", *wrongs, "--shrink-seconds", 0, "--json").stdout)
-        verdicts = [row["verdict"] for row in report["submissions"] if _runs_here(row)]
-        caught, total = caught + sum(each != "AC" for each in verdicts), total + len(verdicts)
-        problems, tests = problems + 1, len(list(Path("problem/tests").rglob("*.in")))
-        most_tests = max(most_tests, tests)
-        yield f"{problem.name}: {tests} tests, {' '.join(verdicts)}"
-    yield f"caught, in {problems} problems with at most {most_tests} tests: {_share(caught, total)}"
-
-
-def _make_a_suite(problem: Path, right: Path) -> str | None:
-    """Why there can be none, or None once it is written."""
-    facts = Statement.load(_statement(problem)).facts
-    if facts.has_several_answers or facts.is_interactive:
-        return _SEVERAL
-    if _kind_of_draft(_statement(problem)) != "complete":
-        return "its draft is not complete"
-    if _candycorn("test", _lay_out(problem, right, right)).returncode:
-        return _UNUSABLE
-    done = _candycorn("suite", "tests")
-    return done.stderr.strip()[-200:] if done.returncode else None
-
-
-def _runs_here(row: dict[str, Any]) -> bool:
-    """False for a program that gives no output on any test, as it may only lack a module."""
-    return any(test["verdict"] in ("AC", "WA") for test in row["tests"])
+def with_no_reference() -> Iterator[str]:
+    """The programs in REAL that pass the samples, and that `stress` breaks with no reference."""
+    pairs = _drawn([pair for problem in _problems() for pair in sorted(problem.glob("pairs/*"))])
+    for kind in "wrong", "right":
+        fates: Counter[str] = Counter()
+        for pair in pairs:
+            [program] = pair.glob(f"{kind}.*")
+            _lay_out(pair.parents[1], program, None)
+            result = _stress(_SECONDS / 5)
+            check = (result.get("counterexample") or {}).get("self_check")
+            if check or "fails-a-test" not in result.get("note_codes", ()):
+                fates[f"{result['verdict']} by {check}" if check else result["verdict"]] += 1
+        yield f"{fates.total()} {kind} programs: {dict(fates.most_common())}"
 
 
 def _problems() -> list[Path]:
@@ -239,14 +216,15 @@ def _fate_on(problem: Path, wrong: Path, right: Path, is_pypy: bool) -> str:
     return str(fates.get(verdict, verdict))
 
 
-def _lay_out(problem: Path, solution: Path, reference: Path, is_pypy: bool = False) -> str:
+def _lay_out(problem: Path, solution: Path, reference: Path | None, is_pypy: bool = False) -> str:
     """Make the folder `problem` as a contestant would, and give the reference's name."""
     shutil.rmtree("problem", ignore_errors=True)
     os.mkdir("problem")
     shutil.copy(_statement(problem), "problem")
     for name, path in ("solution", solution), ("reference", reference):
-        shutil.copy(path, f"problem/{name}{'.pypy' if is_pypy else path.suffix}")
-    return next(Path("problem").glob("reference.*")).name
+        if path:
+            shutil.copy(path, f"problem/{name}{'.pypy' if is_pypy else path.suffix}")
+    return next(Path("problem").glob("reference.*"), Path()).name
 
 
 def _stress(seconds: float) -> dict[str, Any]:

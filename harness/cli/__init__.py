@@ -1,13 +1,10 @@
 """The command line: parse, call a workflow, print. A command imports only what it uses."""
 
-import atexit
 import gc
 import io
 import os
 import signal
 import sys
-import threading
-from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -17,24 +14,32 @@ from harness.errors import JudgeError, UnusableError
 from harness.version import __version__
 
 # Listed here, so that --help loads none of them.
-COMMANDS = {
-    "init": ("init", "Start a problem: its settings, its spec and its samples."),
-    "test": ("test", "Run your solution on its samples, and show each difference."),
-    "stress": ("stress", "Search for the smallest input that breaks a solution."),
-    "diff": ("stress", "Run a solution on one input and compare it with the reference."),
-    "shrink": ("stress", "Shrink a failing input that you already have."),
-    "grade": ("grade", "Grade files, folders or a class's zip."),
-    "gen": ("inputs", "Print one valid input."),
-    "solve": ("inputs", "Print the reference's answer."),
-    "show": ("inputs", "Draw mazes with their three routes."),
-    "validate": ("inputs", "Check that inputs are valid."),
-    "learn": ("inputs", "Print a draft spec, from a statement or from sample inputs."),
-    "suite": ("setters", "Write a whole test set."),
-    "audit": ("setters", "Say which known mistakes a test set lets through."),
-    "harden": ("harden", "Find wrong programs that pass the tests, and add tests for them."),
-    "export": ("setters", "Write the problem as an ICPC package."),
-    "doctor": ("doctor", "Say which languages and protections work here."),
+_BY_TASK = {
+    "Find a mistake in your solution": {
+        "init": ("init", "Start a problem: its settings, its spec and its samples."),
+        "test": ("test", "Run your solution on its samples, and show each difference."),
+        "stress": ("stress", "Search for the smallest input that breaks a solution."),
+        "diff": ("stress", "Run a solution on one input and compare it with the reference."),
+        "shrink": ("stress", "Shrink a failing input that you already have."),
+    },
+    "Make and check tests": {
+        "suite": ("suite", "Write a whole test set, for one problem or for many."),
+        "audit": ("setters", "Say which known mistakes a test set lets through."),
+        "harden": ("harden", "Find wrong programs that pass the tests, and add tests for them."),
+        "export": ("setters", "Write the problem as an ICPC package."),
+    },
+    "Grade a class": {"grade": ("grade", "Grade files, folders or a class's zip.")},
+    "Work with inputs": {
+        "gen": ("inputs", "Print valid inputs."),
+        "solve": ("inputs", "Print the reference's answer."),
+        "validate": ("inputs", "Check that inputs are valid."),
+        "learn": ("inputs", "Print a draft spec, from a statement or from sample inputs."),
+        "show": ("inputs", "Draw mazes with their three routes."),
+    },
+    "Check this machine": {"doctor": ("doctor", "Say which languages and protections work here.")},
 }
+COMMANDS = {name: entry for own in _BY_TASK.values() for name, entry in own.items()}
+"""The module and the summary of each command, by its name."""
 RIGHT, WRONG, UNUSABLE, JUDGE_ERROR, INCONCLUSIVE = range(5)
 INTERRUPTED, BROKEN_PIPE = 130, 141
 
@@ -52,8 +57,10 @@ class Commands(click.Group):
         return command_named(cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, job) for name, (_, job) in COMMANDS.items()])
+        width = max(map(len, COMMANDS))
+        for task, own in _BY_TASK.items():
+            with formatter.section(task):
+                formatter.write_dl([(name.ljust(width), job) for name, (_, job) in own.items()])
 
     def invoke(self, ctx: click.Context) -> NoReturn:
         """Run the chosen command, and turn its result or its exception into an exit status."""
@@ -116,19 +123,9 @@ def main() -> None:
     gc.set_threshold(200_000)  # Importing makes many objects and no garbage.
     try:
         candycorn(prog_name="candycorn")
-    except SystemExit as leaving:
-        _exit(int(leaving.code or RIGHT))
-
-
-def _exit(status: int) -> NoReturn:
-    """End as Python does, but without freeing every module, which is a tenth of a short command."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The work is done, and only tidying is left.
-    threading._shutdown()  # type: ignore[attr-defined]
-    atexit._run_exitfuncs()
-    for stream in sys.stdout, sys.stderr:
-        with suppress(OSError):
-            stream.flush()
-    os._exit(status)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # The work is done, and only tidying is left.
+        gc.freeze()  # A last search for garbage would be a tenth of a short command.
 
 
 def _fail(message: str, status: int) -> int:

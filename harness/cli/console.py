@@ -34,16 +34,22 @@ def progress(title: str, total: float) -> Iterator[Callable[[float, str], None]]
     if not sys.stderr.isatty():
         yield lambda done, remark: None
         return
-    from rich.console import Console
+    import rich.console
     from rich.progress import BarColumn, Progress, TextColumn
 
     # Drawn on each update, without rich's own thread, which must not be there when workers fork.
     columns = TextColumn(title), BarColumn(), TextColumn("{task.description}")
     with Progress(
-        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
+        *columns, console=rich.console.Console(stderr=True), transient=True, auto_refresh=False
     ) as bar:
         task = bar.add_task("", total=total)
         yield lambda done, text: bar.update(task, completed=done, description=text, refresh=True)
+
+
+class Console:
+    """The listener of the command line, which shows notes and progress on standard error."""
+
+    note, progress = staticmethod(note), staticmethod(progress)
 
 
 def label(name: str) -> str:

@@ -1,33 +1,27 @@
 """A teacher's command: grade."""
 
-import os
 import shlex
 import sys
 from contextlib import nullcontext
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from harness import cli
+from harness.api.grading import SHRINK_SECONDS, Grading, name_of
+from harness.api.problems import ChosenProblem
 from harness.cli import options
-from harness.cli.chosen_problem import ChosenProblem
-from harness.cli.console import demand_replaceable, note, progress, show, write_result
+from harness.cli.console import demand_replaceable, note, show, write_result
 from harness.cli.disagreements import reporting_a_disagreement
+from harness.cli.exit_status import exit_status
 from harness.cli.problem_command import ProblemCommand, Subject
-from harness.cli.workers import exit_status, workers
 from harness.errors import AmbiguousError, JudgeError, UnusableError
-from harness.execution.compile.files import is_source
-from harness.execution.workers.pool import available_cores
-from harness.judging.test_runs import Thoroughness
 from harness.judging.verdicts import Verdict
+from harness.options.of_a_problem import Topic
 from harness.problems.explanations import counted
 from harness.problems.loaders.discovery import problem_folders_here
-from harness.problems.loaders.needs import Needs
-from harness.problems.loaders.problem_sets import demand_one_problem
-from harness.problems.location import MAZE, Location
-from harness.problems.problem import Problem
+from harness.problems.location import Location
 from harness.reports import gradescope as gradescope_format
 from harness.reports.json_output import gradebook_json
 from harness.reports.privacy import for_the_student, who_sees_what
@@ -40,9 +34,6 @@ from harness.submissions.overrides import read_overrides
 from harness.submissions.overriding import with_overrides
 from harness.submissions.roster import Submission, as_one_submission, gather
 from harness.submissions.sheets import Sheet
-from harness.workflows import grade as grading
-from harness.workflows.jury import demand_answers, with_agreed_tests
-from harness.workflows.submission_judge import SubmissionJudge, pool_for
 
 if TYPE_CHECKING:
     from harness.reports.folder import ReportFolder
@@ -50,13 +41,12 @@ if TYPE_CHECKING:
 Choice = TypeVar("Choice")
 
 _SCORINGS = click.Choice([each.value for each in Scoring])
-_NEEDS = Needs(
-    ("tests",), ("reference", "validator", "generator", "checker", "jury", "given"), is_grading=True
-)
 
 
 @click.command(
     cls=ProblemCommand,
+    topics=set(Topic),
+    idle=["no_reference"],
     subject=lambda given: Subject(graded=given["paths"]),
     epilog=cli.example(
         "grade submissions.zip -p problem --report out",
@@ -81,7 +71,7 @@ _NEEDS = Needs(
 @options.jobs
 @options.scheduler
 @options.sanitize
-@options.shrink_seconds(3, " for each submission")
+@options.shrink_seconds(SHRINK_SECONDS, " for each submission")
 @options.problems
 @options.as_json
 def grade(
@@ -126,48 +116,24 @@ def grade(
         [as_one_submission(paths, encoding)] if gradescope else gather(paths, encoding, course)
     )
     _suggest_an_encoding(submissions)
-    names = [name or _name_of(chosen.location) for name, chosen in problems.items()]
+    names = [name or name_of(chosen.location) for name, chosen in problems.items()]
     if overrides := overrides or _earlier_overrides(report):
         submissions = with_overrides(submissions, read_overrides(overrides, names), sheet)
     marking = Marking.of(sheet, submissions, on_conflict, match_by_id) if sheet else None
 
-    jobs = jobs or available_cores()
-    spare_cores = 1 if scheduler else max(1, jobs // max(1, len(submissions)))
-    _demand_weights(problems)
-    submission_judges = {}
-    thoroughness = Thoroughness() if scoring == Scoring.BY_TEST else Thoroughness(timeouts=1)
-    for (name, chosen), full_name in zip(problems.items(), names, strict=True):
-        problem = chosen.load_for_submissions(
-            _NEEDS,
-            run_elsewhere=bool(scheduler),
-            sanitize=sanitize,
-            outputs=[report, gradescope, gradebook, overrides],
+    grading = Grading(submissions, Scoring(scoring), shrink_seconds, sanitize, jobs, scheduler)
+    is_for_students = bool(report or gradescope)
+    with reporting_a_disagreement("Nothing is graded.", as_json):
+        judges = grading.judges(
+            problems, [report, gradescope, gradebook, overrides], is_for_students
         )
-        with reporting_a_disagreement("Nothing is graded.", as_json):
-            problem = _with_tests_for_marks(problem)
-        weight = 1 if chosen.settings.weight is None else chosen.settings.weight
-        pool = pool_for(problem) if report or gradescope else ()
-        submission_judges[name] = SubmissionJudge(
-            problem, shrink_seconds, spare_cores, thoroughness, weight, pool, full_name
-        )
-        if not (name or chosen.settings.tests):
-            demand_one_problem(
-                chosen.location, submission_judges[name].tests, _names_in(submissions)
-            )
-        if report or gradescope:
-            note(who_sees_what(submission_judges[name].tests, shown))
+    for judge in judges.values() if is_for_students else ():
+        note(who_sees_what(judge.tests, shown))
 
     with _folder(report).opened() if report else nullcontext() as folder:
-        total, done = len(submissions) * len(submission_judges), count(1)
-        with progress("Grading", total) as update:
-            book = grading.grade(
-                submissions,
-                submission_judges,
-                workers(jobs, len(submissions), scheduler),
-                folder.saved if folder else {},
-                Scoring(scoring),
-                lambda: update(number := next(done), f"{number} of {total}"),
-            )
+        book = grading.gradebook(
+            next(iter(problems.values())), judges, folder.saved if folder else {}
+        )
         for chosen in problems.values():
             _demand_that_the_maze_is_meant(chosen.location, book, fills_a_sheet=bool(sheet))
         if folder:
@@ -180,13 +146,6 @@ def grade(
         if gradescope:
             _write_for_gradescope(gradescope, book, shown)
         return exit_status(each.result.verdict for each in book)
-
-
-def _name_of(location: Location) -> str:
-    if location.is_maze:
-        return MAZE
-    folder = location.name or location.folder
-    return Path(os.path.abspath(folder)).name.removesuffix(".zip") if folder else ""
 
 
 def _earlier_overrides(report: Path | None) -> Path | None:
@@ -202,32 +161,11 @@ def _earlier_overrides(report: Path | None) -> Path | None:
     return path
 
 
-def _with_tests_for_marks(problem: Problem) -> Problem:
-    problem, of_the_jury = with_agreed_tests(problem, hears_stored_tests=False)
-    problem, left_out = demand_answers(problem)
-    for line in *of_the_jury, *left_out:
-        note(line)
-    return problem
-
-
 def _one_of(flags: dict[Choice, bool], default: Choice, names: str) -> Choice:
     chosen = [choice for choice, is_given in flags.items() if is_given]
     if len(chosen) > 1:
         raise UnusableError(f"{names} contradict each other")
     return chosen[0] if chosen else default
-
-
-def _demand_weights(problems: dict[str, ChosenProblem]) -> None:
-    """Raise UnusableError unless every problem has a weight, or none has.
-
-    A weight of 30 beside one that is left out could mean 30 to 1, or 30 to 70.
-    """
-    weights = {name: each.settings.weight for name, each in problems.items()}
-    unset = [name for name in weights if weights[name] is None]
-    if unset and len(unset) < len(weights):
-        raise UnusableError(f"{unset[0]} has no weight, and another problem has; give each one")
-    if len(weights) > 1 and not unset and not any(weights.values()):
-        raise UnusableError("at least one problem needs a weight above 0")
 
 
 def _demand_that_the_maze_is_meant(
@@ -246,13 +184,6 @@ def _demand_that_the_maze_is_meant(
             f"marks are written. Name the problem: {options or '-p FOLDER'}. For the maze, "
             "give -p maze."
         )
-
-
-def _names_in(submissions: list[Submission]) -> set[str]:
-    members = (member for each in submissions for member in each.members)
-    return {
-        Path(part).stem for member in members if is_source(member.name) for part in member.parts
-    }
 
 
 def _suggest_an_encoding(submissions: list[Submission]) -> None:

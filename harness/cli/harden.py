@@ -8,13 +8,14 @@ from pathlib import Path
 import click
 
 from harness import cli
+from harness.api.problems import ChosenProblem
+from harness.api.workers import workers
 from harness.cli import options
-from harness.cli.chosen_problem import ChosenProblem
 from harness.cli.console import note, progress, show
 from harness.cli.problem_command import ProblemCommand, Subject
-from harness.cli.workers import workers
 from harness.errors import NothingToRunError, UnusableError
 from harness.execution.workers.pool import Workers
+from harness.options.of_a_problem import Topic
 from harness.problems.explanations import counted
 from harness.problems.loaders.additions import Addition, TestStore, added, store_of
 from harness.problems.loaders.needs import Needs
@@ -36,6 +37,8 @@ _TO_VERIFY = Needs(("tests",), ("checker", "reference", "validator"))
 
 @click.command(
     cls=ProblemCommand,
+    topics=set(Topic),
+    idle=["no_reference", "weight"],
     subject=lambda given: Subject(graded=given["paths"]),
     epilog=cli.example("harden", "harden -p package --write", "harden submissions.zip -p sums"),
 )

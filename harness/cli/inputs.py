@@ -10,8 +10,9 @@ import click
 
 from generators.families import FAMILIES
 from harness import cli
+from harness.api.listener import chosen_seed
+from harness.api.problems import ChosenProblem
 from harness.cli import console, options
-from harness.cli.chosen_problem import ChosenProblem
 from harness.cli.problem_command import ProblemCommand, Subject
 from harness.errors import UnusableError
 from harness.files import MAX_INPUT_BYTES, plain_text
@@ -19,6 +20,7 @@ from harness.inputs.parts import InvalidInputError, Pieces, Validator, whole
 from harness.inputs.validators import (
     AnyText,
 )
+from harness.options.of_a_problem import Topic
 from harness.problems.explanations import counted
 from harness.problems.loaders.needs import Needs
 from harness.problems.location import Location
@@ -42,6 +44,7 @@ _file = click.argument(
 
 @click.command(
     cls=ProblemCommand,
+    topics={Topic.FORMAT, Topic.GENERATING, Topic.BUILDING},
     epilog=f"\b\nFamilies of mazes:\n{_FAMILY_LIST}\n\n"
     + cli.example("gen --seed 3", "gen -p maze --count 5 --size 12x9 --family caves"),
 )
@@ -63,7 +66,7 @@ def gen(seed: int | None, largest: bool, problem: ChosenProblem) -> None:
     if settings.family and not makes_mazes:
         generator = generator.of_family(settings.family)
     _note_assumptions(loaded)
-    seed, shortfalls = options.chosen_seed(seed, generator.is_repeatable), list[str]()
+    seed, shortfalls = chosen_seed(seed, generator.is_repeatable, problem.listener), list[str]()
     for own in range(seed, seed + (1 if makes_mazes else settings.count or 1)):
         chunks, short = generator.largest_input(own) if largest else (generator.input(own), ())
         sys.stdout.buffer.writelines(chunks)
@@ -77,6 +80,8 @@ def gen(seed: int | None, largest: bool, problem: ChosenProblem) -> None:
 
 @click.command(
     cls=ProblemCommand,
+    topics={Topic.FORMAT, Topic.ANSWERS, Topic.BUILDING},
+    idle=["no_reference", "reference_limit"],
     subject=lambda given: Subject(named=[given["input_name"]]),
     epilog=cli.example("solve tests/big.in"),
 )
@@ -95,6 +100,7 @@ def solve(input_name: str, fast: bool, problem: ChosenProblem) -> None:
 
 @click.command(
     cls=ProblemCommand,
+    topics={Topic.FORMAT, Topic.BUILDING},
     subject=lambda given: Subject(named=given["files"]),
     epilog=cli.example("validate --strict tests", "validate big.in"),
 )

@@ -1,83 +1,49 @@
-"""A problem setter's commands: suite, audit and export."""
+"""A problem setter's commands on a finished test set: audit and export."""
 
 import re
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import click
 
 from harness import cli
+from harness.api.problems import ChosenProblem
+from harness.api.saving import CounterexampleSaver
+from harness.api.workers import workers
 from harness.cli import options
-from harness.cli.chosen_problem import ChosenProblem
 from harness.cli.console import note, progress, show
 from harness.cli.disagreements import reporting_a_disagreement
 from harness.cli.harden import TO_HARDEN, additions_for, exit_status_of, hardened, placed
 from harness.cli.problem_command import ProblemCommand, Subject
-from harness.cli.saved_counterexamples import CounterexampleSaver
-from harness.cli.workers import workers
 from harness.files import demand_empty, write_new_folder
 from harness.judging.verdicts import Verdict
+from harness.options.of_a_problem import Topic
 from harness.problems.explanations import counted
 from harness.problems.loaders.additions import store_of
 from harness.problems.loaders.needs import Needs
-from harness.problems.suite_folder import WrittenSuite, write_suite
-from harness.problems.test_files import DEFAULT_SEED, unanswered_note
-from harness.reports.harden import hardening_lines, mutants_json, suite_remarks
+from harness.problems.test_files import DEFAULT_SEED
+from harness.reports.harden import hardening_lines, mutants_json
 from harness.reports.json_output import audit_json
 from harness.reports.tables import audit_lines
-from harness.reports.terminal import suite_shortfalls
 from harness.workflows import audit as auditing
 from harness.workflows.hardening.harden import Effort
 from harness.workflows.jury import with_agreed_tests
 from harness.workflows.submission_judge import SubmissionJudge
-from harness.workflows.suite import suite as make_suite
 
 _FORMATS = click.Choice(["2025-09", "legacy"])
-_TO_MAKE_TESTS = Needs(("generator", "reference"), ("validator", "checker", "jury", "given"))
 _TO_EXPORT = Needs(
     ("tests", "statement"), ("reference", "validator", "checker", "solutions", "jury", "given")
 )
 _TO_AUDIT = Needs(("solutions", "tests"), ("checker", "validator"))
-_new_folder = click.argument("folder", type=options.PATH, metavar="DIR")
-
-
-@click.command(cls=ProblemCommand, epilog=cli.example("suite tests", "suite tests -p maze"))
-@_new_folder
-@options.valued("--seed S", click.IntRange(0), "Another seed gives other tests.", DEFAULT_SEED)
-@options.seconds("The most time for rare answers and mistakes. 0 gives the tests of grade.", 20)
-@options.flag("--update", "Replace the tests in DIR that suite wrote, and keep all others.")
-@options.jobs
-@options.problem
-def suite(
-    folder: Path, seed: int, seconds: float, update: bool, jobs: int | None, problem: ChosenProblem
-) -> None:
-    """Write a test set into the new folder DIR: NAME.in and NAME.ans, a folder a group."""
-    earlier = WrittenSuite(folder) if update and folder.is_dir() else None
-    if not earlier:
-        demand_empty(folder)
-    loaded = problem.load(_TO_MAKE_TESTS.also("solutions") if seconds else _TO_MAKE_TESTS)
-    if earlier:
-        loaded = replace(loaded, given=earlier.without_its_tests(loaded.given))
-    with (
-        reporting_a_disagreement("Nothing is written."),
-        progress("Making tests", 1) as show_progress,
-    ):
-        made = make_suite(loaded, seed, seconds, workers(jobs), show_progress)
-    remarks = [*made.notes, *(suite_remarks(made.hardening) if made.hardening else ())]
-    remarks += [unanswered_note(made.tests) or "", *suite_shortfalls(made.evidence)]
-    for remark in filter(None, remarks):
-        note(remark)
-    if earlier:
-        earlier.replace_with(made.tests)
-        note(f"Kept {counted(earlier.kept, 'test')} of your own.")
-    else:
-        write_suite(folder, made.tests)
-    note(f"Wrote {counted(made.evidence.checked, 'test')} to {folder}, with seed {seed}.")
+_NOT_IN_A_PACKAGE = ["input_file", "output_file", "file", "driver", "calls"]
+_NOT_IN_A_PACKAGE += ["ignore_prompts", "ignore_exit_status"]
+_TOPICS = set(Topic) - {Topic.CLASS}
 
 
 @click.command(
     cls=ProblemCommand,
+    topics=_TOPICS,
+    idle=["no_reference"],
     subject=lambda given: Subject(tests=given["folder"]),
     epilog=cli.example("audit", "audit -p package.zip", "audit --mutants"),
 )
@@ -142,9 +108,12 @@ def audit(
 
 
 @click.command(
-    cls=ProblemCommand, epilog=cli.example("export ../sums", "export ../sums --format legacy")
+    cls=ProblemCommand,
+    topics=_TOPICS,
+    idle=["no_reference", "interactor", *_NOT_IN_A_PACKAGE],
+    epilog=cli.example("export ../sums", "export ../sums --format legacy"),
 )
-@_new_folder
+@click.argument("folder", type=options.PATH, metavar="DIR")
 @options.valued("--format version F", _FORMATS, "Or legacy, which problemtools takes.", "2025-09")
 @options.flag("--pass-fail", "Give no points, even if the groups have weights.")
 @options.problem

@@ -6,17 +6,18 @@ from pathlib import Path
 import click
 
 from harness import cli
+from harness.api.problems import ChosenProblem
 from harness.archives import is_archive
 from harness.cli import options
-from harness.cli.chosen_problem import ChosenProblem, own_judge
 from harness.cli.console import note, show
+from harness.cli.exit_status import exit_status
 from harness.cli.problem_command import ProblemCommand, Subject
-from harness.cli.settings_file import Values, programs_in_settings
-from harness.cli.workers import exit_status
 from harness.errors import JudgeError
 from harness.execution.compile.compiler import CompileError
 from harness.judging.test_cases import TestGroup
 from harness.judging.verdicts import Verdict
+from harness.options.of_a_problem import Topic, Values
+from harness.options.settings_file import programs_in_settings
 from harness.problems.loaders.needs import Needs
 from harness.problems.part_names import newest_solution
 from harness.reports.json_output import gradebook_json
@@ -48,6 +49,8 @@ def _subject(given: Values) -> Subject:
 
 @click.command(
     cls=ProblemCommand,
+    topics={Topic.FORMAT, Topic.TESTS, Topic.CHECKING, Topic.RUNNING, Topic.BUILDING},
+    idle=["validator"],
     subject=_subject,
     epilog=cli.example(
         "test", "test sol.cpp --watch", "test sol.cpp 1.in", "test sol.cpp samples --tolerance 1e-6"
@@ -90,7 +93,7 @@ def test(
         needs = Needs(("samples",), ("checker",), only_sample=only_sample)
         loaded = problem.load(needs, sanitize=sanitize)
         tests = sample_tests(loaded)
-        judge = own_judge(loaded, solution)
+        judge = problem.own_judge(loaded, solution)
         result = as_submission(loaded, judge, trials := run_samples(loaded, judge))
     except (CompileError, JudgeError) as error:
         verdict = Verdict.CE if isinstance(error, CompileError) else Verdict.JE

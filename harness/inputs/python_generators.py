@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import threading
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -28,14 +29,15 @@ Log = list[tuple[str, int]]
 def run_hosted(
     tool: Tool, recipe: Recipe, arguments: list[str], record: bool, seconds: float
 ) -> tuple[Run, Log]:
-    if tool not in _hosts:
-        _hosts[tool] = _Host(tool)
+    hosts = _of_the_thread.hosts
+    if tool not in hosts:
+        hosts[tool] = _Host(tool)
     times = {"cpu": seconds, "wall": min(2 * seconds + 1, wall_seconds_left())}
     order = vars(recipe) | times | {"arguments": arguments, "record": record}
     try:
-        run, log = _hosts[tool].run(json.dumps(order))
+        run, log = hosts[tool].run(json.dumps(order))
     except BaseException:  # Half-way through an order, it cannot be used again.
-        _hosts.pop(tool).close()
+        hosts.pop(tool).close()
         raise
     if run.stop == "wall":
         clock.check()
@@ -87,11 +89,19 @@ class _Host:
         raise self._tool.failure(Run(last["status"], last["stop"], 0, 0, b"", last["stderr"]))
 
 
-_hosts: dict[Tool, _Host] = {}
-os.register_at_fork(after_in_child=_hosts.clear)  # A forked worker starts its own.
+class _OfTheThread(threading.local):
+    """The hosts of one thread, since a cluster's worker may run several tasks at once."""
+
+    def __init__(self) -> None:
+        self.hosts: dict[Tool, _Host] = {}
+
+
+_of_the_thread = _OfTheThread()
+# A forked worker starts its own.
+os.register_at_fork(after_in_child=lambda: _of_the_thread.hosts.clear())
 
 
 def close_hosts() -> None:
-    """End the interpreter of every generator. A later run starts a new one."""
-    while _hosts:
-        _hosts.popitem()[1].close()
+    """End the interpreter of each generator that this thread runs. A later run starts another."""
+    while _of_the_thread.hosts:
+        _of_the_thread.hosts.popitem()[1].close()

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from harness.errors import UnusableError
 from harness.files import write_new_folder
@@ -15,21 +16,34 @@ from harness.problems.test_files import as_files
 LIST_NAME, _FORMAT = ".suite.json", 1
 
 
-def write_suite(folder: Path, tests: TestGroup) -> None:
+Result = dict[str, Any] | None
+"""What a run has reported on a suite, as JSON. The list keeps it once every test is written."""
+
+
+def stored_result(folder: Path) -> Result:
+    return _listed(folder / LIST_NAME).get("result")
+
+
+def write_suite(folder: Path, tests: TestGroup, result: Result = None) -> None:
     files = dict(as_files(tests))
-    write_new_folder(folder, [*files.items(), (LIST_NAME, _listing(_digests(files)))])
+    write_new_folder(folder, [*files.items(), (LIST_NAME, _listing(_digests(files), result))])
 
 
 class WrittenSuite:
     """A folder of tests, of which some came from `suite` and have not been changed since."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, listed = folder, _listed(folder / LIST_NAME)
+        self._folder, listed = folder, _listed(folder / LIST_NAME).get("files", {})
         paths = (each for each in folder.rglob("*") if each.is_file() and each.name != LIST_NAME)
         self._present = {e.relative_to(folder).as_posix(): _digest(e.read_bytes()) for e in paths}
         others = {_stem(name) for name, own in self._present.items() if listed.get(name) != own}
         self._own = {name: own for name, own in self._present.items() if _stem(name) not in others}
         """The digest of each file of those tests, by its name."""
+
+    @property
+    def own_files(self) -> set[Path]:
+        """The files that `suite` wrote, and that nobody has changed."""
+        return {self._folder / name for name in self._own}
 
     @property
     def kept(self) -> int:
@@ -41,7 +55,7 @@ class WrittenSuite:
         own = set(self._own.values())
         return tuple(each for each in cases if each.is_sample or _digest(each.input) not in own)
 
-    def replace_with(self, tests: TestGroup) -> None:
+    def replace_with(self, tests: TestGroup, result: Result = None) -> None:
         """Put these tests in the place of the earlier ones, under names that no other file has."""
         others = {name: own for name, own in self._present.items() if name not in self._own}
         taken, inputs = set(map(_stem, others)), {others[e] for e in others if e.endswith(".in")}
@@ -63,26 +77,27 @@ class WrittenSuite:
         for name, data in files.items():
             (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self._folder / name).write_bytes(data)
-        (self._folder / LIST_NAME).write_bytes(_listing(_digests(files)))
+        (self._folder / LIST_NAME).write_bytes(_listing(_digests(files), result))
         for group in {(self._folder / name).parent for name in self._own} - {self._folder}:
             if not any(group.iterdir()):
                 group.rmdir()
 
 
-def _listed(path: Path) -> dict[str, str]:
+def _listed(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
     try:
         listing = json.loads(path.read_bytes())
         if listing["format"] == _FORMAT:
-            return dict(listing["files"])
+            return {**listing, "files": dict(listing["files"])}
     except (ValueError, LookupError, TypeError):
         pass
     raise UnusableError(f"{path} cannot be read. Without it, every test is kept as your own")
 
 
-def _listing(digests: dict[str, str]) -> bytes:
-    return json.dumps({"format": _FORMAT, "files": digests}, indent=1).encode() + b"\n"
+def _listing(digests: dict[str, str], result: Result = None) -> bytes:
+    listing = {"format": _FORMAT, "files": digests} | ({"result": result} if result else {})
+    return json.dumps(listing, indent=1).encode() + b"\n"
 
 
 def _digests(files: dict[str, bytes]) -> dict[str, str]:

@@ -49,6 +49,12 @@ def parameters_of_a_case(spec: Spec) -> list[str]:
     return [each for name, each in parameters_of(spec).items() if not _counts_cases(spec, name)]
 
 
+def kind_of_line(line: Line) -> int | str:
+    """The value of `kind` for one line of an `either`: its first fixed word."""
+    word = next((each.text for each in line.items if each.is_word), "")
+    return int(word) if word.isdecimal() else word
+
+
 def reading_code(spec: Spec) -> str:
     """The source. Raises SpecError for a count that it cannot work out."""
     return "\n".join(["def _candycorn_read(tokens):", *_indented(_Writer(spec).whole()), ""])
@@ -137,9 +143,8 @@ class _Writer:
             words = {n: e.text for n, e in enumerate(line.items[:first_array]) if e.is_word}
             tests = [f"tokens.ahead({n + 1})[{n}:] == [{word!r}]" for n, word in words.items()]
             yield f"{'elif' if option else 'if'} {' and '.join(tests) or 'True'}:"
-            kind = next(iter(words.values()), "")
-            shown = int(kind) if kind.isdecimal() else kind
-            yield from _indented([f"{self._value(block.name)} = {shown!r}", *self._line(line)])
+            kind = f"{self._value(block.name)} = {kind_of_line(line)!r}"
+            yield from _indented([kind, *self._line(line)])
 
     def _line(self, line: Line) -> Iterator[str]:
         for item in line.items:

@@ -50,8 +50,15 @@ class SpecValidator:
     @classmethod
     def load(cls, path: Path, program: Validator | None) -> "SpecValidator":
         text = plain_text(str(path), read_file(path, MIB)).decode(errors="replace")
+        return cls.checked(path, text, program)
+
+    @classmethod
+    def checked(
+        cls, path: Path | str, text: str, program: Validator | None = None
+    ) -> "SpecValidator":
+        """The validator for a spec's text. Raises UnusableError, with the place of a mistake."""
         try:
-            validator = cls(path.name, text, program)
+            validator = cls(Path(path).name, text, program)
             assert validator.bounds
             assert all(each.bounds for each in validator.of_subtasks.values())
             assert all(each.bounds for each in validator.of_families.values())

@@ -1,5 +1,6 @@
 """A whole test set: the generator's tests, balanced in their answers, and then hardened."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
@@ -22,15 +23,26 @@ from harness.workflows.hardening.harden import Effort, harden
 from harness.workflows.hardening.results import Hardening
 from harness.workflows.jury import DisagreementError, Jury
 from harness.workflows.large_answers import large_tests_of_each_kind
+from harness.workflows.suite_size import size_of, those_that_fit, within
 
 _TESTS_BEFORE_HARDENING, _TESTS_OF_A_SUBTASK, _ANSWER_SHARE = 42, 24, 0.2
-_FEWEST_TESTS, _MOST_ALIKE = 24, 2 / 3
+_FEWEST_TESTS, _MOST_ALIKE, _ROOM_FOR_MISTAKES = 24, 2 / 3, 0.05
 _SPARE_KINDS = ("tiny", "random", "small", "answers")
 """The kinds of test that are there for no bound, and so may make room for others."""
 
 
 Progress = Callable[[float, str], object]
 """A callback that gets the share of the work that is done, and the name of the present step."""
+
+
+class SuiteOrder(NamedTuple):
+    """What kind of suite is wanted."""
+
+    seed: int
+    seconds: float
+    """The time for rare answers and for mistakes. With none, the generator's tests stay."""
+    max_bytes: int | None = None
+    """The most that all the inputs and answers may hold."""
 
 
 class Suite(NamedTuple):
@@ -40,13 +52,9 @@ class Suite(NamedTuple):
     notes: list[str]
 
 
-def suite(
-    problem: Problem, seed: int, seconds: float, workers: Workers, progress: Progress
-) -> Suite:
-    """Make a test set on which the jury agrees. Raises DisagreementError.
-
-    With no `seconds`, and for the maze, the generator's tests are left as they are.
-    """
+def suite(problem: Problem, order: SuiteOrder, workers: Workers, progress: Progress) -> Suite:
+    """Make a test set on which the jury agrees. Raises DisagreementError."""
+    seed, seconds, room = order.seed, order.seconds, order.max_bytes or math.inf
     jury, hardening, notes = Jury(problem), None, list[str]()
     jury.demand_a_right_reference(problem.given)
     jury.agreed(problem.given)
@@ -56,7 +64,8 @@ def suite(
         progress(0.25, "looking for rare answers")
         chosen, notes = _chosen(problem, tests, seed, seconds)
         progress(0.4, "asking the jury")
-        cases = _answered(jury.agreed(chosen))
+        chosen = within(problem, chosen, (1 - _ROOM_FOR_MISTAKES) * room, seed)
+        cases = those_that_fit(_answered(jury.agreed(chosen)), room)
         effort = Effort((1 - _ANSWER_SHARE) * seconds, seed, is_brief=True)
         with_tests = replace(problem, tests=_grouped(problem, cases))
 
@@ -69,10 +78,13 @@ def suite(
         if disputes := hardening.disputes:
             raise DisagreementError(min(disputes, key=lambda each: len(each.input)))
         mistakes = (each for each in _mistakes(hardening) if problem.is_within_limit(each.input))
-        tests = _grouped(problem, [*cases, *mistakes])
+        tests = _grouped(problem, [*cases, *those_that_fit(mistakes, room - size_of(cases))])
     else:
         agreed = {case.name: case for case in _answered(jury.agreed(tests.cases()))}
         tests = tests.with_cases(lambda case: agreed[case.name])
+        if size_of(agreed.values()) > room:
+            fitting = jury.agreed(within(problem, list(agreed.values()), room, seed))
+            tests = _grouped(problem, those_that_fit(fitting, room))
         tests = _grouped(problem, tests.cases()) if problem.has_subtasks_in_spec else tests
     shown = evidence.of_a_suite(problem, tests.distinct_cases())
     return Suite(tests, shown, hardening, [*_notes_on_samples(problem), *jury.notes, *notes])

@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -8,7 +9,7 @@ import pytest
 
 import harness
 from harness.cli import COMMANDS
-from tests.support.command import COMMAND, candycorn, write, write_all
+from tests.support.command import COMMAND, ROOT, candycorn, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS
 
 RIGHT = SOLUTIONS["flat_grid"]
@@ -28,8 +29,18 @@ def test_help_loads_no_heavy_library():
     assert not any(name in loaded for name in ("numpy", "networkx", "rich", "hypothesis"))
 
 
-def test_the_public_api_is_small():
-    assert harness.__all__ == ["Answer", "__version__", "solve"]
+def test_every_public_name_is_documented_and_can_be_imported():
+    page = (ROOT / "docs/python.md").read_text()
+    for name in harness.__all__:
+        assert getattr(harness, name) and re.search(rf"`(harness\.)?{name}\b", page), name
+
+
+def test_help_is_grouped_by_task_and_shows_only_the_options_that_have_an_effect():
+    assert "Make and check tests:\n  suite" in candycorn("--help").out
+    of_gen, of_grade = (candycorn(each, "--help").out for each in ("gen", "grade"))
+    assert "--generator" in of_gen and "--tolerance" not in of_gen and "--weight" not in of_gen
+    assert "Checking outputs:\n  --compare" in of_grade and "--weight" in of_grade
+    assert candycorn("gen", "--seed", 1, "--time-limit", 3).status == 0
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """What the README and the docs show is what happens."""
 
+import json
 import os
 import re
 import shlex
@@ -88,6 +89,20 @@ def test_the_functions_that_are_shown_are_a_problems_parts():
     for output, status in ("4 3", 0), ("4 2", 1):
         saved = write("output.txt", output)
         assert candycorn("diff", "--output", saved, stdin="3\n4 2 4\n").status == status
+
+
+@pytest.mark.needs("g++")
+def test_the_examples_of_the_python_api_run_and_print_nothing(capfd):
+    example = shutil.copytree(ROOT / "examples/best-pair", "examples/best-pair")
+    statement = Path(example, "statement.md").read_text().replace("2 \\times 10^5", "50")
+    programs = {"accepted": ["brute.py"], "wrong": ["sol.py"]}
+    entry = {key: [Path(example, e).read_text() for e in own] for key, own in programs.items()}
+    write("problems.jsonl", json.dumps({"name": "pair", "statement": statement, **entry}))
+    write(Path(example, "statement.md"), statement)
+    exec("".join(blocks(ROOT / "docs/python.md", "python")), {})
+    collected = json.loads(Path("tests.jsonl").read_text())
+    assert (collected["reason"], collected["tests"][-1][1].endswith("\n")) == (None, True)
+    assert capfd.readouterr() == ("", "")
 
 
 def test_the_hypothesis_example_runs():

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.cli.settings_file import read_settings
+from harness.options.settings_file import read_settings
 from harness.problems.companion import Received, _Stream, _Test
 from harness.problems.test_names import paired
 from tests.support.command import ROOT, candycorn, contents, passed_of, write, write_all

@@ -62,6 +62,18 @@ def test_from_a_wheel(wheel):
     assert [row["verdict"] for row in rows] == ["RTE"] * 2 + ["AC"] * 4
 
 
+def check_the_private_names_of_cpython(run):
+    """`matches` is parsed by `re._parser`, and the server ends threads and calls exit handlers."""
+    ends_late = (
+        "import atexit, threading\nseen = []\natexit.register(lambda: print(*seen))\n"
+        "threading.Timer(0, lambda: seen.append(input())).start()"
+    )
+    write("own/input.spec", 's\nwhere\n  matches(s, "[a-c]{2}(x|[0-9]+)")\n  len(s) <= 9')
+    write("own/brute.py", "print(input())")
+    report = run("stress", write("own/sol.py", ends_late), "--seconds", "2")
+    assert (report["verdict"], "false-alarm" in report["note_codes"]) == ("AC", False)
+
+
 @pytest.mark.long
 @pytest.mark.needs("git", "micromamba")
 @pytest.mark.parametrize("python", ["python=3.11.0", "python"], ids=["oldest", "newest"])
@@ -76,6 +88,7 @@ def test_the_main_jobs_run_with_the_lowest_libraries_that_are_allowed(python, wh
     tools = "--generator", example / "gen.py", "--reference", example / "brute.cpp"
     assert run("stress", example / "sol.cpp", *tools)["counterexample"]["input"].startswith("3\n")
     assert run("stress", ROOT / "examples/best-pair/sol.py")["verdict"] == "WA"
+    check_the_private_names_of_cpython(run)
     for page in (ROOT / "tests/statements/pages").glob("*.html"):
         subprocess.run(["venv/bin/candycorn", "learn", page], check=True)
     rows = run("grade", solutions / "accepted", "--report", "out")["submissions"]

@@ -76,13 +76,18 @@ def run_as_main(code: CodeType) -> int:
         frames = error.__traceback__ and error.__traceback__.tb_next
         sys.__excepthook__(type(error), error.with_traceback(frames), frames)
         status = 1
-    if threading := sys.modules.get("threading"):
-        threading._shutdown()
-    atexit._run_exitfuncs()
+    end_as_python_does()
     flush(sys.stdout, sys.stderr, *streams)
     vars(module).clear()  # Closes, and so flushes, the files that it left open.
     flush(sys.stdout, sys.stderr, *streams)
     return status
+
+
+def end_as_python_does() -> None:
+    """Wait for a program's threads, and call its exit handlers. No public name does either."""
+    if threading := sys.modules.get("threading"):
+        threading._shutdown()
+    atexit._run_exitfuncs()
 
 
 def flush(*streams: TextIO) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from enum import Enum, auto
 from itertools import chain, zip_longest
 
 from harness.workflows.hardening.candidates import Candidate
@@ -13,12 +14,25 @@ from harness.workflows.hardening.suspects import Suspect
 from harness.workflows.jury import Disagreement
 
 
+class State(Enum):
+    """Where a candidate stands. It goes back and forth between the first two."""
+
+    SEARCHED = auto()
+    """No failure of it is known in some subtask, so searches run it."""
+    SUSPECTED = auto()
+    """It has failed in a search, and waits to be built by itself and run again."""
+    PROVEN = auto()
+    """It is wrong in every subtask that it passes."""
+    GIVEN_UP = auto()
+    """It is a mutant whose failure did not recur, even with a build of its own in the search."""
+
+
 class Record:
     """All that is known of one candidate that passes some subtasks."""
 
     def __init__(self, candidate: Candidate, passed: frozenset[str]) -> None:
         self.candidate, self.passed = candidate, passed
-        self.is_known_to_pass = not candidate.mutant
+        self.state, self.is_known_to_pass = State.SEARCHED, not candidate.mutant
         self.checked: Counter[str] = Counter()
         self.suspicions: dict[str, Suspicion] = {}
         """The failures, by subtask, that are yet to be repeated with the candidate built by itself.
@@ -26,7 +40,6 @@ class Record:
         self.proof: Proof | None = None
         self.tried: set[bytes] = set()
         """The counterexamples on which the candidate, built by itself, has been run."""
-        self.is_given_up = False
 
     @property
     def unproven_subtasks(self) -> frozenset[str]:
@@ -52,7 +65,7 @@ class Findings:
         return [
             each.candidate
             for each in self.records.values()
-            if subtask in each.unproven_subtasks and not (each.suspicions or each.is_given_up)
+            if subtask in each.unproven_subtasks and each.state is State.SEARCHED
         ]
 
     def add_disagreement(self, new: Disagreement) -> None:
@@ -73,7 +86,7 @@ class Findings:
             record.checked[task.subtask] += found.checked
             if suspicion := found.suspects.get(record.candidate):
                 self.gaps.setdefault(suspicion.gap.input, suspicion.gap)
-                record.suspicions[task.subtask] = suspicion
+                record.state, record.suspicions[task.subtask] = State.SUSPECTED, suspicion
 
     def proofs_to_try(self) -> list[Prove]:
         """The tasks that confirm suspected failures: people's programs first, then one for each
@@ -81,7 +94,7 @@ class Findings:
         """
         people: list[Record] = []
         by_gap: dict[bytes, list[Record]] = defaultdict(list)
-        for record in (each for each in self.records.values() if each.suspicions):
+        for record in (each for each in self.records.values() if each.state is State.SUSPECTED):
             first = next(iter(record.suspicions.values())).gap.input
             (by_gap[first] if record.candidate.mutant else people).append(record)
         in_turns = filter(None, chain.from_iterable(zip_longest(*by_gap.values())))
@@ -102,9 +115,12 @@ class Findings:
         record.tried |= {gap.input for gap in (*task.own_gaps, *task.other_gaps)}
         if confirmed.proof:
             record.proof = _joined(record.proof, confirmed.proof)
+        if record.state is State.SUSPECTED:
+            record.state = State.SEARCHED if record.unproven_subtasks else State.PROVEN
         if record.suspicions.keys() & record.unproven_subtasks:
             # A shortcut or a server has misled the search. A mutant gets one more, without it.
-            record.is_given_up = bool(record.candidate.mutant) and not record.candidate.shortcut
+            if record.candidate.mutant and not record.candidate.shortcut:
+                record.state = State.GIVEN_UP
             record.candidate = replace(record.candidate, shortcut=None)
         record.suspicions = {}
 
@@ -114,7 +130,7 @@ class Findings:
     def survivors(self) -> Iterator[Survivor]:
         for record in self.records.values():
             if checked := {name: record.checked[name] for name in sorted(record.unproven_subtasks)}:
-                yield Survivor(record.candidate, checked, bool(record.suspicions))
+                yield Survivor(record.candidate, checked, record.state is State.SUSPECTED)
 
     def _task(self, record: Record) -> Prove:
         own = {gap.input for gap, _ in record.suspicions.values()}

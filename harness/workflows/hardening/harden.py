@@ -3,12 +3,12 @@ new tests.
 """
 
 import math
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count, cycle, islice, takewhile
-from typing import Any
+from typing import Generic, NamedTuple, TypeVar
 
 from harness.errors import UnusableError
 from harness.execution.compile.sources import Source
@@ -25,7 +25,13 @@ from harness.workflows.hardening.mutant_queue import MutantQueue
 from harness.workflows.hardening.proving import Prove
 from harness.workflows.hardening.ranking import ranked
 from harness.workflows.hardening.results import Hardening, Survivor
-from harness.workflows.hardening.screening import ScreenProgram
+from harness.workflows.hardening.screening import (
+    BuildSwitch,
+    LeftOut,
+    ScreenMutants,
+    ScreenProgram,
+    screen_mutants,
+)
 from harness.workflows.hardening.searching import SearchSubtask
 from harness.workflows.hardening.selection import fewest_tests
 from harness.workflows.hardening.targets import Workload, subtask_problems
@@ -71,9 +77,21 @@ def harden(
         return _Hardener(workload, effort, pool, progress).hardening(submissions)
 
 
-def _timed(workload: Workload, task: Callable[[Workload], Any]) -> tuple[Any, float]:
-    began = time.monotonic()
-    return task(workload), time.monotonic() - began
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+
+
+class _Finished(NamedTuple, Generic[_Task, _Result]):
+    task: _Task
+    result: _Result
+    seconds: float
+
+
+def _timed(
+    run: Callable[[_Task, Workload], _Result], workload: Workload, task: _Task
+) -> tuple[_Result, float]:
+    began = clock.wall_time()
+    return run(task, workload), clock.wall_time() - began
 
 
 class _Hardener:
@@ -158,11 +176,13 @@ class _Hardener:
         tasks = (ScreenProgram(each, math.inf if each in needed else until) for each in programs)
         results: dict[Candidate, tuple[Candidate, frozenset[str]]] = {}
         self._hear_the_reference()
-        for task, screened, _ in self._results(tasks):
+        for task, screened, _ in self._results(ScreenProgram.run, tasks):
+            if isinstance(screened, LeftOut):
+                self._notes += filter(None, [screened.note])
+                continue
             if screened.failed and task.candidate.name in accepted:
                 self._hear(screened.failed)
-            results |= {each: (each, passed) for each, passed in screened.passed.items()}
-            self._notes += filter(None, [screened.fault])
+            results[task.candidate] = screened.measured, screened.passed
         right = []
         for measured, passed in (results[each] for each in programs if each in results):
             plain = replace(measured, shortcut=None)
@@ -192,7 +212,7 @@ class _Hardener:
         while True:
             self._screen_mutants(share)
             gaps_before, searches = len(findings.gaps), self._searches(seconds)
-            for task, found, _ in self._results(self._in_time(searches, at_least=1)):
+            for task, found, _ in self._results(SearchSubtask.run, self._in_time(searches)):
                 findings.add_search(task, found)
             self._prove(findings.proofs_to_try(), _PROOF_SHARE if searches else 1)
             share, seconds = _LATER_SCREENING_SHARE if searches else 1, _GROWTH * seconds
@@ -211,11 +231,11 @@ class _Hardener:
     def _screen_mutants(self, share: float) -> None:
         until = clock.wall_time() + share * self._workload.seconds_left()
 
-        def tasks() -> Iterator[Any]:
+        def tasks() -> Iterator[BuildSwitch | ScreenMutants | None]:
             while clock.wall_time() < until:
                 yield self._queue.next_task()
 
-        for task, screened, seconds in self._results(tasks()):
+        for task, screened, seconds in self._results(screen_mutants, tasks()):
             self._queue.end(task, screened.waiting, seconds)
             self._mutants_tried += len(screened.passed)
             for candidate, passed in screened.passed.items():
@@ -250,18 +270,22 @@ class _Hardener:
     def _prove(self, tasks: Iterable[Prove], share: float) -> None:
         until = clock.wall_time() + share * self._workload.seconds_left()
         wanted = (each for each in tasks if clock.wall_time() < until or _is_urgent(each))
-        for task, confirmed, _ in self._results(wanted):
+        for task, confirmed, _ in self._results(Prove.run, wanted):
             self._findings.add_proof(task, confirmed)
 
-    def _in_time(self, tasks: Sequence[SearchSubtask], at_least: int) -> Iterator[SearchSubtask]:
-        yield from tasks[:at_least]
-        yield from takewhile(lambda _: self._workload.seconds_left() > 0, tasks[at_least:])
+    def _in_time(self, tasks: Sequence[SearchSubtask]) -> Iterator[SearchSubtask]:
+        """The first task, and the others for as long as there is time."""
+        yield from tasks[:1]
+        yield from takewhile(lambda _: self._workload.seconds_left() > 0, tasks[1:])
 
-    def _results(self, tasks: Iterable[Any]) -> Iterator[tuple[Any, Any, float]]:
-        """Run tasks on the pool, and yield each with its result and the seconds that it took."""
-        for task, future in self._pool.results(_timed, tasks):
+    def _results(
+        self, run: Callable[[_Task, Workload], _Result], tasks: Iterable[_Task | None]
+    ) -> Iterator[_Finished[_Task, _Result]]:
+        """Run tasks on the pool, and yield each as it ends. None waits for one that is running."""
+        work: Callable[[Workload, _Task], tuple[_Result, float]] = partial(_timed, run)
+        for task, future in self._pool.results(work, tasks):
             self._progress(self._effort.seconds - self._workload.seconds_left())
-            yield task, *future.result()
+            yield _Finished(task, *future.result())
 
 
 def _is_untried(survivor: Survivor) -> bool:

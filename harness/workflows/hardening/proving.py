@@ -45,7 +45,7 @@ class Prove:
     def own_gaps(self) -> list[Gap]:
         return list({gap.input: gap for gap, _ in self.suspicions}.values())
 
-    def __call__(self, workload: Workload) -> Confirmed:
+    def run(self, workload: Workload) -> Confirmed:
         with closing(Servers()) as servers, suppress(CompileError, JudgeError):
             judge, passed = self.candidate.judge(workload.problem), self.subtasks
             if not self.is_known_to_pass:  # A server is never the more forgiving.

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
+from typing import NamedTuple
 
 from harness.errors import JudgeError
 from harness.execution.compile.compiler import CompileError
@@ -27,14 +28,29 @@ _TIME_FACTOR, _START_UP_FACTOR, _LEAST_SECONDS, _MOST_TASK_SECONDS = 3, 1.5, 0.0
 
 @dataclass
 class Screened:
+    """The result of a task on mutants."""
+
     passed: dict[Candidate, frozenset[str]] = field(default_factory=dict)
-    """The subtasks that each candidate passes. A candidate that does not build is left out."""
+    """The subtasks that each mutant passes. One that does not build is left out."""
     waiting: list[Candidate] = field(default_factory=list)
-    """The mutants that the task had no time to run on the tests."""
-    failed: TestCase | None = None
-    """The first test that a person's program fails."""
-    fault: str | None = None
-    """A note on why a program could not be judged."""
+    """The mutants that are still to be run on the tests."""
+
+
+class ScreenedProgram(NamedTuple):
+    """The result of running a person's program on the tests."""
+
+    measured: Candidate
+    """The candidate, with the time limits that its mutants inherit."""
+    passed: frozenset[str]
+    failed: TestCase | None
+    """The first test that it fails."""
+
+
+class LeftOut(NamedTuple):
+    """The result for a program that could not be judged."""
+
+    note: str | None
+    """The reason, unless it is that the program does not build."""
 
 
 def passed_subtasks(
@@ -70,7 +86,7 @@ class ScreenProgram:
     until: float = math.inf
     """The time, by `clock.wall_time`, at which the task is given up."""
 
-    def __call__(self, workload: Workload) -> Screened:
+    def run(self, workload: Workload) -> ScreenedProgram | LeftOut:
         results: list[TestResult] = []
 
         def run(case: TestCase) -> TestResult:
@@ -87,13 +103,13 @@ class ScreenProgram:
             with closing(Servers()) as servers:
                 passed = passed_subtasks(workload, workload.subtasks, run, Counter())
         except CompileError:
-            return Screened()
+            return LeftOut(None)
         except JudgeError as error:
-            return Screened(fault=f"{self.candidate.name} is left out: {error}")
+            return LeftOut(f"{self.candidate.name} is left out: {error}")
         shortcut = _shortcut(results)  # Its mutants inherit this.
         measured = replace(self.candidate, shortcut=shortcut, is_old_code=judge.program.is_legacy)
         failures = (each.case for each in results if each.failed)
-        return Screened({measured: passed}, failed=next(failures, None))
+        return ScreenedProgram(measured, passed, next(failures, None))
 
 
 @dataclass(frozen=True)
@@ -102,7 +118,7 @@ class BuildSwitch:
 
     candidates: tuple[Candidate, ...]
 
-    def __call__(self, workload: Workload) -> Screened:
+    def run(self, workload: Workload) -> Screened:
         first = self.candidates[0]
         if workload.problem.build_options.drivers and first.original.language.dialect == "java":
             return Screened(waiting=list(self.candidates))  # The choice is made in its own main.
@@ -129,7 +145,7 @@ class ScreenMutants:
 
     candidates: tuple[Candidate, ...]
 
-    def __call__(self, workload: Workload) -> Screened:
+    def run(self, workload: Workload) -> Screened:
         screened, catches = Screened(waiting=list(self.candidates)), Counter[str]()
         judges, until = QuickJudges(workload.problem), clock.wall_time() + _MOST_TASK_SECONDS
         with closing(Servers()) as servers:
@@ -147,6 +163,10 @@ class ScreenMutants:
                     passed = frozenset()
                 screened.passed[candidate] = passed
         return screened
+
+
+def screen_mutants(task: BuildSwitch | ScreenMutants, workload: Workload) -> Screened:
+    return task.run(workload)
 
 
 def _run_in_time(

@@ -60,7 +60,7 @@ class SearchSubtask:
     is_brief: bool = False
     """True for a fixed number of rounds of inputs that are not large, which a seed repeats."""
 
-    def __call__(self, workload: Workload) -> Found:
+    def run(self, workload: Workload) -> Found:
         with closing(Servers()) as servers:
             return _Searcher(self, workload, servers).found()
 

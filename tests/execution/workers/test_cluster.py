@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.classes import KINDS, grades, verdicts_by_id, write_class
-from tests.support.command import ROOT, candycorn, started, wait_until, write
+from tests.support.command import ROOT, candycorn, started, wait_until, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS
+from tests.support.problems import TO_STRESS
 
 NO_DASHBOARD = "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
@@ -69,6 +70,17 @@ def test_harden_proves_a_mistake_on_a_cluster(dask):
     problem = ROOT / "examples/intervals"
     report = candycorn("harden", "-p", problem, "--scheduler", address, "--json").json
     assert "wrong_answer/by_start.py" in [each["name"] for each in report["proven"]]
+    assert list(Path("a/cache/builds").iterdir())
+
+
+@pytest.mark.long
+def test_many_suites_are_made_on_a_cluster(dask):
+    address = scheduler(dask)
+    dask("a", "worker", address, "--no-nanny", "--nthreads", "2")
+    for name in "xyz":
+        write_all(f"all/{name}", TO_STRESS)
+    result = candycorn("suite", "--each", "all", "--seconds", 1, "--scheduler", address)
+    assert (result.status, len(list(Path("all").glob("*/tests/.suite.json")))) == (0, 3)
     assert list(Path("a/cache/builds").iterdir())
 
 

@@ -1,0 +1,58 @@
+"""Suites for many real problems, each from its statement and one accepted program.
+
+REAL names a folder with the layout that real.py describes. SECONDS is the --seconds of each suite.
+"""
+
+import json
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import harness
+from benchmarks.measuring import run
+from benchmarks.memory import seconds_and_peak_mib
+from harness.problems.part_names import statements_among
+
+_SUM = "print(sum(map(int, input().split())))"
+
+
+def on_real_problems() -> Iterator[str]:
+    """The problems that get a suite, and how it judges the submissions that it has not seen."""
+    problems = {each.name: each for each in sorted(Path(os.environ["REAL"]).iterdir())}
+    for name, problem in problems.items():
+        (accepted := Path("all", name, "submissions/accepted")).mkdir(parents=True)
+        shutil.copy(statements_among(problem.iterdir())[0], f"all/{name}")
+        shutil.copy(min(problem.glob("pairs/*/right.*")), accepted)
+    counts, most_tests = Counter[str](), 0
+    for result in harness.suite_each("all", seconds=float(os.environ.get("SECONDS", 20))):
+        counts[result.status] += 1
+        if result.reason:
+            yield f"{result.problem}: {json.dumps(result.reason[:150])}"
+            continue
+        most_tests, own = max(most_tests, result.tests), problems[result.problem]
+        unseen = [*own.glob("pairs/*/wrong.*"), *sorted(own.glob("pairs/*/right.*"))[1:]]
+        for path in unseen:
+            problem_with_tests = harness.load(f"all/{result.problem}")
+            graded = harness.grade(problem_with_tests, path, shrink_seconds=0, jobs=1)
+            verdict = graded.submissions[0].verdict
+            counts[f"{path.stem} {'passes' if verdict == 'AC' else 'fails'}"] += 1
+            if (verdict == "AC") == (path.stem == "wrong"):
+                yield f"{result.problem}/{path.parent.name}/{path.name}: {verdict}"
+        shutil.rmtree(f"all/{result.problem}/tests")
+    yield f"of {len(problems)} problems, with at most {most_tests} tests each: {dict(counts)}"
+
+
+def at_ten_times_as_many() -> Iterator[str]:
+    """`suite --each` on 100 small problems against 10 (target: at most 11 times; memory flat)"""
+    measured = []
+    for count in 10, 100:
+        for number in range(count):
+            (folder := Path(f"{count}/{number}")).mkdir(parents=True)
+            (folder / "input.spec").write_text(f"a b\nwhere\n  1 <= a, b <= {100 + number}\n")
+            (folder / "brute.py").write_text(f"{_SUM}  # {count} {number}\n")
+        measured.append(seconds_and_peak_mib("candycorn", "suite", "--each", count, "--seconds", 0))
+        run("candycorn", "suite", "--each", count)  # Every problem must have its suite.
+    (few_seconds, few_mib), (seconds, mib) = measured
+    yield f"time: {seconds / few_seconds:.1f} times; memory: {few_mib:.0f}, then {mib:.0f} MiB"

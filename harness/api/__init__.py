@@ -1,0 +1,1 @@
+"""The public functions, which the command line calls too. They print nothing."""

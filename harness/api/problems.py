@@ -1,0 +1,216 @@
+"""A problem as its user has named it. Each piece of work loads only the parts that it uses."""
+
+import os
+import shlex
+import weakref
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from harness.api.listener import KeptNotes, Listener
+from harness.api.locating import named_location
+from harness.errors import UnusableError
+from harness.execution.compile.flags import environment_flags
+from harness.execution.compile.languages import languages
+from harness.execution.compile.programs import BuildOptions
+from harness.execution.compile.sources import own_source
+from harness.execution.sandbox.confinement import confines_by_user, is_closed_to_others, obstacle
+from harness.files import cache_folder
+from harness.judging.judge import Judge
+from harness.options.of_a_problem import Values, settings_from
+from harness.options.settings_file import Commands, from_keywords, read_settings, settings_file
+from harness.problems.loaders.assembly import load_problem
+from harness.problems.loaders.formats import declared_format
+from harness.problems.loaders.needs import Needs
+from harness.problems.location import Location
+from harness.problems.part_names import is_named_like_a_statement
+from harness.problems.problem import Problem
+from harness.problems.self_checks import with_self_checks
+from harness.problems.settings import Settings
+from harness.problems.solutions import SOLUTIONS
+
+AnyPath = str | os.PathLike[str]
+
+
+def load(
+    where: AnyPath = ".", /, *, unconfined: bool = False, **options: object
+) -> "ChosenProblem":
+    """The problem in a folder, a package or a statement, or the built-in one if `where` is "maze".
+
+    `options` are those of the command line, as in `time_limit=1` or `reference="brute.py"`. Nothing
+    is built yet. Raises UnusableError.
+    """
+    languages()  # A mistake in the languages file must not look like one in every submission.
+    typed, resources, path = from_keywords(options), ExitStack(), Path(where)
+    if path.is_file() and is_named_like_a_statement(path):
+        location, typed = Location(), {"statement": path} | typed
+    else:
+        location = named_location(Location(), os.fspath(where), resources)
+    problem = ChosenProblem(location, typed, unconfined, resources=resources)
+    assert problem.settings
+    weakref.finalize(resources, resources.pop_all().close)
+    return problem
+
+
+@dataclass(frozen=True)
+class ChosenProblem:
+    """A problem: where it lies, and the options that were given for it."""
+
+    location: Location
+    typed: Values
+    """The options that the user has given, which win over the settings file."""
+    unconfined: bool = False
+    listener: Listener = field(default_factory=KeptNotes)
+    command: str = ""
+    """The command whose table in the settings file applies."""
+    commands: Commands = field(default_factory=dict)
+    """All the commands, if the settings file is to be checked against their options."""
+    resources: ExitStack | None = None
+    """An object whose life keeps an unpacked archive on the disk."""
+
+    @property
+    def notes(self) -> list[str]:
+        """The remarks that work on this problem has given so far, such as on a file passed over."""
+        return list(self.listener) if isinstance(self.listener, KeptNotes) else []
+
+    @cached_property
+    def settings(self) -> Settings:
+        (top, table), path, typed = self.from_the_file, self._settings_file, self.typed
+        # A folder of tests that is a whole problem places its own.
+        if typed.get("tests") == self.location.folder and (
+            declared_format(self.location) or "tests" in top
+        ):
+            typed = {**typed, "tests": None}
+        return settings_from(typed).over(settings_from(table, path).over(settings_from(top, path)))
+
+    @cached_property
+    def from_the_file(self) -> tuple[Values, Values]:
+        """The values at the top of the settings file, and those in the command's table."""
+        path = self._settings_file
+        return read_settings(path, self.command, self.commands) if path else ({}, {})
+
+    def for_command(self, command: str, **of_the_location: Any) -> "ChosenProblem":
+        """This problem as one command sees it, which knows of a solution or of submissions."""
+        if self.command:
+            return self
+        return replace(self, command=command, location=replace(self.location, **of_the_location))
+
+    def load(
+        self, needs: Needs, *, sanitize: bool = False, forgives_freopen: bool = False
+    ) -> Problem:
+        """Load the problem to run the user's own programs, unconfined if this machine cannot
+        confine.
+        """
+        for_tools = self._for_tools()
+        own = replace(for_tools, sanitized=sanitize, keeps_streams=forgives_freopen)
+        return self._loaded(replace(needs, for_tools=for_tools, for_solutions=own))
+
+    def load_for_submissions(
+        self,
+        needs: Needs,
+        *,
+        run_elsewhere: bool = False,
+        sanitize: bool = False,
+        outputs: Iterable[Path | None] = (),
+    ) -> Problem:
+        """Load the problem to run other people's programs, and refuse if they cannot be confined.
+
+        `run_elsewhere` skips that check, since a cluster's workers make it themselves. `outputs`
+        are the paths that the command will write, which a submission must not reach either.
+        """
+        is_confined_here = not (self.unconfined or run_elsewhere)
+        if is_confined_here and confines_by_user():
+            self._demand_closed([*self._own_paths, *filter(None, outputs), cache_folder()])
+            self._note("This kernel offers no Landlock, so submissions run as another user.")
+        elif is_confined_here and (reason := obstacle()):
+            raise UnusableError(
+                f"Submissions cannot be confined here: {reason}. "
+                "To run them all the same, with all of your own rights, pass --unconfined."
+            )
+        theirs = BuildOptions(confined=not self.unconfined, sanitized=sanitize)
+        return self._loaded(replace(needs, for_tools=self._for_tools(), for_solutions=theirs))
+
+    def without_a_reference(self) -> "ChosenProblem":
+        return replace(self, typed={**self.typed, "reference": None, "no_reference": True})
+
+    def own_judge(self, problem: Problem, solution: Path) -> Judge:
+        """Build the user's own solution, and return its judge, with the self-checks."""
+        source, options = own_source(solution, problem.language), problem.build_options
+        if options.sanitized and not source.language.sanitize:
+            raise UnusableError(f"--sanitize is for C and C++, not {source.language.title}")
+        if source.is_script and options.confined:
+            self._note(f"{solution} is a script, and so runs unconfined.")
+            options = replace(options, confined=False)
+        judge = problem.judge(source, options)
+        for line in judge.program.notes():
+            self._note(f"{solution}: {line}")
+        return with_self_checks(judge, problem)
+
+    def built_together(self, problem: Problem, solution: Path) -> Judge:
+        """Build the solution, the reference and the generator at once. Return the first's judge."""
+        references = [tool for tool in problem.tools if tool.role == "reference"]
+
+        def notes() -> list[str]:
+            lines = [line for tool in references for line in tool.notes()]
+            return lines + list(problem.generator.notes() if problem.generator else ())
+
+        with ThreadPoolExecutor(1) as beside:
+            of_tools = beside.submit(notes)
+            judge = self.own_judge(problem, solution)
+            for line in of_tools.result():
+                self._note(line)
+        if any(tool.source.text == judge.program.source.text for tool in references):
+            self._note("The reference is the solution itself, so no wrong answer can show.")
+        return judge
+
+    @cached_property
+    def _settings_file(self) -> Path | None:
+        return settings_file(self.location)
+
+    def _note(self, text: str) -> None:
+        self.listener.note(text)
+
+    @property
+    def _own_paths(self) -> list[Path]:
+        """The paths that hold the problem's tests and programs, and the submissions."""
+        location = self.location
+        if location.is_maze:
+            folder: Path | None = SOLUTIONS
+        else:
+            folder = Path(location.name) if location.name else location.folder
+        return [*filter(None, [folder]), *self.settings.secret_paths, *location.graded]
+
+    @staticmethod
+    def _demand_closed(paths: Iterable[Path]) -> None:
+        if exposed := [path for path in paths if not is_closed_to_others(path)]:
+            names = shlex.join(dict.fromkeys(str(p if p.exists() else p.parent) for p in exposed))
+            raise UnusableError(
+                "This kernel offers no Landlock, so submissions run as another user, and other "
+                f"users can reach some of your files. Close them first: chmod o= {names}\n"
+                "To run submissions with all of your own rights instead, pass --unconfined."
+            )
+
+    def _for_tools(self) -> BuildOptions:
+        confined = not (self.unconfined or obstacle())
+        return BuildOptions(confined, flags=tuple(environment_flags()), keeps_streams=True)
+
+    def _loaded(self, needs: Needs) -> Problem:
+        problem = load_problem(self.location, self.settings, needs)
+        source = f"; settings from {self._settings_file.name}" if self._settings_file else ""
+        self._note(f"Problem: {problem.description}{source}.")
+        runs_programs = problem.tools or "checker" in needs
+        if needs.for_solutions.confined and not needs.for_tools.confined:
+            if problem.tools:
+                self._note("The problem's own programs run unconfined.")
+        elif runs_programs and not needs.for_tools.confined:
+            self._note(f"Programs run unconfined: {obstacle() or '--unconfined was given'}.")
+        for tool in problem.tools:
+            if needs.for_tools.confined and not tool.options.confined:
+                self._note(f"{tool.source.entry} is a script, and so runs unconfined.")
+        for line in problem.notes:
+            self._note(line)
+        return problem
