@@ -63,7 +63,7 @@ def one_more_test() -> Iterator[str]:
     yield "; ".join(f"{name} {cost}" for name, cost in costs.items())
     for name, rival in ("grade", "oj"), ("grade alone", "oj alone"):
         bare_runs, ojs = costs[name] / costs["bare"], costs[name] / costs[rival]
-        yield f"{name}: {bare_runs} bare runs (target: at most 3); {ojs} of oj's (at most 0.33)"
+        yield f"{name}: {bare_runs} bare runs (target: at most 2.5); {ojs} of oj's (at most 0.33)"
 
 
 def with_the_header_precompiled() -> Iterator[str]:
