@@ -123,8 +123,13 @@ def _build_into(place: Path, source: Source, toolchain: Toolchain, options: Buil
 
 def _compiled(source: Source, toolchain: Toolchain, options: BuildOptions, work: Path) -> Compiled:
     """Compile with the precompiled header if possible. If that fails, a plain build decides."""
-    modern = BuildOptions(confined=options.confined, legacy=False)
-    fits = not (options.sanitized or "-include" in options.flags or is_strict(options.flags))
+    modern = BuildOptions(
+        confined=options.confined,
+        legacy=False,
+        sanitized=options.sanitized,
+        outlives_errors=options.outlives_errors,
+    )
+    fits = not ("-include" in options.flags or is_strict(options.flags))
     if (
         fits
         and not _is_for_another_user(options)

@@ -1,6 +1,6 @@
 """Further builds of a C or C++ solution, in which undefined behaviour has other effects."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -52,12 +52,15 @@ class OtherBuild:
 
 
 @contextmanager
-def built_beside(source: Source, options: BuildOptions) -> Iterator[None]:
-    """A context during which a thread makes a solution's other builds, for the cache to keep."""
+def built_beside(source: Source, options: BuildOptions) -> Iterator[Callable[[], None]]:
+    """A context during which a thread makes a solution's other builds, for the cache to keep.
+
+    It gives a function that drops the builds that have not begun, so that nothing waits for them.
+    """
     beside = ThreadPoolExecutor(1)
     for kind in (OtherBuild.sanitized, OtherBuild.filled) if source.language.sanitize else ():
         beside.submit(lambda other: other.program, kind(source, options))
     try:
-        yield
+        yield lambda: beside.shutdown(wait=False, cancel_futures=True)
     finally:
         beside.shutdown(cancel_futures=True)

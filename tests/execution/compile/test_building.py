@@ -14,6 +14,7 @@ from harness.execution.compile.entry_point import choose_program
 from harness.execution.compile.precompiled_header import header_worth_having
 from harness.execution.compile.programs import BuildOptions
 from harness.execution.compile.toolchains import toolchain_of
+from harness.execution.run.limits import Limits
 from harness.judging.verdicts import Verdict
 from tests.support.command import candycorn, write, write_all
 from tests.support.mazes import SAMPLE, SOLUTIONS
@@ -188,6 +189,16 @@ def test_the_header_of_everything_is_precompiled_once_it_is_often_used(tmp_path,
     header.chmod(0o600)
     header.write_bytes(b"damaged")
     assert judged("sol.cpp", f"{everything}\n{main}").verdict is Verdict.AC
+
+
+@pytest.mark.long
+def test_a_build_with_sanitizers_has_a_header_of_its_own_with_the_assertions(tmp_path, monkeypatch):
+    monkeypatch.setenv("CANDYCORN_CACHE", str(tmp_path))
+    write("builds/header-wanted", "...")
+    text = "#include <bits/stdc++.h>\nint main() { std::vector<int> a; a.reserve(9); a[1] = 1; }"
+    program = build(source("sol.cpp", text), BuildOptions(sanitized=True))
+    assert len(list(tmp_path.rglob("*.gch"))) == 1
+    assert b"Assertion" in program.run(b"", Limits(cpu_seconds=5)).stderr
 
 
 @pytest.mark.long
