@@ -6,7 +6,7 @@ from harness.execution.workers.pool import Workers, available_cores, local_pool
 
 
 def workers(jobs: int | None, most: int | None = None, scheduler: str | None = None) -> Workers:
-    """So many local workers, by default one a core and never over `most`; or a Dask cluster's."""
+    """The workers of a Dask cluster, or local ones: `jobs` or one a core, and at most `most`."""
     if scheduler:
         from harness.execution.workers.cluster import cluster_pool
 

@@ -37,7 +37,7 @@ def shuffled(rng: Random, items: Sequence[_Item]) -> list[_Item]:
 
 
 def sample(rng: Random, items: Sequence[_Item], most: int) -> list[_Item]:
-    """So many of the items at random, or all if they are fewer."""
+    """A random sample of `most` items, or all of the items if they are fewer."""
     return shuffled(rng, items)[:most] if 8 * most > len(items) else rng.sample(items, most)
 
 

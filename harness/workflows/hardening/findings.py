@@ -18,13 +18,13 @@ class State(Enum):
     """Where a candidate stands. It goes back and forth between the first two."""
 
     SEARCHED = auto()
-    """No failure of it is known in some subtask, so searches run it."""
+    """The candidate has no known failure in some subtask, so searches run it."""
     SUSPECTED = auto()
-    """It has failed in a search, and waits to be built by itself and run again."""
+    """The candidate has failed in a search, and waits to be built by itself and run again."""
     PROVEN = auto()
-    """It is wrong in every subtask that it passes."""
+    """The candidate is wrong in every subtask that it passes."""
     GIVEN_UP = auto()
-    """It is a mutant whose failure did not recur, even with a build of its own in the search."""
+    """The candidate is a mutant whose failure did not recur, even with a build of its own."""
 
 
 class Record:
