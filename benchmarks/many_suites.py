@@ -13,6 +13,7 @@ from pathlib import Path
 import harness
 from benchmarks.measuring import run
 from benchmarks.memory import seconds_and_peak_mib
+from harness.errors import UnusableError
 from harness.problems.part_names import statements_among
 
 _SUM = "print(sum(map(int, input().split())))"
@@ -27,21 +28,34 @@ def on_real_problems() -> Iterator[str]:
         shutil.copy(min(problem.glob("pairs/*/right.*")), accepted)
     counts, most_tests = Counter[str](), 0
     for result in harness.suite_each("all", seconds=float(os.environ.get("SECONDS", 20))):
-        counts[result.status] += 1
         if result.reason:
+            counts[result.status] += 1
             yield f"{result.problem}: {json.dumps(result.reason[:150])}"
             continue
-        most_tests, own = max(most_tests, result.tests), problems[result.problem]
-        unseen = [*own.glob("pairs/*/wrong.*"), *sorted(own.glob("pairs/*/right.*"))[1:]]
-        for path in unseen:
-            problem_with_tests = harness.load(f"all/{result.problem}")
-            graded = harness.grade(problem_with_tests, path, shrink_seconds=0, jobs=1)
-            verdict = graded.submissions[0].verdict
-            counts[f"{path.stem} {'passes' if verdict == 'AC' else 'fails'}"] += 1
-            if (verdict == "AC") == (path.stem == "wrong"):
-                yield f"{result.problem}/{path.parent.name}/{path.name}: {verdict}"
+        try:
+            verdicts = _verdicts_of_the_unseen(problems[result.problem])
+        except UnusableError as error:
+            counts["written, but cannot grade"] += 1
+            yield f"{result.problem}: {json.dumps(str(error)[:150])}"
+        else:
+            counts[result.status] += 1
+            most_tests = max(most_tests, result.tests)
+            for path, verdict in verdicts.items():
+                counts[f"{path.stem} {'passes' if verdict == 'AC' else 'fails'}"] += 1
+                if (verdict == "AC") == (path.stem == "wrong"):
+                    yield f"{result.problem}/{path.parent.name}/{path.name}: {verdict}"
         shutil.rmtree(f"all/{result.problem}/tests")
     yield f"of {len(problems)} problems, with at most {most_tests} tests each: {dict(counts)}"
+
+
+def _verdicts_of_the_unseen(real: Path) -> dict[Path, str | None]:
+    """The verdict that a problem's new suite gives each submission from which it was not made."""
+    problem = harness.load(f"all/{real.name}")
+    unseen = [*real.glob("pairs/*/wrong.*"), *sorted(real.glob("pairs/*/right.*"))[1:]]
+    return {
+        path: harness.grade(problem, path, shrink_seconds=0, jobs=1).submissions[0].verdict
+        for path in unseen
+    }
 
 
 def at_ten_times_as_many() -> Iterator[str]:
