@@ -13,7 +13,7 @@ from harness.errors import UnusableError
 from harness.execution.compile.files import is_source
 from harness.execution.workers.pool import available_cores
 from harness.judging.test_runs import Thoroughness
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.for_a_test_set import to_grade
 from harness.problems.loaders.problem_sets import demand_one_problem
 from harness.problems.location import MAZE, Location
 from harness.reports.records import GradeResult, SubmissionRecord
@@ -25,10 +25,6 @@ from harness.workflows.jury import demand_answers, with_agreed_tests
 from harness.workflows.submission_judge import SubmissionJudge, pool_for
 
 SHRINK_SECONDS = 3
-
-_NEEDS = Needs(
-    ("tests",), ("reference", "validator", "generator", "checker", "jury", "given"), is_grading=True
-)
 
 
 def grade(
@@ -82,7 +78,10 @@ class Grading:
         thoroughness, judges = Thoroughness() if by_test else Thoroughness(timeouts=1), {}
         for name, chosen in problems.items():
             problem = chosen.load_for_submissions(
-                _NEEDS, run_elsewhere=bool(self.scheduler), sanitize=self.sanitize, outputs=outputs
+                to_grade,
+                run_elsewhere=bool(self.scheduler),
+                sanitize=self.sanitize,
+                outputs=outputs,
             )
             problem, of_the_jury = with_agreed_tests(problem, hears_stored_tests=False)
             problem, left_out = demand_answers(problem)

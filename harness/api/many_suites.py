@@ -115,9 +115,7 @@ class ManySuites:
             chosen = ChosenProblem(Location(folder), self.typed, self.unconfined, command="suite")
             maker = SuiteMaker(self.order, tries_solutions=True)
             try:
-                tests, result = maker.made(
-                    chosen, chosen.load_for_submissions(maker.needs), None, 1
-                )
+                tests, result = maker.made(chosen, chosen.load_for_submissions(maker.load), None, 1)
             except Exception as error:
                 done = _Done(_refused(task.name, error))
             else:

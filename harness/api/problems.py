@@ -3,7 +3,7 @@
 import os
 import shlex
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -23,9 +23,10 @@ from harness.files import cache_folder
 from harness.judging.judge import Judge
 from harness.options.of_a_problem import Values, settings_from
 from harness.options.settings_file import Commands, from_keywords, read_settings, settings_file
-from harness.problems.loaders.assembly import load_problem
+from harness.problems.loaders.description import description
+from harness.problems.loaders.files import ProblemFiles
 from harness.problems.loaders.formats import declared_format
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.programs import Builds
 from harness.problems.location import Location
 from harness.problems.part_names import is_named_like_a_statement
 from harness.problems.problem import Problem
@@ -34,6 +35,8 @@ from harness.problems.settings import Settings
 from harness.problems.solutions import SOLUTIONS
 
 AnyPath = str | os.PathLike[str]
+Loader = Callable[[ProblemFiles], Problem]
+"""A function that loads the parts that one command uses, such as `to_search` or `to_grade`."""
 
 
 def load(
@@ -100,18 +103,22 @@ class ChosenProblem:
         return replace(self, command=command, location=replace(self.location, **of_the_location))
 
     def load(
-        self, needs: Needs, *, sanitize: bool = False, forgives_freopen: bool = False
+        self, loader: Loader, *, sanitize: bool = False, forgives_freopen: bool = False
     ) -> Problem:
         """Load the problem to run the user's own programs, unconfined if this machine cannot
         confine.
         """
         for_tools = self._for_tools()
         own = replace(for_tools, sanitized=sanitize, keeps_streams=forgives_freopen)
-        return self._loaded(replace(needs, for_tools=for_tools, for_solutions=own))
+        return self._loaded(loader, Builds(for_tools, own))
+
+    def load_for_inputs(self, loader: Loader) -> Problem:
+        """Load the problem to make, check or answer inputs. No solution will be judged."""
+        return self._loaded(loader, Builds(self._for_tools(), self._for_tools()), judges=False)
 
     def load_for_submissions(
         self,
-        needs: Needs,
+        loader: Loader,
         *,
         run_elsewhere: bool = False,
         sanitize: bool = False,
@@ -132,38 +139,40 @@ class ChosenProblem:
                 "To run them all the same, with all of your own rights, pass --unconfined."
             )
         theirs = BuildOptions(confined=not self.unconfined, sanitized=sanitize)
-        return self._loaded(replace(needs, for_tools=self._for_tools(), for_solutions=theirs))
+        return self._loaded(loader, Builds(self._for_tools(), theirs))
 
     def without_a_reference(self) -> "ChosenProblem":
         return replace(self, typed={**self.typed, "reference": None, "no_reference": True})
 
     def own_judge(self, problem: Problem, solution: Path) -> Judge:
         """Build the user's own solution, and return its judge, with the self-checks."""
-        source, options = own_source(solution, problem.language), problem.build_options
+        source, options = (
+            own_source(solution, problem.judging.language),
+            problem.judging.build_options,
+        )
         if options.sanitized and not source.language.sanitize:
             raise UnusableError(f"--sanitize is for C and C++, not {source.language.title}")
         if source.is_script and options.confined:
             self._note(f"{solution} is a script, and so runs unconfined.")
             options = replace(options, confined=False)
-        judge = problem.judge(source, options)
+        judge = problem.judging.judge(source, options)
         for line in judge.program.notes():
             self._note(f"{solution}: {line}")
         return with_self_checks(judge, problem)
 
     def built_together(self, problem: Problem, solution: Path) -> Judge:
         """Build the solution, the reference and the generator at once. Return the first's judge."""
-        references = [tool for tool in problem.tools if tool.role == "reference"]
+        reference, generator = problem.jury.reference_tool, problem.inputs.generator
 
         def notes() -> list[str]:
-            lines = [line for tool in references for line in tool.notes()]
-            return lines + list(problem.generator.notes() if problem.generator else ())
+            return [line for each in filter(None, [reference, generator]) for line in each.notes()]
 
         with ThreadPoolExecutor(1) as beside:
             of_tools = beside.submit(notes)
             judge = self.own_judge(problem, solution)
             for line in of_tools.result():
                 self._note(line)
-        if any(tool.source.text == judge.program.source.text for tool in references):
+        if reference and reference.source.text == judge.program.source.text:
             self._note("The reference is the solution itself, so no wrong answer can show.")
         return judge
 
@@ -198,19 +207,18 @@ class ChosenProblem:
         confined = not (self.unconfined or obstacle())
         return BuildOptions(confined, flags=tuple(environment_flags()), keeps_streams=True)
 
-    def _loaded(self, needs: Needs) -> Problem:
-        problem = load_problem(self.location, self.settings, needs)
+    def _loaded(self, loader: Loader, builds: Builds, judges: bool = True) -> Problem:
+        problem = loader(files := ProblemFiles(self.location, self.settings, builds))
         source = f"; settings from {self._settings_file.name}" if self._settings_file else ""
-        self._note(f"Problem: {problem.description}{source}.")
-        runs_programs = problem.tools or "checker" in needs
-        if needs.for_solutions.confined and not needs.for_tools.confined:
+        self._note(f"Problem: {description(files, problem)}{source}.")
+        if builds.for_solutions.confined and not builds.for_tools.confined:
             if problem.tools:
                 self._note("The problem's own programs run unconfined.")
-        elif runs_programs and not needs.for_tools.confined:
+        elif (problem.tools or judges) and not builds.for_tools.confined:
             self._note(f"Programs run unconfined: {obstacle() or '--unconfined was given'}.")
         for tool in problem.tools:
-            if needs.for_tools.confined and not tool.options.confined:
+            if builds.for_tools.confined and not tool.options.confined:
                 self._note(f"{tool.source.entry} is a script, and so runs unconfined.")
-        for line in problem.notes:
+        for line in files.notes:
             self._note(line)
         return problem

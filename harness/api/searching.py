@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from harness.api.listener import chosen_seed
@@ -16,7 +17,8 @@ from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.explanations import counted
-from harness.problems.loaders.needs import Needs, Part
+from harness.problems.loaders.for_a_solution import to_search, to_try_one_input
+from harness.problems.loaders.inputs import NamedInput
 from harness.problems.saved import Record
 from harness.reports.records import SearchResult
 from harness.workflows import diff as comparing
@@ -26,14 +28,6 @@ from harness.workflows.outcomes import Outcome
 from harness.workflows.slowest import slowest as search_for_the_slowest
 
 SECONDS, SHRINK_SECONDS = 10, 20
-
-NamedInput = tuple[str, bytes]
-"""An input, after the name by which a message is to call it."""
-
-_JUDGING: tuple[Part, ...] = ("validator", "checker")
-_TO_SEARCH = Needs(
-    ("reference", "generator"), (*_JUDGING, "samples"), searches=True, does_without_a_reference=True
-)
 
 
 def stress(
@@ -59,15 +53,15 @@ def stress(
         chosen = chosen.without_a_reference()
 
     def search() -> Outcome:
-        loaded = chosen.load(_TO_SEARCH, sanitize=sanitize, forgives_freopen=True)
-        assert loaded.generator
+        loaded = chosen.load(to_search, sanitize=sanitize, forgives_freopen=True)
+        assert loaded.inputs.generator
         judge, pool = chosen.built_together(loaded, path), workers(jobs)
-        used_seed = chosen_seed(seed, loaded.generator.is_repeatable, chosen.listener)
+        used_seed = chosen_seed(seed, loaded.inputs.generator.is_repeatable, chosen.listener)
         began = time.monotonic()
         with chosen.listener.progress("Searching", seconds) as update:
 
             def report(checked: int, has_failed: bool) -> None:
-                state = "shrinking" if has_failed else counted(checked, loaded.unit)
+                state = "shrinking" if has_failed else counted(checked, loaded.inputs.unit)
                 update(time.monotonic() - began, state)
 
             if slowest:
@@ -91,11 +85,10 @@ def on_one_input(
     """Run a solution on an input and, given seconds for it, shrink a failure."""
 
     def compare() -> Outcome:
-        optional: tuple[Part, ...] = (*_JUDGING, "generator") if shrink_seconds else _JUDGING
-        needs = Needs(("reference",), optional, given_input=given)
-        loaded = problem.load(needs, sanitize=sanitize, forgives_freopen=True)
+        loader = partial(to_try_one_input, typed=given, shrinks=bool(shrink_seconds))
+        loaded = problem.load(loader, sanitize=sanitize, forgives_freopen=True)
         judge = problem.built_together(loaded, solution)
-        if shrink_seconds and loaded.parts_of:
+        if shrink_seconds and loaded.inputs.parts_of:
             case = comparing.case_to_shrink(loaded, judge, *given)
         else:
             case = comparing.case_for(loaded, *given)
@@ -108,7 +101,7 @@ def on_saved_output(problem: ChosenProblem, given: NamedInput, output: bytes) ->
     """Judge an output that was saved earlier. No solution is run."""
 
     def compare() -> Outcome:
-        loaded = problem.load(Needs(("reference",), _JUDGING, given_input=given))
+        loaded = problem.load(partial(to_try_one_input, typed=given))
         return comparing.diff_saved(loaded, comparing.case_for(loaded, *given), output)
 
     return _result(compare, problem, Path(), None)

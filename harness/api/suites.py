@@ -13,7 +13,8 @@ from harness.files import demand_empty
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.test_runs import passes
 from harness.problems.explanations import counted
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.files import ProblemFiles
+from harness.problems.loaders.for_a_test_set import to_make_tests
 from harness.problems.problem import Problem
 from harness.problems.suite_folder import WrittenSuite, write_suite
 from harness.problems.test_files import DEFAULT_SEED, unanswered_note
@@ -25,8 +26,6 @@ from harness.workflows.suite import suite as make_suite
 from harness.workflows.suite_size import size_of
 
 SECONDS = 20
-
-_TO_MAKE_TESTS = Needs(("generator", "reference"), ("validator", "checker", "jury", "given"))
 
 
 def suite(
@@ -50,7 +49,7 @@ def suite(
     if not earlier:
         demand_empty(path)
     maker = SuiteMaker(SuiteOrder(seed, seconds, max_bytes), tries_solutions)
-    tests, result = maker.made(chosen, chosen.load(maker.needs), earlier, jobs)
+    tests, result = maker.made(chosen, chosen.load(maker.load), earlier, jobs)
     if not earlier:
         write_suite(path, tests)
         return result
@@ -72,16 +71,15 @@ class SuiteMaker:
     order: SuiteOrder
     tries_solutions: bool
 
-    @property
-    def needs(self) -> Needs:
-        wants_all = self.order.seconds or self.tries_solutions
-        return _TO_MAKE_TESTS.also("solutions") if wants_all else _TO_MAKE_TESTS
+    def load(self, files: ProblemFiles) -> Problem:
+        return to_make_tests(files, bool(self.order.seconds or self.tries_solutions))
 
     def made(
         self, chosen: ChosenProblem, loaded: Problem, earlier: WrittenSuite | None, jobs: int | None
     ) -> MadeSuite:
         if earlier:
-            loaded = replace(loaded, given=earlier.without_its_tests(loaded.given))
+            given = earlier.without_its_tests(loaded.tests.given)
+            loaded = replace(loaded, tests=replace(loaded.tests, given=given))
         with chosen.listener.progress("Making tests", 1) as show_progress:
             made = make_suite(loaded, self.order, workers(jobs), show_progress)
         remarks = [*made.notes, *(suite_remarks(made.hardening) if made.hardening else ())]
@@ -102,10 +100,10 @@ class SuiteMaker:
 def _tried(problem: Problem, cases: list[TestCase], result: SuiteResult) -> SuiteResult:
     """The result with each known solution listed by whether it passes these tests."""
     names: dict[tuple[bool, bool], list[str]] = {}
-    for solution in problem.solutions:
+    for solution in problem.jury.solutions:
         has_passed = False
         with suppress(CompileError):
-            has_passed = passes(problem.judge(solution.source), cases)
+            has_passed = passes(problem.judging.judge(solution.source), cases)
         names.setdefault((solution.is_accepted, has_passed), []).append(solution.name)
     return replace(
         result,

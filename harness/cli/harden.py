@@ -18,7 +18,7 @@ from harness.execution.workers.pool import Workers
 from harness.options.of_a_problem import Topic
 from harness.problems.explanations import counted
 from harness.problems.loaders.additions import Addition, TestStore, added, store_of
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.for_a_test_set import to_harden, to_verify
 from harness.problems.problem import Problem
 from harness.reports.harden import PlacedTest, hardening_json, hardening_lines
 from harness.reports.tables import full_name
@@ -27,12 +27,6 @@ from harness.workflows.hardening import harden as workflow
 from harness.workflows.hardening.candidates import Candidate
 from harness.workflows.hardening.results import Hardening
 from harness.workflows.hardening.verifying import verify
-
-TO_HARDEN = Needs(
-    ("tests",),
-    ("solutions", "checker", "reference", "validator", "generator", "hardening", "given"),
-)
-_TO_VERIFY = Needs(("tests",), ("checker", "reference", "validator"))
 
 
 @click.command(
@@ -66,7 +60,7 @@ def harden(
 
     It tries the submissions, the problem's known solutions, and mutants of its accepted ones.
     """
-    loaded = problem.load_for_submissions(TO_HARDEN, run_elsewhere=bool(scheduler))
+    loaded = problem.load_for_submissions(to_harden, run_elsewhere=bool(scheduler))
     store = store_of(loaded, problem.location, problem.settings)
     if write and store.obstacle:
         raise UnusableError(f"--write is refused: {store.obstacle}")
@@ -111,7 +105,7 @@ def additions_for(hardening: Hardening, store: TestStore) -> list[Addition]:
     additions: list[Addition] = []
     for test in hardening.tests:
         catches = test.catches
-        if store.problem.has_subtasks_in_spec:
+        if store.problem.inputs.has_subtasks_in_spec:
             catches = {next(iter(catches)): sorted(set().union(*catches.values()))}
         for subtask, names in catches.items():
             additions.append(store.addition(test.cases[subtask], subtask, names, additions))
@@ -125,13 +119,15 @@ def placed(additions: Sequence[Addition]) -> list[PlacedTest]:
 def _candidates(
     problem: Problem, paths: Sequence[Path], encoding: str | None
 ) -> Iterator[Candidate]:
-    taken = Counter(each.name for each in problem.solutions)
-    taken.update(each.entry for each in (problem.reference.sources if problem.reference else ()))
+    taken = Counter(each.name for each in problem.jury.solutions)
+    taken.update(
+        each.entry for each in (problem.jury.reference.sources if problem.jury.reference else ())
+    )
     for submission in gather(paths, encoding):
         name = full_name(submission.student)
         taken[name] += 1
         try:
-            source = replace(submission, language=problem.language).program(problem.asked)
+            source = replace(submission, language=problem.judging.language).program(problem.asked)
         except NothingToRunError as reason:
             note(f"{name} is left out. {reason}")
         else:
@@ -144,7 +140,7 @@ def _write(
 ) -> None:
     with added(additions, problem.location, problem.settings):
         catches = {each.name: each.catches for each in additions}
-        uncaught = verify(problem.load_for_submissions(_TO_VERIFY), hardening, catches)
+        uncaught = verify(problem.load_for_submissions(to_verify), hardening, catches)
     note(f"Wrote {counted(len(additions), 'test')}:")
     for each in additions:
         note(f"  {each.input_path}")

@@ -22,11 +22,11 @@ from harness.inputs.validators import (
 )
 from harness.options.of_a_problem import Topic
 from harness.problems.explanations import counted
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.for_inputs import to_generate, to_solve, to_validate
 from harness.problems.location import Location
 from harness.problems.maze.text import MAX_MAZES, read_mazes
 from harness.problems.part_names import is_named_like_a_statement
-from harness.problems.problem import Problem
+from harness.problems.parts.inputs import Inputs
 from harness.problems.test_sets import declared_test_set
 from harness.reports.text import one_line, printable
 
@@ -56,16 +56,16 @@ _file = click.argument(
 @options.problem
 def gen(seed: int | None, largest: bool, problem: ChosenProblem) -> None:
     """Print a valid input. Several have the next seeds, except that mazes share one input."""
-    loaded = problem.load(Needs(("generator",)))
-    generator = loaded.generator
+    inputs = problem.load_for_inputs(to_generate).inputs
+    generator = inputs.generator
     assert generator
     settings = problem.settings
     makes_mazes = problem.location.is_maze and not settings.generator
     if largest or settings.family:
-        generator = loaded.bounded_generator or generator
+        generator = inputs.bounded_generator or generator
     if settings.family and not makes_mazes:
         generator = generator.of_family(settings.family)
-    _note_assumptions(loaded)
+    _note_assumptions(inputs)
     seed, shortfalls = chosen_seed(seed, generator.is_repeatable, problem.listener), list[str]()
     for own in range(seed, seed + (1 if makes_mazes else settings.count or 1)):
         chunks, short = generator.largest_input(own) if largest else (generator.input(own), ())
@@ -90,10 +90,10 @@ def gen(seed: int | None, largest: bool, problem: ChosenProblem) -> None:
 @options.problem
 def solve(input_name: str, fast: bool, problem: ChosenProblem) -> None:
     """Print the reference's answer to the input in FILE, or in standard input."""
-    loaded = problem.load(Needs(("reference",), ("validator",)))
-    reference = loaded.reference
+    loaded = problem.load_for_inputs(to_solve)
+    reference = loaded.jury.reference
     assert reference
-    for text, _ in _in_chunks(loaded.validator or AnyText(), input_name):
+    for text, _ in _in_chunks(loaded.inputs.validator or AnyText(), input_name):
         answer = whole(reference.answered(text)).answer if fast else reference.answer(text)
         sys.stdout.buffer.write(answer)
 
@@ -109,12 +109,12 @@ def solve(input_name: str, fast: bool, problem: ChosenProblem) -> None:
 @options.problem
 def validate(files: tuple[str, ...], strict: bool, problem: ChosenProblem) -> int:
     """Check each input, or all the .in files in a folder, and say where it breaks a rule."""
-    loaded, status = problem.load(Needs(("validator",))), cli.RIGHT
-    assert loaded.validator
-    _note_assumptions(loaded)
+    inputs, status = problem.load_for_inputs(to_validate).inputs, cli.RIGHT
+    assert inputs.validator
+    _note_assumptions(inputs)
     for file in chain.from_iterable(map(_inputs_at, files or [console.STANDARD_INPUT])):
         try:
-            contents = _contents(loaded, _in_chunks(loaded.validator, file, strict))
+            contents = _contents(inputs, _in_chunks(inputs.validator, file, strict))
             result = f"{console.label(file)}: valid{contents}"
         except InvalidInputError as error:
             result, status = str(error), max(status, cli.WRONG)
@@ -198,18 +198,18 @@ def show(input_name: str, svg: Path | None) -> None:
             console.write_result(svg, pictures.SIGNATURE, pictures.picture(first))
 
 
-def _contents(problem: Problem, pieces: Pieces) -> str:
+def _contents(inputs: Inputs, pieces: Pieces) -> str:
     """Read an input to its end, and say how many mazes it holds, or which subtasks it is in."""
-    if problem.subtasks:
+    if inputs.subtasks:
         [(text, _)] = pieces
-        names = [each.name for each in problem.subtasks if each.admits(text)]
+        names = [each.name for each in inputs.subtasks if each.admits(text)]
         return f", in {', '.join(names) or 'no subtask'}"
     count = sum(count for _, count in pieces)
-    return f", {counted(count, problem.unit)}" if problem.max_units > 1 else ""
+    return f", {counted(count, inputs.unit)}" if inputs.max_units > 1 else ""
 
 
-def _note_assumptions(problem: Problem) -> None:
-    for sentence in problem.assumptions:
+def _note_assumptions(inputs: Inputs) -> None:
+    for sentence in inputs.assumptions:
         console.note(f"Not checked: {sentence}")
 
 

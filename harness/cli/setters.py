@@ -13,14 +13,14 @@ from harness.api.workers import workers
 from harness.cli import options
 from harness.cli.console import note, progress, show
 from harness.cli.disagreements import reporting_a_disagreement
-from harness.cli.harden import TO_HARDEN, additions_for, exit_status_of, hardened, placed
+from harness.cli.harden import additions_for, exit_status_of, hardened, placed
 from harness.cli.problem_command import ProblemCommand, Subject
 from harness.files import demand_empty, write_new_folder
 from harness.judging.verdicts import Verdict
 from harness.options.of_a_problem import Topic
 from harness.problems.explanations import counted
 from harness.problems.loaders.additions import store_of
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.for_a_test_set import to_audit, to_export, to_harden
 from harness.problems.test_files import DEFAULT_SEED
 from harness.reports.harden import hardening_lines, mutants_json
 from harness.reports.json_output import audit_json
@@ -31,10 +31,6 @@ from harness.workflows.jury import with_agreed_tests
 from harness.workflows.submission_judge import SubmissionJudge
 
 _FORMATS = click.Choice(["2025-09", "legacy"])
-_TO_EXPORT = Needs(
-    ("tests", "statement"), ("reference", "validator", "checker", "solutions", "jury", "given")
-)
-_TO_AUDIT = Needs(("solutions", "tests"), ("checker", "validator"))
 _NOT_IN_A_PACKAGE = ["input_file", "output_file", "file", "driver", "calls"]
 _NOT_IN_A_PACKAGE += ["ignore_prompts", "ignore_exit_status"]
 _TOPICS = set(Topic) - {Topic.CLASS}
@@ -67,14 +63,14 @@ def audit(
 
     DIR is the same as --tests DIR. For the maze, the solutions are programs with known mistakes.
     """
-    needs = TO_HARDEN if mutants else _TO_AUDIT
+    loader = to_harden if mutants else to_audit
     is_maze = problem.location.is_maze  # Its solutions are candycorn's own.
     submission_judge = SubmissionJudge(
-        problem.load(needs) if is_maze else problem.load_for_submissions(needs)
+        problem.load(loader) if is_maze else problem.load_for_submissions(loader)
     )
     if mutants:
-        submission_judge.problem.demand_no_assumptions()
-    total, done = len(submission_judge.problem.solutions), count(1)
+        submission_judge.problem.inputs.demand_no_assumptions()
+    total, done = len(submission_judge.problem.jury.solutions), count(1)
     with progress("Auditing", total) as update:
         report = auditing.audit(
             submission_judge, workers(jobs, total), lambda: update(next(done), "")
@@ -124,12 +120,12 @@ def export(folder: Path, version: str, pass_fail: bool, problem: ChosenProblem) 
 
     demand_empty(folder)
     with reporting_a_disagreement("Nothing is written."), progress("Checking the tests", 1):
-        loaded, remarks = with_agreed_tests(problem.load(_TO_EXPORT), hears_stored_tests=True)
+        loaded, remarks = with_agreed_tests(problem.load(to_export), hears_stored_tests=True)
     for remark in remarks:
         note(remark)
-    assert loaded.tests and loaded.statement
-    tests, is_legacy = loaded.tests, version == "legacy"
-    has_points = has_weights(tests) or loaded.has_subtasks_in_spec
+    assert loaded.tests.root and loaded.statement
+    tests, is_legacy = loaded.tests.root, version == "legacy"
+    has_points = has_weights(tests) or loaded.inputs.has_subtasks_in_spec
     is_scored = has_points and not (pass_fail or loaded.statement.is_pass_fail)
     write_new_folder(folder, package_files(loaded, legacy=is_legacy, is_scored=is_scored))
     note(f"Wrote a {version} {'scoring' if is_scored else 'pass-fail'} package to {folder}.")
@@ -142,8 +138,8 @@ def export(folder: Path, version: str, pass_fail: bool, problem: ChosenProblem) 
         note(f"The test {shown.name} is the sample, since none is named as one.")
     if unanswered := sum(case.is_only_for_limits for case in tests.cases()):
         note(f"Left out {counted(unanswered, 'test')} with no answer, which a package cannot hold.")
-    if not loaded.limits.same_time_for_all:
-        seconds = loaded.limits.cpu_seconds
+    if not loaded.judging.limits.same_time_for_all:
+        seconds = loaded.judging.limits.cpu_seconds
         note(f"A package gives every language {seconds:g} s, with no more for Python or Java.")
     if not re.fullmatch("[a-z0-9]+", folder.resolve().name):
         note("Judges want a package's folder named in lowercase letters and digits only.")

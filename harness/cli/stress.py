@@ -16,6 +16,7 @@ from harness.execution.compile.sources import own_source
 from harness.files import MAX_INPUT_BYTES, plain_text
 from harness.judging.verdicts import Verdict
 from harness.options.of_a_problem import Topic, Values
+from harness.problems.loaders.inputs import NamedInput
 from harness.problems.saved import Record, record_of
 from harness.reports.records import SearchResult
 from harness.reports.terminal import outcome_lines
@@ -160,7 +161,7 @@ def shrink(
 
 def _input_for(
     problem: ChosenProblem, solution: Path, input_name: str | None
-) -> tuple[searching.NamedInput, Record]:
+) -> tuple[NamedInput, Record]:
     """The input to run a solution on, and the record that was saved with it."""
     language = problem.settings.language
     # A solution that cannot be used is reported before any wait for standard input.

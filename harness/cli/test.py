@@ -1,6 +1,7 @@
 """The command that a contestant runs most: test."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -18,7 +19,7 @@ from harness.judging.test_cases import TestGroup
 from harness.judging.verdicts import Verdict
 from harness.options.of_a_problem import Topic, Values
 from harness.options.settings_file import programs_in_settings
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.for_a_solution import to_run_samples
 from harness.problems.part_names import newest_solution
 from harness.reports.json_output import gradebook_json
 from harness.reports.tables import grade_details, trial_lines
@@ -90,9 +91,8 @@ def test(
     trials: list[Trial] = []
     tests = TestGroup("", ())
     try:
-        needs = Needs(("samples",), ("checker",), only_sample=only_sample)
-        loaded = problem.load(needs, sanitize=sanitize)
-        tests = sample_tests(loaded)
+        loaded = problem.load(partial(to_run_samples, only=only_sample), sanitize=sanitize)
+        tests = sample_tests(loaded.tests)
         judge = problem.own_judge(loaded, solution)
         result = as_submission(loaded, judge, trials := run_samples(loaded, judge))
     except (CompileError, JudgeError) as error:

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from harness.spec.model import Spec
 
 JURY_FILE = "jury.py"
-PARTS = {"solve": "reference", "valid": "validator", "check": "checker"}
-"""The part of a problem that each function is."""
+FUNCTIONS = {"reference": "solve", "validator": "valid", "checker": "check"}
+"""The name of the function for each part of a problem."""
 
 _READERS = ("output", "answer")
 _READS_INPUT = re.compile(rb"(?m)^[^#\n]*(?:(?<![\w.])input *\(|\bstdin\b|\bopen\(0)")
@@ -107,8 +107,9 @@ def _functions(tree: ast.Module) -> Iterator[tuple[str, list[str]]]:
     for node in tree.body:
         match node:
             case ast.FunctionDef(name, arguments, body) if not all(map(_is_a_placeholder, body)):
-                yield from [(name, _parameters(arguments))] if name in PARTS else ()
-            case ast.Assign([ast.Name(name)], ast.Lambda(arguments)) if name in PARTS:
+                if name in FUNCTIONS.values():
+                    yield name, _parameters(arguments)
+            case ast.Assign([ast.Name(name)], ast.Lambda(arguments)) if name in FUNCTIONS.values():
                 yield name, _parameters(arguments)
 
 

@@ -90,26 +90,16 @@ def saved_counterexamples(location: Location) -> list[TestCase]:
     return cases
 
 
-def with_saved(problem: Problem, saved: list[TestCase]) -> Problem:
-    """The problem with the saved counterexamples that are still valid, each answered afresh.
+def answered_again(problem: Problem, case: TestCase) -> TestCase | None:
+    """A saved counterexample with the reference's present answer. None if it is no longer valid.
 
     The spec or the reference may have been fixed since, or the folder used for another problem.
     """
-    kept = []
-    for case in saved:
-        try:
-            problem.valid_text(case.name, case.input)
-        except InvalidInputError:
-            problem = problem.with_notes(
-                f"Passed over {case.name}, which is not a valid input now."
-            )
-        else:
-            kept.append(_answered_again(problem, case))
-    return replace(problem, saved=tuple(kept))
-
-
-def _answered_again(problem: Problem, case: TestCase) -> TestCase:
-    if not (problem.reference and case.has_answer):
+    try:
+        problem.inputs.valid_text(case.name, case.input)
+    except InvalidInputError:
+        return None
+    if not (problem.jury.reference and case.has_answer):
         return case
     try:
         fresh = whole(problem.read(case.name, case.input, _REFERENCE_SECONDS))

@@ -15,14 +15,16 @@ _MOST_SAMPLES = 8
 def with_self_checks(judge: Judge, problem: Problem) -> Judge:
     """The judge with its self-checks, the cheapest first. An interactive problem allows none."""
     checks: list[SelfCheck] = []
-    if problem.is_interactive:
+    if problem.judging.is_interactive:
         return replace(judge, self_checks=())
-    answered = (case for case in problem.tests.cases() if case.has_answer) if problem.tests else ()
+    answered = (
+        (case for case in problem.tests.cases() if case.has_answer) if problem.tests.root else ()
+    )
     samples = tuple(sorted(answered, key=lambda case: len(case.input))[:_MOST_SAMPLES])
-    if problem.output_rules:
-        checks.append(OutputIsAllowed(problem.output_rules))
-    if problem.space and problem.space.has_cases:
-        checks.append(CasesAreIndependent(problem.space.cases_in, judge, samples))
+    if problem.judging.output_rules:
+        checks.append(OutputIsAllowed(problem.judging.output_rules))
+    if problem.inputs.space and problem.inputs.space.has_cases:
+        checks.append(CasesAreIndependent(problem.inputs.space.cases_in, judge, samples))
     source, options = judge.program.source, judge.program.options
     if source.language.sanitize:
         builds = BuildsAgree(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness.errors import UnusableError
 from harness.files import MIB, plain_text, read_file, read_text_file, read_toml
-from harness.inputs.parts import whole
+from harness.inputs.parts import Reference, whole
 from harness.judging.test_cases import TestCase, TestGroup, is_sample_folder
 from harness.judging.tools import OutsideLimitError, ToolError, TooSlowError
 from harness.problems.explanations import counted
@@ -25,16 +25,11 @@ _CONTAINER = re.compile(r"(?i)tests?(?:[-_]?cases?)?|data")
 _INPUT_FOLDER = re.compile(r"(?i)in(?:put)?s?")
 
 
-def read_tests(test_set: TestSet, problem: Problem) -> Problem:
-    """The problem with this test set read from disk. `with_answers` supplies missing answers."""
-    folder, strays = test_set.folder, test_set.strays
+def read_tests(test_set: TestSet, reference: Reference | None) -> TestGroup:
+    """Read a test set from disk. `with_answers` supplies the answers that it lacks."""
+    folder = test_set.folder
     if not test_set.tests:
         raise UnusableError(f"{folder} holds no tests. {NAMES_THAT_WORK}")
-    if strays:
-        more = f" and {len(strays) - 1} more" if strays[1:] else ""
-        problem = problem.with_notes(
-            f"Passed over {strays[0]}{more}, beside no .in file of that name."
-        )
     grouped: dict[str, list[TestCase]] = {}
     path = weights_in(folder)
     weighted = read_toml(path).keys() if path else ()
@@ -42,7 +37,7 @@ def read_tests(test_set: TestSet, problem: Problem) -> Problem:
         # A problem whose own folder is named hidden-treasure still has its samples.
         is_a_given_sample = test_set.is_the_problems and is_sample_folder(test.name.split("/")[0])
         case = replace(
-            _case(test, problem),
+            _case(test, reference),
             name=test.name,
             is_in_secret_folder=test_set.is_secret and not is_a_given_sample,
             hint=_hint(test),
@@ -50,7 +45,14 @@ def read_tests(test_set: TestSet, problem: Problem) -> Problem:
         grouped.setdefault(_group_of(test.name, weighted), []).append(case)
     weights = _weights(path, list(grouped)) if path else dict.fromkeys(grouped, 1.0)
     groups = tuple(TestGroup(name, tuple(grouped[name]), weights[name]) for name in weights)
-    return replace(problem, tests=TestGroup("", groups))
+    return TestGroup("", groups)
+
+
+def note_on_strays(test_set: TestSet) -> str:
+    """The note on a test set's answer files that belong to no input."""
+    first, *others = test_set.strays
+    more = f" and {len(others)} more" if others else ""
+    return f"Passed over {first}{more}, beside no .in file of that name."
 
 
 def _group_of(test: str, weighted: Collection[str]) -> str:
@@ -82,7 +84,7 @@ def with_answers(problem: Problem, tries_unanswered: bool) -> Problem:
 
     A test that was stored as unanswered is left so, unless `tries_unanswered` is set.
     """
-    if not (problem.tests and problem.reference):
+    if not ((tests := problem.tests.root) and problem.jury.reference):
         return problem
     too_slow_from = math.inf
 
@@ -90,7 +92,7 @@ def with_answers(problem: Problem, tries_unanswered: bool) -> Problem:
         nonlocal too_slow_from
         if case.has_answer or (case.is_only_for_limits and not tries_unanswered):
             return case
-        seconds = problem.seconds_for_a_test if case.is_only_for_limits else None
+        seconds = problem.judging.seconds_for_a_test if case.is_only_for_limits else None
         try:
             if len(case.input) < too_slow_from:
                 new = whole(problem.read(case.name, case.input, seconds))
@@ -103,9 +105,9 @@ def with_answers(problem: Problem, tries_unanswered: bool) -> Problem:
                 raise
         return replace(case, is_only_for_limits=True)
 
-    cases = sorted(problem.tests.cases(), key=lambda case: len(case.input))
+    cases = sorted(tests.cases(), key=lambda case: len(case.input))
     by_name = {case.name: answered(case) for case in cases}
-    return replace(problem, tests=problem.tests.with_cases(lambda case: by_name[case.name]))
+    return problem.with_tests(tests.with_cases(lambda case: by_name[case.name]))
 
 
 def with_samples_among(tests: TestGroup, given: Sequence[TestCase]) -> TestGroup:
@@ -152,16 +154,16 @@ def unanswered_note(tests: TestGroup) -> str | None:
     return None
 
 
-def _case(test: TestFiles, problem: Problem) -> TestCase:
+def _case(test: TestFiles, reference: Reference | None) -> TestCase:
     given, answer = test.input, test.answer
     if given.suffix == UNANSWERED:
         return TestCase.for_limits(read_text_file(given))
-    if answer and problem.reference:
+    if answer and reference:
         texts = read_text_file(given), test.read_answer()
-        return problem.reference.stored(*texts, str(given), str(answer))
+        return reference.stored(*texts, str(given), str(answer))
     if answer:
         return TestCase(read_text_file(given), test.read_answer())
-    if problem.reference:
+    if reference:
         return TestCase(read_text_file(given), b"", has_answer=False)
     advice = "add one, or give --reference or --interactor"
     raise UnusableError(f"{given} has no .ans or .out file beside it; {advice}")

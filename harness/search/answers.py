@@ -30,10 +30,12 @@ def cases_with_varied_answers(
     """Search for small inputs with many kinds of answer. A few of each kind come first, however
     rare.
     """
-    assert problem.generator and problem.reference
-    hints = hints_from((), problem.reference.sources)
+    assert problem.inputs.generator and problem.jury.reference
+    hints = hints_from((), problem.jury.reference.sources)
     objective = _VariedAnswers(problem, hints.printed, executor)
-    worker = Worker(problem.generator, objective, seed, clock.now() + seconds, executor, hints)
+    worker = Worker(
+        problem.inputs.generator, objective, seed, clock.now() + seconds, executor, hints
+    )
     Search(worker, objective, corpus := Corpus(seeds_of(problem, seed, executor))).run()
     telling = [made.text for made in corpus.inputs() if made.text in objective.cases]
     Random(seed).shuffle(telling)

@@ -50,7 +50,7 @@ def run_to_the_end(
 
 class _Closing:
     def __init__(self, search: Search, problem: Problem) -> None:
-        self._search, self._space = search, problem.space
+        self._search, self._space = search, problem.inputs.space
         self._worker, self._tally = search.worker, search.tally
 
     @property

@@ -11,6 +11,7 @@ from harness.inputs.requests import SourceHints
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError
+from harness.problems.parts.jury import JuryPrograms
 from harness.problems.problem import Problem
 from harness.search.corpus import Corpus
 from harness.search.failures import FirstFailures
@@ -39,11 +40,11 @@ def search_for_failures(
 
     Hints are read from `sources` if given, and otherwise from the judges' programs.
     """
-    assert problem.generator
-    hints = _hints(problem, sources or (each.program.source for each in judges.values()))
+    assert problem.inputs.generator
+    hints = _hints(problem.jury, sources or (each.program.source for each in judges.values()))
     deadline = clock.now() + seconds
     tester = SolutionTester(problem, judges, executor, hints, seed, deadline, forgives_tools)
-    worker = Worker(problem.generator, tester, seed, deadline, executor, hints)
+    worker = Worker(problem.inputs.generator, tester, seed, deadline, executor, hints)
     return Search(worker, objective, Corpus(seeds_of(problem, seed, executor)))
 
 
@@ -55,25 +56,28 @@ def search_for_the_slowest(
     seconds: float,
     executor: Executor,
 ) -> Search:
-    assert problem.generator
-    tester, hints = CostTester(problem, judge, executor), _hints(problem, [judge.program.source])
-    worker = Worker(problem.generator, tester, seed, clock.now() + seconds, executor, hints)
+    assert problem.inputs.generator
+    tester, hints = (
+        CostTester(problem, judge, executor),
+        _hints(problem.jury, [judge.program.source]),
+    )
+    worker = Worker(problem.inputs.generator, tester, seed, clock.now() + seconds, executor, hints)
     return Search(worker, objective, Corpus())
 
 
 def seeds_of(problem: Problem, seed: int, executor: Executor) -> Iterator[Generated]:
     """The inputs that a corpus starts with: the saved counterexamples and the smallest tests."""
-    if not (problem.generator and problem.generator.mutates_any_input):
+    if not (problem.inputs.generator and problem.inputs.generator.mutates_any_input):
         return
-    has_only_seeds = all(each.needs_a_parent for each in problem.generator.strategies)
-    tests: list[TestCase] = list(problem.tests.cases()) if problem.tests else []
-    for case in [*problem.saved, *sorted(tests, key=lambda case: len(case.input))]:
+    has_only_seeds = all(each.needs_a_parent for each in problem.inputs.generator.strategies)
+    tests: list[TestCase] = list(problem.tests.cases())
+    for case in [*problem.tests.saved, *sorted(tests, key=lambda case: len(case.input))]:
         if len(case.input) <= _MOST_SEED_BYTES or has_only_seeds:
             with suppress(InvalidInputError, ToolError):
-                text = problem.valid_text(case.name, case.input, executor)
+                text = problem.inputs.valid_text(case.name, case.input, executor)
                 yield Generated(text, Recipe(seed), is_valid=True)
 
 
-def _hints(problem: Problem, solutions: Iterable[Source]) -> SourceHints:
-    references = (tool.source for tool in problem.tools if tool.role == "reference")
-    return hints_from(solutions, references)
+def _hints(jury: JuryPrograms, solutions: Iterable[Source]) -> SourceHints:
+    reference = jury.reference_tool
+    return hints_from(solutions, [reference.source] if reference else [])

@@ -67,15 +67,15 @@ class CostTester(Tester):
                 self._features.clear()
             self._features[hash(text)] = self._timed(text, report)
             if isinstance(made, Generated):
-                report.add_sizes(self.problem.space, made, text, is_compared=False)
+                report.add_sizes(self.problem.inputs.space, made, text, is_compared=False)
         return self._features[hash(text)]
 
     def _text_of(self, made: Generated | Batch) -> bytes:
         """The input's bytes, with no more mazes than the problem allows in one input."""
         problem = self.problem
-        if isinstance(made, Generated) and problem.max_units == 1:
-            return problem.validated(made, self.executor)
-        return problem.answered(made).take(0, problem.max_units, math.inf).input
+        if isinstance(made, Generated) and problem.inputs.max_units == 1:
+            return problem.inputs.validated(made, self.executor)
+        return problem.answered(made).take(0, problem.inputs.max_units, math.inf).input
 
     @clock.no_deadline()  # A failure that is seen must be confirmed.
     def _timed(self, text: bytes, report: Report) -> tuple[Feature, ...]:

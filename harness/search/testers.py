@@ -51,7 +51,9 @@ class SolutionTester:
         self._problem, self._judges, self._executor = problem, judges, executor
         self._seed = seed
         self._budget = ReferenceBudget(problem.answered)
-        self._packers = {n: Packer(each, problem.max_units, deadline) for n, each in judges.items()}
+        self._packers = {
+            n: Packer(each, problem.inputs.max_units, deadline) for n, each in judges.items()
+        }
         self._words = hints.printed
         self._varies_hash_seed = any(each.program.depends_on_hash_seed for each in judges.values())
         self._features: dict[int, tuple[Feature, ...]] = {}
@@ -62,7 +64,7 @@ class SolutionTester:
         """The solutions that behave in one way in a fork server, and in another in a new process.
         """
         self._self_checking = {
-            target: SelfChecking(judge, problem.has_answers)
+            target: SelfChecking(judge, problem.jury.has_answers)
             for target, judge in judges.items()
             if judge.self_checks
         }
@@ -70,10 +72,14 @@ class SolutionTester:
     def expect(self, inputs: Sequence[Generated], round: Round) -> None:
         problem, hash_seed = self._problem, self._hash_seed(round)
         new = {e.text: e for e in inputs if _key_of(e, hash_seed) not in self._features}
-        if not (new and problem.reference) or problem.is_interactive or problem.max_units > 1:
+        if (
+            not (new and problem.jury.reference)
+            or problem.judging.is_interactive
+            or problem.inputs.max_units > 1
+        ):
             return
-        if not problem.reference_limit or all(each.is_within_limit for each in new.values()):
-            problem.reference.answer_ahead(list(new), self._executor)
+        if not problem.jury.reference_limit or all(each.is_within_limit for each in new.values()):
+            problem.jury.reference.answer_ahead(list(new), self._executor)
         for target in round.targets.keys() - self._unsteady:
             self._judges[target].run_ahead(list(new), self._executor)
 
@@ -83,11 +89,13 @@ class SolutionTester:
             return ()
         key = _key_of(made, self._hash_seed(round))
         # An interactor may draw a secret of its own, so that the same input is a new game.
-        if key in self._features and not self._problem.is_interactive:
+        if key in self._features and not self._problem.judging.is_interactive:
             self._test_again(key, made, round, report)
             return self._features[key]
         self._repeats_in_a_row = 0
-        if self._problem.max_units > 1:  # A user's generator may print more than a file may hold.
+        if (
+            self._problem.inputs.max_units > 1
+        ):  # A user's generator may print more than a file may hold.
             self._test_batch(self._problem.answered(made, None, self._executor), round, report)
             self._features[key] = ()
             return ()
@@ -154,7 +162,7 @@ class SolutionTester:
             return None
         is_large = len(made.text) >= _LARGE_BYTES  # Time and memory may then decide.
         output = self._judge_all(made, case, LAUNCHES if is_large else executor, round, report)
-        return case if self._problem.has_answers else replace(case, answer=output)
+        return case if self._problem.jury.has_answers else replace(case, answer=output)
 
     def _answered(
         self, made: Generated, executor: Executor, round: Round, report: Report
@@ -172,7 +180,9 @@ class SolutionTester:
             report.counts.too_slow += 1
         except ToolError:
             is_past = self._is_past_the_reference(made, round)
-            if self._problem.assumptions:  # The input may well be invalid, so nothing runs on it.
+            if (
+                self._problem.inputs.assumptions
+            ):  # The input may well be invalid, so nothing runs on it.
                 report.counts.crashed += is_past
                 return None
             if not is_past:
@@ -188,10 +198,10 @@ class SolutionTester:
                 return whole(batch)
             report.counts.too_slow += 1
             report.postponed.append(made)
-        is_longest = self._problem.space and len(made.text) > self._longest_run
+        is_longest = self._problem.inputs.space and len(made.text) > self._longest_run
         if not (made.is_largest or is_longest):
             return None
-        return TestCase(self._problem.validated(made, executor), b"", has_answer=False)
+        return TestCase(self._problem.inputs.validated(made, executor), b"", has_answer=False)
 
     def _is_past_the_reference(self, made: Generated, round: Round) -> bool:
         """True for a valid input that may be larger than a brute force was written for."""
@@ -227,7 +237,7 @@ class SolutionTester:
                 report.failures[target] = Failure(result, made.recipe)
             elif not result.failed and target in self._self_checking:
                 proof = self._self_checking[target].failure(made, result, executor, round, report)
-                if proof and self._problem.has_answers:  # A wrong answer would say more.
+                if proof and self._problem.jury.has_answers:  # A wrong answer would say more.
                     report.proofs.append(Failure(proof, made.recipe))
                 elif proof:
                     report.failures[target] = Failure(proof, made.recipe)
@@ -279,7 +289,7 @@ class SolutionTester:
             if self._unsteady == self._judges.keys():  # The reference's server may be the cause.
                 self._executor = LAUNCHES
             return result
-        if self._problem.is_interactive:
+        if self._problem.judging.is_interactive:
             return first
         # A launch printed this output, but the answer or the checker may have been screened.
         return judge.runner.judged(result.case, first.run)
@@ -298,17 +308,17 @@ class SolutionTester:
 
     def _count(self, made: Generated, case: TestCase, report: Report) -> None:
         problem, counts = self._problem, report.counts
-        is_compared = case.has_answer or problem.needs_no_answers
-        if is_compared or not problem.has_answers:
+        is_compared = case.has_answer or problem.judging.needs_no_answers
+        if is_compared or not problem.jury.has_answers:
             counts.checked += case.count
             counts.test_cases += made.test_cases
             report.inputs.append(hash(case.input))
-        report.add_sizes(problem.space, made, case.input, is_compared)
+        report.add_sizes(problem.inputs.space, made, case.input, is_compared)
         self._longest_run = max(self._longest_run, len(made.text))
         if is_compared:
             counts.compared += 1
             counts.printed += bool(
-                problem.is_interactive or (case.answer and not case.answer.isspace())
+                problem.judging.is_interactive or (case.answer and not case.answer.isspace())
             )
             report.largest_compared = max(report.largest_compared, made.text, key=len)
 

@@ -15,7 +15,7 @@ from harness.judging.scoring import Earned, deciding_failure, group_scores, max_
 from harness.judging.test_cases import TestCase
 from harness.judging.test_runs import Thoroughness
 from harness.judging.verdicts import TestResult, Verdict
-from harness.problems.problem import Problem
+from harness.problems.parts.inputs import Inputs
 from harness.problems.solutions import KnownSolution, Observed, Skipped
 from harness.workflows.submission_judge import SubmissionJudge
 
@@ -55,8 +55,9 @@ class Audit:
 def audit(
     submission_judge: SubmissionJudge, workers: Workers, progress: Callable[[], None]
 ) -> Audit:
-    solutions, skipped, findings = [], list(submission_judge.problem.skipped), {}
-    for solution in submission_judge.problem.solutions:
+    problem, solutions, findings = submission_judge.problem, [], {}
+    skipped = [*problem.jury.skipped, *problem.inputs.unrun_validators]
+    for solution in problem.jury.solutions:
         try:
             toolchain_of(solution.source.language)
             solutions.append(solution)
@@ -66,7 +67,7 @@ def audit(
         filter(
             None,
             ahead(
-                partial(_objection, submission_judge.problem),
+                partial(_objection, submission_judge.problem.inputs),
                 submission_judge.tests.distinct_cases(),
                 available_cores(),
             ),
@@ -77,15 +78,15 @@ def audit(
         for solution, future in pool.results(_examine, sorted(solutions, key=_is_quick)):
             findings[solution.name] = future.result()
             progress()
-    gaps = list(submission_judge.problem.explainer.gaps(submission_judge.tests))
+    gaps = list(submission_judge.problem.inputs.explainer.gaps(submission_judge.tests))
     return Audit([findings[each.name] for each in solutions], sorted(skipped), gaps, invalid)
 
 
-def _objection(problem: Problem, case: TestCase) -> str | None:
+def _objection(inputs: Inputs, case: TestCase) -> str | None:
     """The reason why a test is invalid, or None. Raises ToolError if a validator crashes."""
     try:
-        if problem.validator:
-            problem.valid_text(case.name, case.input)
+        if inputs.validator:
+            inputs.valid_text(case.name, case.input)
     except InvalidInputError as error:
         return str(error)
     return None
@@ -98,13 +99,13 @@ def _is_quick(solution: KnownSolution) -> bool:
 def _examine(submission_judge: SubmissionJudge, solution: KnownSolution) -> Finding:
     may_not_build = any("CE" in rule.overall for rule in solution.rules)
     # A contest's judge would not try a program that may not build again as older code.
-    options = submission_judge.problem.build_options
+    options = submission_judge.problem.judging.build_options
     options = replace(options, legacy=False) if may_not_build else options
     try:
-        judge = submission_judge.problem.judge(solution.source, options)
+        judge = submission_judge.problem.judging.judge(solution.source, options)
         if solution.must_time_out:
             judge = replace(
-                judge, overtime=min(submission_judge.problem.margins.above, _MOST_OVERTIME)
+                judge, overtime=min(submission_judge.problem.jury.margins.above, _MOST_OVERTIME)
             )
         return _finding(submission_judge, judge, solution)
     except CompileError as error:
@@ -139,7 +140,7 @@ def _finding(submission_judge: SubmissionJudge, judge: Judge, solution: KnownSol
         and not tests.scoring
         and any(rule.awaits_a_failure(seen) for rule in solution.rules)
     ):
-        others = submission_judge.problem.explainer.families()
+        others = submission_judge.problem.inputs.explainer.families()
         objection, family = (
             "survives",
             next((c.name for c in others if judge.decide(c).failed), None),
@@ -186,7 +187,7 @@ def _time_out_without_output_limit(judge: Judge, case: TestCase) -> TestResult |
 def _warning(
     submission_judge: SubmissionJudge, judge: Judge, solution: KnownSolution, share: float
 ) -> str | None:
-    below = submission_judge.problem.margins.below
+    below = submission_judge.problem.jury.margins.below
     if solution.is_accepted and 1 / below < share <= 1:
         return f"it takes {share:.0%} of the time limit, and should take at most {1 / below:.0%}"
     if 1 < share < judge.overtime:

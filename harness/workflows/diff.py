@@ -11,6 +11,7 @@ from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import OutsideLimitError, TooSlowError
 from harness.judging.verdicts import Verdict
+from harness.problems.generated_tests import reference_prints
 from harness.problems.problem import Problem
 from harness.workflows.evidence import Evidence
 from harness.workflows.outcomes import Outcome, failed_outcome
@@ -25,10 +26,10 @@ def diff(problem: Problem, judge: Judge, case: TestCase, shrink_seconds: float =
     if (result := judge.decide(case)).failed:
         with closing(Servers()) as servers:
             outcome = shrink_failure(problem, judge, result, shrink_seconds, executor=servers)
-        return replace(outcome, evidence=Evidence(result.compared, problem.unit))
+        return replace(outcome, evidence=Evidence(result.compared, problem.inputs.unit))
     _demand_something_compared(problem, case)
-    has_compared = case.has_answer or problem.needs_no_answers
-    return Outcome(Verdict.AC, Evidence(case.count, problem.unit, has_compared=has_compared))
+    has_compared = case.has_answer or problem.judging.needs_no_answers
+    return Outcome(Verdict.AC, Evidence(case.count, problem.inputs.unit, has_compared=has_compared))
 
 
 def case_for(problem: Problem, name: str, data: bytes) -> TestCase:
@@ -41,9 +42,9 @@ def case_for(problem: Problem, name: str, data: bytes) -> TestCase:
 
 def _demand_something_compared(problem: Problem, case: TestCase) -> None:
     """Raise JudgeError if the answer is empty and the reference never seems to print anything."""
-    if case.answer.strip() or not case.has_answer or problem.is_interactive:
+    if case.answer.strip() or not case.has_answer or problem.judging.is_interactive:
         return
-    if not problem.reference_prints(seed=1):
+    if not reference_prints(problem, seed=1):
         raise JudgeError(
             "the reference printed nothing, so no answers were compared. "
             "It must print to standard output, and not to a file."
@@ -55,13 +56,15 @@ def case_to_shrink(problem: Problem, judge: Judge, name: str, data: bytes) -> Te
     fails.
     """
     try:
-        return whole(problem.read(name, data, _REFERENCE_SECONDS if problem.parts_of else None))
+        return whole(
+            problem.read(name, data, _REFERENCE_SECONDS if problem.inputs.parts_of else None)
+        )
     except (TooSlowError, OutsideLimitError):
-        if not problem.parts_of:
+        if not problem.inputs.parts_of:
             raise
-    unanswered = TestCase(problem.valid_text(name, data), b"", has_answer=False)
+    unanswered = TestCase(problem.inputs.valid_text(name, data), b"", has_answer=False)
     with suppress(TooSlowError):
-        for text in problem.parts_of(unanswered.input):
+        for text in problem.inputs.parts_of(unanswered.input):
             with suppress(InvalidInputError, OutsideLimitError):
                 if judge.decide(case := whole(problem.read(name, text, _REFERENCE_SECONDS))).failed:
                     return case
@@ -70,9 +73,9 @@ def case_to_shrink(problem: Problem, judge: Judge, name: str, data: bytes) -> Te
 
 def diff_saved(problem: Problem, case: TestCase, output: bytes) -> Outcome:
     """Judge an output that was saved earlier. No solution is run."""
-    result = problem.runner.judged(case, Run.printing(output))
-    evidence = Evidence(case.count, problem.unit, has_compared=case.has_answer)
+    result = problem.judging.runner.judged(case, Run.printing(output))
+    evidence = Evidence(case.count, problem.inputs.unit, has_compared=case.has_answer)
     if result.failed:
-        return replace(failed_outcome(problem, result), evidence=evidence)
+        return replace(failed_outcome(problem.inputs, result), evidence=evidence)
     _demand_something_compared(problem, case)
     return Outcome(Verdict.AC, evidence)

@@ -12,6 +12,7 @@ from harness.inputs.parts import InputSpace, InvalidInputError, Sizes
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
+from harness.problems.parts.inputs import Inputs
 from harness.problems.problem import Problem
 from harness.search.rounds import SizesSeen
 from harness.search.tally import Tally
@@ -63,9 +64,9 @@ class Evidence:
 
 def of_a_search(problem: Problem, tally: Tally, has_failed: bool) -> Evidence:
     """The evidence of a search. A failure leaves no doubt, so none is then looked for."""
-    counts, space = tally.counts, problem.space
+    counts, space = tally.counts, problem.inputs.space
     # An interactor that reads no input draws a new secret for each run.
-    is_counted = problem.max_units == 1 and not isinstance(problem.generator, NoInput)
+    is_counted = problem.inputs.max_units == 1 and not isinstance(problem.inputs.generator, NoInput)
     distinct = tally.distinct.count if is_counted else None
     different = counts.checked if distinct is None else distinct
     is_few = different < ENOUGH_INPUTS and not has_failed
@@ -78,19 +79,19 @@ def of_a_search(problem: Problem, tally: Tally, has_failed: bool) -> Evidence:
         doubts += _range_from_samples(space)
     short = tally.short_of_bounds(space, ENOUGH_OF_A_BOUND)
     if space and short and not (has_failed or is_exhaustive):
-        lacked_time = not (set(short) <= tally.out_of_reach or _has_a_program(problem))
+        lacked_time = not (set(short) <= tally.out_of_reach or _has_a_program(problem.inputs))
         doubts.append(_out_of_reach(problem, space, tally.sizes.run, short, lacked_time))
 
     return Evidence(
         counts.checked,
-        problem.unit,
+        problem.inputs.unit,
         distinct,
         test_cases=counts.test_cases if distinct and counts.test_cases > counts.checked else None,
         has_compared=counts.compared > 0,
         largest_compared=tally.most_tokens() if counts.compared else None,
         reached=_reached(space, tally.sizes),
         self_checked=dict(tally.self_checked),
-        is_limited=problem.reference_limit is not None,
+        is_limited=problem.jury.reference_limit is not None,
         is_exhaustive=is_exhaustive,
         doubts=tuple(doubts),
     )
@@ -99,7 +100,7 @@ def of_a_search(problem: Problem, tally: Tally, has_failed: bool) -> Evidence:
 def of_a_suite(problem: Problem, cases: Iterable[TestCase]) -> Evidence:
     """The evidence of a generated test set, whose bounds are those within --reference-limit."""
     by_size = sorted(cases, key=lambda case: len(case.input), reverse=True)
-    space, sizes = problem.reference_limit or problem.space, SizesSeen()
+    space, sizes = problem.jury.reference_limit or problem.inputs.space, SizesSeen()
     doubts = list(_range_from_samples(space))
     reached = {}
     if space and not any(space.is_near_the_size_limit(case.input) for case in by_size[:1]):
@@ -113,8 +114,8 @@ def of_a_suite(problem: Problem, cases: Iterable[TestCase]) -> Evidence:
     return Evidence(len(by_size), distinct=len(by_size), reached=reached, doubts=tuple(doubts))
 
 
-def _has_a_program(problem: Problem) -> bool:
-    return isinstance(problem.generator, ProgramGenerator)
+def _has_a_program(inputs: Inputs) -> bool:
+    return isinstance(inputs.generator, ProgramGenerator)
 
 
 def _has_at_most(space: InputSpace | None, count: int) -> bool:
@@ -137,13 +138,17 @@ def _few_inputs(problem: Problem, tally: Tally, different: int) -> Note:
     if counts.too_slow > different:
         advice = "The reference is too slow for the rest. Give --reference-limit, as in 'n <= 8'."
     elif counts.cut_off > different:
-        advice = f"Most runs of {problem.generator} did not end in time. It may loop for ever."
+        advice = (
+            f"Most runs of {problem.inputs.generator} did not end in time. It may loop for ever."
+        )
     elif tally.is_repetitive:
         advice = "The generator makes no others. Widen it"
-        advice += "." if problem.space else ", or write an input.spec to show that none exist."
-    elif problem.reference_limit:
+        advice += (
+            "." if problem.inputs.space else ", or write an input.spec to show that none exist."
+        )
+    elif problem.jury.reference_limit:
         advice = "Give more --seconds, or widen --reference-limit."
-    inputs = counted(different, f"distinct {problem.unit}")
+    inputs = counted(different, f"distinct {problem.inputs.unit}")
     return Note(
         NoteCode.FEW_INPUTS,
         f"Only {inputs} could be checked, and a verdict takes {ENOUGH_INPUTS}. {advice}",
@@ -170,8 +175,10 @@ def _out_of_reach(
         advice = (
             "The generator made no larger input in time. Give more --seconds, or a --generator."
         )
-    elif _has_a_program(problem):
-        advice = f"Make {problem.generator} print large inputs too, or remove it to use the spec."
+    elif _has_a_program(problem.inputs):
+        advice = (
+            f"Make {problem.inputs.generator} print large inputs too, or remove it to use the spec."
+        )
     else:
         advice = "The generator cannot reach that bound. Give a --generator beside the spec."
     return Note(

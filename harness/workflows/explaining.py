@@ -137,7 +137,7 @@ class FailureSorter:
 
     def _example(self, start: TestResult, shown: Shown, seconds: float) -> Counterexample:
         problem, symptoms = self._problem, self._symptoms[shown]
-        outcome = failed_outcome(problem, start, test=start.case.name)
+        outcome = failed_outcome(problem.inputs, start, test=start.case.name)
         with suppress(CompileError, JudgeError):  # The grade stands without a fuller explanation.
             outcome = shrink_failure(problem, self._judge, start, seconds, symptoms=symptoms)
         if outcome.interrupted:

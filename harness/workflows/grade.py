@@ -35,7 +35,7 @@ def grade(
 ) -> Gradebook:
     """Grade a class's submissions on each problem, and reuse the results that are already saved."""
     language, *others = {
-        submission_judge.problem.language for submission_judge in submission_judges.values()
+        submission_judge.problem.judging.language for submission_judge in submission_judges.values()
     }
     if others:
         raise AmbiguousError("The problems' settings differ in --language; give it here.")
@@ -149,15 +149,15 @@ def _key_maker(submission_judge: SubmissionJudge, pool: Pool) -> Callable[[Sourc
     """
     problem, tests = submission_judge.problem, submission_judge.tests.digest()
     parts = (
-        problem.limits,
-        problem.runner,
-        problem.reference,
-        problem.validator,
-        problem.generator,
-        problem.submission_rules,
+        problem.judging.limits,
+        problem.judging.runner,
+        problem.jury.reference,
+        problem.inputs.validator,
+        problem.inputs.generator,
+        problem.judging.submission_rules,
     )
     setting = repr(
-        (__version__, tests, parts, problem.build_options, submission_judge.shrink_seconds)
+        (__version__, tests, parts, problem.judging.build_options, submission_judge.shrink_seconds)
     )
 
     @cache
@@ -166,7 +166,7 @@ def _key_maker(submission_judge: SubmissionJudge, pool: Pool) -> Callable[[Sourc
         return future.result()
 
     def key_of(source: Source) -> str:
-        headers = headers_digest(source, problem.build_options.flags)
+        headers = headers_digest(source, problem.judging.build_options.flags)
         facts = setting, source, toolchain(source.language), headers
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 

@@ -76,10 +76,10 @@ class Jury:
     def solutions(self) -> dict[str, Judge]:
         """The judge of each accepted solution, by name. One that cannot be built gets a note."""
         judges = {}
-        for each in self._problem.solutions:
+        for each in self._problem.jury.solutions:
             try:
                 if each.is_accepted:
-                    judges[each.name] = self._problem.judge(each.source)
+                    judges[each.name] = self._problem.judging.judge(each.source)
             except (CompileError, JudgeError) as error:
                 reason = str(error).partition("\n")[0]
                 self.notes.append(f"{each.name} cannot be built, so it has no say. {reason}")
@@ -92,7 +92,7 @@ class Jury:
             if name in excused:
                 continue
             results[name] = result = judge.decide(case)
-            if not (case.has_answer or result.failed or self._problem.is_interactive):
+            if not (case.has_answer or result.failed or self._problem.judging.is_interactive):
                 answer, answerer = result.run.stdout, name
                 case = replace(case, answer=answer, has_answer=True, is_only_for_limits=False)
         return Hearing(case, results, answerer)
@@ -136,21 +136,23 @@ class Jury:
             raise KeyboardInterrupt
         if not outcome.case or outcome.case.input == first.input:
             return first
-        is_by_reference = problem.reference is self._problem.reference
+        is_by_reference = problem.jury.reference is self._problem.jury.reference
         small = self.hear(replace(outcome.case, name="", is_answered_by_reference=is_by_reference))
         return replace(self.disagreement(small), test=first.test) if small.disputing else first
 
     def _to_shrink_with(self, hearing: Hearing) -> Problem | None:
         """The problem with a reference that gives the disputed answer. None if no program does."""
         problem = self._problem
-        if hearing.case.is_answered_by_reference or problem.needs_no_answers:
+        if hearing.case.is_answered_by_reference or problem.judging.needs_no_answers:
             return problem
         agreeing = [name for name in hearing.results if name not in hearing.failing]
-        if not agreeing or problem.is_interactive or problem.assumptions:
+        if not agreeing or problem.judging.is_interactive or problem.inputs.assumptions:
             return None
         program = self.solutions[agreeing[0]].program
         reference = ProgramReference(Tool("reference", program.source, program.options))
-        return replace(problem, reference=reference, reference_limit=None)
+        return replace(
+            problem, jury=replace(problem.jury, reference=reference, reference_limit=None)
+        )
 
     def disagreement(self, hearing: Hearing, reference: TestResult | None = None) -> Disagreement:
         """A hearing as a disagreement. `reference` is its result, unless it gave the answer."""
@@ -176,7 +178,7 @@ class Jury:
     @cached_property
     def _reference_names(self) -> list[str]:
         """The accepted solutions that are the reference itself."""
-        reference = self._problem.reference
+        reference = self._problem.jury.reference
         texts = {each.text for each in reference.sources} if reference else set()
         return [
             name for name, judge in self.solutions.items() if judge.program.source.text in texts
@@ -188,16 +190,16 @@ def with_agreed_tests(problem: Problem, *, hears_stored_tests: bool) -> tuple[Pr
 
     Tests with stored answers are taken as they are, unless `hears_stored_tests` is set.
     """
-    assert problem.tests
-    cases, jury = problem.tests.distinct_cases(), Jury(problem)
+    assert problem.tests.root
+    cases, jury = problem.tests.root.distinct_cases(), Jury(problem)
     computed = [c for c in cases if c.is_answered_by_reference or c.is_only_for_limits]
-    if problem.max_units > 1 or not (computed or hears_stored_tests):
+    if problem.inputs.max_units > 1 or not (computed or hears_stored_tests):
         return problem, []
     stored = [case for case in cases if case.is_given and case.has_answer]
-    jury.demand_a_right_reference([*problem.given, *stored])
+    jury.demand_a_right_reference([*problem.tests.given, *stored])
     heard = {case.name: case for case in jury.agreed(cases if hears_stored_tests else computed)}
-    tests = problem.tests.with_cases(lambda case: heard.get(case.name, case))
-    return replace(problem, tests=tests), jury.notes
+    tests = problem.tests.root.with_cases(lambda case: heard.get(case.name, case))
+    return problem.with_tests(tests), jury.notes
 
 
 def demand_answers(problem: Problem) -> tuple[Problem, list[str]]:
@@ -205,15 +207,17 @@ def demand_answers(problem: Problem) -> tuple[Problem, list[str]]:
 
     A test with no answer is left out if --reference-limit excludes it.
     """
-    assert problem.tests
-    unanswered = [case for case in problem.tests.distinct_cases() if case.is_only_for_limits]
+    assert problem.tests.root
+    unanswered = [case for case in problem.tests.root.distinct_cases() if case.is_only_for_limits]
     if not unanswered:
         return problem, []
-    within = [case for case in unanswered if problem.is_within_limit(case.input)]
-    tests = problem.tests.with_cases(lambda case: None if case.is_only_for_limits else case)
-    lost_groups = len(tests.groups) < len(problem.tests.groups)
+    within = [case for case in unanswered if problem.jury.is_within_limit(case.input)]
+    tests = problem.tests.root.with_cases(lambda case: None if case.is_only_for_limits else case)
+    lost_groups = len(tests.groups) < len(problem.tests.root.groups)
     if within or not tests.children or (tests.scoring and lost_groups):
-        cause = "the reference cannot give one" if problem.has_answers else "there is no reference"
+        cause = (
+            "the reference cannot give one" if problem.jury.has_answers else "there is no reference"
+        )
         named = within or unanswered
         raise UnusableError(
             f"{counted(len(named), 'test')}, such as {named[0].name}, "
@@ -223,7 +227,7 @@ def demand_answers(problem: Problem) -> tuple[Problem, list[str]]:
             "  store each answer, as NAME.in and NAME.ans"
         )
     left_out = counted(len(unanswered), "test")
-    return replace(problem, tests=tests), [f"Left out {left_out} outside --reference-limit."]
+    return problem.with_tests(tests), [f"Left out {left_out} outside --reference-limit."]
 
 
 def _output_of(result: TestResult) -> str:

@@ -28,8 +28,8 @@ def large_tests_of_each_kind(
     problem: Problem, tests: Sequence[TestCase], small: Sequence[TestCase], name: str, seed: int
 ) -> Carried:
     """A large test for each kind of answer that only small ones have. `name` is its prefix."""
-    assert problem.generator and problem.reference
-    words = hints_from((), problem.reference.sources).printed
+    assert problem.inputs.generator and problem.jury.reference
+    words = hints_from((), problem.jury.reference.sources).printed
     answered = [case for case in tests if case.has_answer]
     least = max([_LEAST_LARGE_BYTES, *(_LARGE_SHARE * len(case.input) for case in answered)])
     of_large = {answer_kind(case.answer, words) for case in answered if len(case.input) >= least}
@@ -41,10 +41,10 @@ def large_tests_of_each_kind(
         return carried
     for kind in sorted(each for each in examples.keys() - of_large if each is not None):
         request, own = Request(Strategy.GROWN, seed), examples[kind]
-        inputs = problem.generator.enlarged(own[:: -(-len(own) // _MOST_EXAMPLES)], request)
+        inputs = problem.inputs.generator.enlarged(own[:: -(-len(own) // _MOST_EXAMPLES)], request)
         for made in (each for each in islice(inputs, _TRIES) if len(each.text) >= least):
             with suppress(ToolError):
-                case = whole(problem.answered(made, problem.seconds_for_a_test))
+                case = whole(problem.answered(made, problem.judging.seconds_for_a_test))
                 if answer_kind(case.answer, words) == kind:
                     carried.cases.append(replace(case, name=f"{name}{len(carried.cases) + 1}"))
                     break

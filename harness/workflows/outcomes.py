@@ -6,7 +6,7 @@ from typing import Any
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
-from harness.problems.problem import Problem
+from harness.problems.parts.inputs import Inputs
 from harness.workflows.evidence import Evidence
 from harness.workflows.examples import Example
 from harness.workflows.notes import Note
@@ -45,21 +45,21 @@ class Outcome:
     """The time that `case` takes, if it is the slowest input of a solution that never failed."""
 
 
-def failed_outcome(problem: Problem, failure: TestResult, **findings: Any) -> Outcome:
+def failed_outcome(inputs: Inputs, failure: TestResult, **findings: Any) -> Outcome:
     """The outcome for a failure as it is. `findings` are the optional fields of its
     counterexample.
     """
     case, run = failure.case, failure.run
     texts = (case.input, case.answer, run.stdout, _end_of(run.stderr))
     given, expected, got, stderr = (text.decode(errors="backslashreplace") for text in texts)
-    explanation = problem.explainer.explain(failure)
+    explanation = inputs.explainer.explain(failure)
     findings["transcript"], findings["self_check"] = failure.transcript, failure.self_check
     findings.setdefault("diagnosis", failure.diagnosis)
     findings["student_message"] = failure.check and failure.check.student_message
-    findings["assumes"] = () if case.is_given else problem.assumptions
+    findings["assumes"] = () if case.is_given else inputs.assumptions
     example = Counterexample(failure.verdict, given, expected, got, stderr, explanation, **findings)
     verdict = Verdict.DIFF if example.assumes else failure.verdict
-    return Outcome(verdict, Evidence(unit=problem.unit), None, failure.message, example, case)
+    return Outcome(verdict, Evidence(unit=inputs.unit), None, failure.message, example, case)
 
 
 def _end_of(stderr: bytes) -> bytes:

@@ -10,6 +10,7 @@ from harness.judging.test_cases import TestGroup
 from harness.judging.test_runs import run_cases
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Counterexample
+from harness.problems.parts.known_tests import KnownTests
 from harness.problems.problem import Problem
 from harness.problems.saved import SAVED_FOLDER
 from harness.submissions.failures import Failure, Shown
@@ -23,15 +24,15 @@ class Trial(NamedTuple):
     counterexample: Counterexample | None
 
 
-def sample_tests(problem: Problem) -> TestGroup:
+def sample_tests(tests: KnownTests) -> TestGroup:
     """The problem's tests, and then the solution's saved counterexamples."""
-    tests = problem.tests or TestGroup("", ())
-    saved = [TestGroup(SAVED_FOLDER, problem.saved)] if problem.saved else []
-    return replace(tests, children=(*tests.children, *saved))
+    root = tests.root or TestGroup("", ())
+    saved = [TestGroup(SAVED_FOLDER, tests.saved)] if tests.saved else []
+    return replace(root, children=(*root.children, *saved))
 
 
 def run_samples(problem: Problem, judge: Judge) -> list[Trial]:
-    trials, results = [], list(run_cases(judge, sample_tests(problem).cases()))
+    trials, results = [], list(run_cases(judge, sample_tests(problem.tests).cases()))
     symptoms = Symptoms(each for each in results if each.failed)
     for result in results:
         outcome = None
@@ -46,7 +47,7 @@ def run_samples(problem: Problem, judge: Judge) -> list[Trial]:
 
 
 def as_submission(problem: Problem, judge: Judge, trials: list[Trial]) -> SubmissionResult:
-    groups = {case.name: g.name for g in sample_tests(problem).groups for case in g.cases()}
+    groups = {case.name: g.name for g in sample_tests(problem.tests).groups for case in g.cases()}
     tests = tuple(TestSummary.of(result, groups[result.case.name]) for result, _ in trials)
     source, note = judge.program.source, judge.program.note
     failed = [each for each in trials if each.result.failed]
@@ -62,4 +63,4 @@ def as_submission(problem: Problem, judge: Judge, trials: list[Trial]) -> Submis
     if failure:
         whole = with_its_cause(whole, judge, failure, [result.case for result, _ in trials])
     earned = {result.case.name: Earned.of(result) for result, _ in trials}
-    return whole.with_points(problem.tests, earned) if problem.tests else whole
+    return whole.with_points(problem.tests.root, earned) if problem.tests.root else whole

@@ -6,6 +6,8 @@ from harness.errors import JudgeError
 from harness.inputs.requests import Strategy
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.explanations import counted
+from harness.problems.generated_tests import reference_prints
+from harness.problems.parts.inputs import Inputs
 from harness.problems.problem import Problem
 from harness.search.closing import FIRST_LARGEST_ROUNDS
 from harness.search.tally import Tally
@@ -20,12 +22,12 @@ def demand_a_working_reference(
     """Raise JudgeError if the reference only ever crashed, or printed nothing."""
     counts = tally.counts
     if counts.crashed and not (counts.checked or counts.too_slow or failure):
-        if problem.assumptions:
+        if problem.inputs.assumptions:
             raise JudgeError("the reference crashed on every input, so the spec assumes too much.")
         raise JudgeError("the reference crashed on every input that was tried.")
     is_silent = counts.compared > 0 and not counts.printed
     if failure and is_silent:
-        is_silent = failure.verdict is Verdict.WA and not problem.reference_prints(seed)
+        is_silent = failure.verdict is Verdict.WA and not reference_prints(problem, seed)
     if is_silent:
         raise JudgeError(
             "every output of the reference was empty, so no answers were compared. "
@@ -42,13 +44,13 @@ def nothing_certain(tally: Tally) -> Note:
     )
 
 
-def skipped_inputs(problem: Problem, tally: Tally) -> Iterator[Note]:
+def skipped_inputs(inputs: Inputs, tally: Tally) -> Iterator[Note]:
     counts = tally.counts
     if counts.too_slow:
         share = counts.too_slow / (counts.too_slow + counts.checked)
-        inputs = counted(counts.too_slow, "input")
-        text = f"Skipped {inputs} ({share:.0%}), for which the reference is too slow."
-        if problem.space and share > 0.1:
+        skipped = counted(counts.too_slow, "input")
+        text = f"Skipped {skipped} ({share:.0%}), for which the reference is too slow."
+        if inputs.space and share > 0.1:
             text += " --reference-limit, as in 'n <= 8', keeps them within its reach."
         yield Note(NoteCode.REFERENCE_TOO_SLOW, text)
     if counts.crashed:
@@ -71,24 +73,24 @@ def without_a_failure(
     problem: Problem, tally: Tally, seed: int, is_exhaustive: bool
 ) -> Iterator[Note]:
     """The notes on a search that found no failure."""
-    assert problem.generator
-    counts = tally.counts
+    inputs, counts = problem.inputs, tally.counts
+    assert inputs.generator
     if failure := tally.too_many:
         yield Note(
             NoteCode.TOO_MANY_MAZES,
-            f"One input of {counted(failure.case.count, problem.unit)} gave {failure.verdict}. "
-            f"That does not count: a judge's file holds at most {problem.max_units}, and at that "
+            f"One input of {counted(failure.case.count, inputs.unit)} gave {failure.verdict}. "
+            f"That does not count: a judge's file holds at most {inputs.max_units}, and at that "
             "size they all pass.",
         )
-    yield from skipped_inputs(problem, tally)
+    yield from skipped_inputs(problem.inputs, tally)
     if counts.cut_off:
         yield Note(
             NoteCode.GENERATOR_CUT_OFF,
-            f"Stopped {problem.generator} in {counted(counts.cut_off, 'run')} that took far longer "
+            f"Stopped {inputs.generator} in {counted(counts.cut_off, 'run')} that took far longer "
             "than the others. It may loop for ever on some draws.",
         )
     yield from false_alarms(tally)
-    if not (problem.has_answers or problem.needs_no_answers):
+    if not (problem.jury.has_answers or problem.judging.needs_no_answers):
         yield Note(NoteCode.NO_REFERENCE, "There is no reference, so no answers were compared.")
     for each in list(tally.remarks.values())[:_MOST_REMARKS]:
         yield Note(
@@ -98,7 +100,7 @@ def without_a_failure(
         )
     if tally.is_repetitive and not is_exhaustive:
         different = tally.distinct.count or counts.compared
-        is_seeded = problem.generator.is_repeatable(seed) is not False
+        is_seeded = inputs.generator.is_repeatable(seed) is not False
         advice = "Widen" if is_seeded else "Seed it from its argument, not from the clock, or widen"
         yield Note(
             NoteCode.GENERATOR_REPEATS,
@@ -106,11 +108,11 @@ def without_a_failure(
             f"{counted(different, 'distinct input')} in "
             f"{counts.repeats + different:,} runs. {advice} its ranges, if it can.",
         )
-    has_bounds = Strategy.LARGEST in problem.generator.strategies
+    has_bounds = Strategy.LARGEST in inputs.generator.strategies
     if has_bounds and tally.rounds_ended(Strategy.LARGEST) < FIRST_LARGEST_ROUNDS:
         yield Note(
             NoteCode.INPUTS_LEFT_OUT,
             "There was no time to try all the largest inputs. Give more --seconds.",
         )
-    for text in problem.generator.shortfalls(tally.rounds_completed):
+    for text in inputs.generator.shortfalls(tally.rounds_completed):
         yield Note(NoteCode.INPUTS_LEFT_OUT, text)

@@ -16,6 +16,7 @@ from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import TestResult, Verdict
 from harness.problems.counterexamples import Guess
+from harness.problems.parts.inputs import Inputs
 from harness.problems.problem import Problem
 from harness.search.smaller import find_smaller
 from harness.shrinking.state import SHORT, Recipe, ShrinkState, complexity
@@ -43,9 +44,10 @@ def shrink_failure(
     The executor tries the candidates. For a student's program it is never one that screens.
     `symptoms` are those of all the program's failures, if it has more than this one.
     """
-    if is_kept := bool(problem.assumptions and first.case.is_given):
+    if is_kept := bool(problem.inputs.assumptions and first.case.is_given):
         # A test's failure is certain, and a smaller one would not be.
-        problem = replace(problem, shrinkers=(), guesser=next(iter(problem.shrinkers), None))
+        guesser = next(iter(problem.inputs.shrinkers), None)
+        problem = replace(problem, inputs=replace(problem.inputs, shrinkers=(), guesser=guesser))
     with_every_check = judge
     if first.self_check:
         judge = judge.with_only(first.self_check)
@@ -56,30 +58,30 @@ def shrink_failure(
     method, seconds = None, 0 if first.case.files or first.case.arguments else seconds
     try:
         flaky = not _repeats(judge, first, 1)
-        if seconds and not flaky and problem.shrinkers:
+        if seconds and not flaky and problem.inputs.shrinkers:
             method = _shrink(problem, state)
             if not state.settle():  # Again, in ordinary launches and under a longer limit.
                 with state.in_launches():
                     method = _shrink(problem, state)
                 method = method if state.settle() else None
             flaky = not _repeats(judge, state.best, _REPEATS)
-        elif seconds and problem.reference and not is_kept:
+        elif seconds and problem.jury.reference and not is_kept:
             method = "not shrunk, for want of a --spec, a --validator or a --generator"
         if not explains:
-            return failed_outcome(problem, state.best, method=method, flaky=flaky)
+            return failed_outcome(problem.inputs, state.best, method=method, flaky=flaky)
         diagnosis, hint, warnings = cause_of(with_every_check, state.best)
         is_explained = bool(hint or (diagnosis and not state.best.crashed))
         if flaky:
             hint = None
         elif is_explained or (state.best.self_check and not diagnosis):
             pass  # A cause outranks a hint from the output.
-        elif problem.explainer.hint:
+        elif problem.inputs.explainer.hint:
             rerun = partial(judge.once, time_factor=SHORT if first.verdict is Verdict.TLE else 1)
-            hint = problem.explainer.hint(state.best, rerun)
+            hint = problem.inputs.explainer.hint(state.best, rerun)
         else:
             hint = general_hint(judge, state.best, symptoms or Symptoms([first]), diagnosis)
         return failed_outcome(
-            problem,
+            problem.inputs,
             state.best,
             hint=hint,
             test=first.case.name,
@@ -94,7 +96,7 @@ def shrink_failure(
         if state.best.verdict is not Verdict.TLE:
             with suppress(KeyboardInterrupt, JudgeError):
                 state.settle()
-        outcome = failed_outcome(problem, state.confirmed, method="interrupted")
+        outcome = failed_outcome(problem.inputs, state.confirmed, method="interrupted")
         return replace(outcome, interrupted=True)
 
 
@@ -103,7 +105,7 @@ def _answered(problem: Problem, like: TestCase, text: bytes, executor: Executor)
     one.
     """
     if not like.has_answer:
-        return replace(like, input=problem.valid_text("a candidate", text, executor))
+        return replace(like, input=problem.inputs.valid_text("a candidate", text, executor))
     case = whole(problem.read("a candidate", text, _REFERENCE_SECONDS, executor))
     return replace(
         case,
@@ -116,13 +118,15 @@ def _answered(problem: Problem, like: TestCase, text: bytes, executor: Executor)
 
 def _guess(problem: Problem, judge: Judge, shrunk: ShrinkState, seconds: float) -> Guess | None:
     tokens, size, _ = complexity(shrunk.text)
-    if not (problem.guesser and seconds) or (tokens <= _SMALL_TOKENS and size <= _SMALL_BYTES):
+    if not (problem.inputs.guesser and seconds) or (
+        tokens <= _SMALL_TOKENS and size <= _SMALL_BYTES
+    ):
         return None
     answered = partial(_answered, problem, shrunk.best.case)
     state = ShrinkState(judge, shrunk.best, answered, None, seconds, shrunk.executor)
     state.first = shrunk.first
     with clock.deadline(state.deadline):
-        list(problem.guesser(state))
+        list(problem.inputs.guesser(state))
     state.settle()
     if len(state.text.split()) == tokens and 2 * len(state.text) > size:
         return None
@@ -135,7 +139,7 @@ def _shrink(problem: Problem, state: ShrinkState) -> str | None:
     applied: list[tuple[str, TestResult]] = []
     remarks = ["shrinking ran out of time"]
     with clock.deadline(state.deadline):
-        applied.extend((method, state.best) for method in _methods(problem, state))
+        applied.extend((method, state.best) for method in _methods(problem.inputs, state))
         remarks = []
     afterwards = [best for _, best in applied[1:]] + [state.best]
     helped = [m for (m, best), after in zip(applied, afterwards, strict=False) if after is not best]
@@ -143,12 +147,12 @@ def _shrink(problem: Problem, state: ShrinkState) -> str | None:
     return "; ".join(filter(None, [", then ".join(methods), *remarks])) or None
 
 
-def _methods(problem: Problem, state: ShrinkState) -> Iterator[str]:
+def _methods(inputs: Inputs, state: ShrinkState) -> Iterator[str]:
     """Run the shrinkers, and again whenever a search finds a fresh failure that is smaller.
 
     Each method is named just before it starts.
     """
-    generator = problem.generator if problem.max_units == 1 else None  # Mazes have their own.
+    generator = inputs.generator if inputs.max_units == 1 else None  # Mazes have their own.
     seconds = _SEARCH_SHARE * state.seconds
     is_huge = len(state.text.split()) > _MANY_TOKENS and state.best.verdict is not Verdict.TLE
     is_given = not state.recipe
@@ -156,7 +160,7 @@ def _methods(problem: Problem, state: ShrinkState) -> Iterator[str]:
         find_smaller(generator, state, 2 * seconds, factor=10)
     while True:
         has_applied = False
-        for method in (each for shrinker in problem.shrinkers for each in shrinker(state)):
+        for method in (each for shrinker in inputs.shrinkers for each in shrinker(state)):
             has_applied = True
             yield method
         if generator and not has_applied:

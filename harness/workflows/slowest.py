@@ -39,14 +39,14 @@ def slowest(
     if objective.slowest and not result:
         result = judge.once(objective.slowest.case, executor=ALONE)
     has_failed = bool(result and result.failed)
-    of_inputs = replace(problem, max_units=1, unit="input")
+    of_inputs = replace(problem, inputs=replace(problem.inputs, max_units=1, unit="input"))
     shown = evidence.of_a_search(of_inputs, search.tally, has_failed or is_interrupted)
     if not result:
         outcome = Outcome(None if is_interrupted else shown.verdict)
     elif has_failed:
         outcome = shrink_failure(problem, judge, result, seconds=0)
     else:
-        worst = WorstCase(result.run.cpu_seconds, judge.cpu_limit, problem.assumptions)
+        worst = WorstCase(result.run.cpu_seconds, judge.cpu_limit, problem.inputs.assumptions)
         notes = tuple(false_alarms(search.tally))
         outcome = Outcome(shown.verdict, case=result.case, notes=notes, worst_case=worst)
     is_interrupted |= outcome.interrupted

@@ -9,6 +9,7 @@ from harness.inputs.parts import InvalidInputError, whole
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import ToolError, TooSlowError
 from harness.judging.verdicts import TestResult, Verdict
+from harness.problems.parts.known_tests import KnownTests
 from harness.problems.problem import Problem
 from harness.workflows.notes import Note, NoteCode
 
@@ -17,13 +18,16 @@ _LARGEST_FOR_A_BRUTE_FORCE, _REFERENCE_SECONDS = 64 * 1024, 1
 
 def stored_tests(problem: Problem) -> list[TestCase]:
     """The tests that are not secret, and then the saved counterexamples, the smallest first."""
-    return [*_answered_tests(problem), *sorted(problem.saved, key=lambda case: len(case.input))]
+    return [
+        *_answered_tests(problem.tests),
+        *sorted(problem.tests.saved, key=lambda case: len(case.input)),
+    ]
 
 
 def demand_a_right_reference(problem: Problem) -> None:
     """Raise JudgeError if the reference answers a sample wrongly."""
-    if failure := failure_of_the_reference(problem, _answered_tests(problem)):
-        tool = next(each for each in problem.tools if each.role == "reference")
+    if failure := failure_of_the_reference(problem, _answered_tests(problem.tests)):
+        tool = problem.jury.reference_tool
         raise JudgeError(
             f"{tool} fails the sample {failure.case.name}, so it cannot judge a solution. "
             f"{failure.message}\nIf several answers are right, give a checker or "
@@ -39,8 +43,10 @@ def failure_of_the_reference(
     A test on which it crashes or is slow may be more than a brute force was written for, and shows
     nothing. So does one outside the spec, or an output that merely differs, unless `is_strict`.
     """
-    has_a_program = any(each.role == "reference" for each in problem.tools)
-    if not (problem.reference and has_a_program) or problem.is_interactive:
+    if (
+        not (problem.jury.reference and problem.jury.reference_tool)
+        or problem.judging.is_interactive
+    ):
         return None
     is_slow = False
     for case in sorted(stored, key=lambda case: len(case.input)):
@@ -50,14 +56,14 @@ def failure_of_the_reference(
             continue
         seconds = problem.reference_seconds if is_strict and case.is_sample else _REFERENCE_SECONDS
         try:
-            if is_strict and not problem.reference_limit:
-                batch = problem.reference.answered(case.input, seconds)
+            if is_strict and not problem.jury.reference_limit:
+                batch = problem.jury.reference.answered(case.input, seconds)
             else:
                 batch = problem.read(case.name, case.input, seconds)
         except (InvalidInputError, ToolError) as error:
             is_slow |= isinstance(error, TooSlowError)
             continue
-        result = problem.runner.judged(case, Run.printing(whole(batch).answer))
+        result = problem.judging.runner.judged(case, Run.printing(whole(batch).answer))
         if result.verdict is Verdict.WA or (is_strict and result.failed):
             return result
     return None
@@ -65,18 +71,17 @@ def failure_of_the_reference(
 
 def invalid_samples(problem: Problem) -> Iterator[Note]:
     """A note on the first sample that the spec rejects, as it may mean that the spec is wrong."""
-    for case in _answered_tests(problem) if problem.parts_of else ():
+    for case in _answered_tests(problem.tests) if problem.inputs.parts_of else ():
         try:
             with suppress(ToolError):
-                problem.valid_text(case.name, case.input)
+                problem.inputs.valid_text(case.name, case.input)
         except InvalidInputError as error:
             text = f"The spec rejects a sample; check that this is meant: {error}"
             yield Note(NoteCode.INVALID_SAMPLE, text)
             return
 
 
-def _answered_tests(problem: Problem) -> list[TestCase]:
+def _answered_tests(tests: KnownTests) -> list[TestCase]:
     """The answered tests that are not secret, the smallest first."""
-    cases = problem.tests.cases() if problem.tests else ()
-    shown = (case for case in cases if case.has_answer and not case.is_secret)
+    shown = (case for case in tests.cases() if case.has_answer and not case.is_secret)
     return sorted(shown, key=lambda case: len(case.input))

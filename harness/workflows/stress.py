@@ -73,7 +73,7 @@ class _Stress:
 
     def outcome(self, workers: Workers, progress: Progress) -> Outcome:
         failure = self._stored_failure()
-        if not (failure or self.problem.has_answers):
+        if not (failure or self.problem.jury.has_answers):
             failure = proof_on_a_test(self.judge, stored_tests(self.problem))
         if failure:
             return self._shrunk(Failure(failure), self.judge)
@@ -90,7 +90,7 @@ class _Stress:
             found = self._failures()
             outcome = Outcome(None)
             if found:
-                outcome = failed_outcome(self.problem, found[0].result, method="not shrunk")
+                outcome = failed_outcome(self.problem.inputs, found[0].result, method="not shrunk")
             outcome = replace(outcome, interrupted=True)
         shown = evidence.of_a_search(self.problem, search.tally, has_failed=True)
         return replace(outcome, evidence=shown)
@@ -109,15 +109,17 @@ class _Stress:
 
     def _is_heavy(self, case: TestCase) -> bool:
         """True for a test that is large, or on which the reference is slow too."""
-        if self.problem.assumptions:  # Nothing that the search finds would be as certain.
+        if self.problem.inputs.assumptions:  # Nothing that the search finds would be as certain.
             return False
         return len(case.input) > _LARGE_TEST_BYTES or self._reference_times_out(case, seconds=1)
 
     def _reference_times_out(self, case: TestCase, seconds: float) -> bool:
         try:
-            is_asked = self.problem.has_answers and self.problem.is_within_limit(case.input)
-            if is_asked and self.problem.reference:
-                self.problem.reference.answered(case.input, seconds)
+            is_asked = self.problem.jury.has_answers and self.problem.jury.is_within_limit(
+                case.input
+            )
+            if is_asked and self.problem.jury.reference:
+                self.problem.jury.reference.answered(case.input, seconds)
         except ToolError as error:
             return isinstance(error, TooSlowError)
         return False
@@ -149,7 +151,7 @@ class _Stress:
             self.problem, search.tally, self.seed, shown.is_exhaustive
         )
         outcome = Outcome(shown.verdict, shown, notes=tuple(notes))
-        if shown.has_compared or self.problem.has_answers:
+        if shown.has_compared or self.problem.jury.has_answers:
             return outcome
         inputs, known = search.corpus.smallest_and_latest(), stored_tests(self.problem)
         return replace(outcome, examples=tuple(examples(self.judge, inputs, known)))
@@ -158,7 +160,7 @@ class _Stress:
         """The most telling failure, shrunk. None if the search has found none."""
         problem, tally = self.problem, search.tally
         failures = self._failures()
-        skipped = tuple(search_notes.skipped_inputs(problem, tally))
+        skipped = tuple(search_notes.skipped_inputs(problem.inputs, tally))
         search_notes.demand_a_working_reference(
             problem, tally, self.seed, failures[0].result if failures else None
         )
@@ -177,7 +179,7 @@ class _Stress:
 
     def _proven(self, search: Search) -> Outcome | None:
         """The failure that a self-check has shown beside a reference, if any."""
-        if not self.problem.has_answers or self.problem.max_units > 1:
+        if not self.problem.jury.has_answers or self.problem.inputs.max_units > 1:
             return None
         outcome = outcome_of_proofs(self.problem, self.judge, search, self._shrunk)
         if outcome and outcome.verdict is not Verdict.DIFF:

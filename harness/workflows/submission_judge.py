@@ -24,6 +24,7 @@ from harness.judging.scoring import Earned
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.test_runs import Thoroughness, run_groups
 from harness.judging.verdicts import TestResult, Verdict
+from harness.problems.generated_tests import generated_cases
 from harness.problems.problem import Problem
 from harness.submissions.grades import SubmissionResult, TestSummary
 from harness.workflows.causes import with_its_cause
@@ -43,13 +44,15 @@ def _with_output_cut(run: Run, size: int) -> Run:
 
 def pool_for(problem: Problem) -> tuple[TestCase, ...]:
     """Small generated test cases, which owe nothing to the tests. Empty if none can be made."""
-    has_secrets = problem.tests and any(case.is_secret for case in problem.tests.cases())
-    can_generate = problem.generator and problem.has_answers and problem.max_units == 1
+    has_secrets = problem.tests.root and any(case.is_secret for case in problem.tests.cases())
+    can_generate = (
+        problem.inputs.generator and problem.jury.has_answers and problem.inputs.max_units == 1
+    )
     with suppress(JudgeError, UnusableError):
-        if can_generate and not (problem.assumptions or problem.is_interactive):
-            cases = list(islice(problem.generated_cases(_POOL_SEED, _STEP), _COMPARED_INPUTS))
+        if can_generate and not (problem.inputs.assumptions or problem.judging.is_interactive):
+            cases = list(islice(generated_cases(problem, _POOL_SEED, _STEP), _COMPARED_INPUTS))
             if has_secrets:
-                cases += problem.generated_cases(_POOL_SEED + 1)
+                cases += generated_cases(problem, _POOL_SEED + 1)
             small = {case.input: case for case in cases if len(case.input) <= SMALL_BYTES}
             # No mark depends on them, so a doubt about their spacing need not stop the grading.
             return tuple(replace(case, is_answered_by_reference=False) for case in small.values())
@@ -76,8 +79,8 @@ class SubmissionJudge:
 
     @property
     def tests(self) -> TestGroup:
-        assert self.problem.tests
-        return self.problem.tests
+        assert self.problem.tests.root
+        return self.problem.tests.root
 
     @property
     def asked(self) -> Asked:
@@ -88,7 +91,7 @@ class SubmissionJudge:
         return self.thoroughness.timeouts == math.inf
 
     def judge(self, source: Source) -> Judge:
-        return self.problem.judge(source)
+        return self.problem.judging.judge(source)
 
     def student_judge(self, source: Source) -> Judge:
         """Build a submission and return its judge. If it does not build, try without its unused
@@ -132,7 +135,9 @@ class SubmissionJudge:
         """
         try:
             tools = toolchain_of(language)
-            folders = tools.packages if self.problem.submission_rules.allows_packages else ()
+            folders = (
+                tools.packages if self.problem.judging.submission_rules.allows_packages else ()
+            )
             installed = sorted(path.name for each in folders for path in Path(each).glob("*-info"))
             return " ".join([tools.version, *installed])
         except JudgeError as error:
@@ -177,13 +182,13 @@ class SubmissionJudge:
 
     def _reference_is_right(self) -> bool:
         """True if the reference passes the samples, so that shrinking by it is safe."""
-        if not (reference := self.problem.reference) or not self.problem.shrinkers:
+        if not (reference := self.problem.jury.reference) or not self.problem.inputs.shrinkers:
             return False
         with suppress(JudgeError, UnusableError):
             outputs = {c: whole(reference.answered(c.input)).answer for c in self.tests.samples()}
             runs = [(case, Run.printing(output)) for case, output in outputs.items()]
-            comparison = getattr(self.problem.runner, "checker", None)
+            comparison = getattr(self.problem.judging.runner, "checker", None)
             if isinstance(comparison, Comparison):  # An answer may be only a part of an output.
                 runs += [(replace(c, answer=run.stdout), Run.printing(c.answer)) for c, run in runs]
-            return not any(self.problem.runner.judged(*each).failed for each in runs)
+            return not any(self.problem.judging.runner.judged(*each).failed for each in runs)
         return False

@@ -14,6 +14,8 @@ from harness.execution.workers.pool import Workers
 from harness.inputs.parts import InvalidInputError, whole
 from harness.judging.answers import plain_answer
 from harness.judging.test_cases import TestCase, TestGroup
+from harness.problems.generated_tests import generated_tests
+from harness.problems.parts.inputs import Inputs
 from harness.problems.problem import Problem
 from harness.problems.subtasks import grouped_by_subtask
 from harness.search.answers import cases_with_varied_answers
@@ -56,18 +58,18 @@ def suite(problem: Problem, order: SuiteOrder, workers: Workers, progress: Progr
     """Make a test set on which the jury agrees. Raises DisagreementError."""
     seed, seconds, room = order.seed, order.seconds, order.max_bytes or math.inf
     jury, hardening, notes = Jury(problem), None, list[str]()
-    jury.demand_a_right_reference(problem.given)
-    jury.agreed(problem.given)
+    jury.demand_a_right_reference(problem.tests.given)
+    jury.agreed(problem.tests.given)
     progress(0, "generating")
-    tests = problem.generated_tests(seed)
-    if seconds and problem.max_units == 1 and problem.has_answers:
+    tests = generated_tests(problem, seed)
+    if seconds and problem.inputs.max_units == 1 and problem.jury.has_answers:
         progress(0.25, "looking for rare answers")
         chosen, notes = _chosen(problem, tests, seed, seconds)
         progress(0.4, "asking the jury")
         chosen = within(problem, chosen, (1 - _ROOM_FOR_MISTAKES) * room, seed)
         cases = those_that_fit(_answered(jury.agreed(chosen)), room)
         effort = Effort((1 - _ANSWER_SHARE) * seconds, seed, is_brief=True)
-        with_tests = replace(problem, tests=_grouped(problem, cases))
+        with_tests = problem.with_tests(_grouped(problem.inputs, cases))
 
         def trying_mistakes(spent: float) -> None:
             progress(0.5 + 0.5 * spent / effort.seconds, "trying mistakes")
@@ -77,15 +79,21 @@ def suite(problem: Problem, order: SuiteOrder, workers: Workers, progress: Progr
             raise KeyboardInterrupt
         if disputes := hardening.disputes:
             raise DisagreementError(min(disputes, key=lambda each: len(each.input)))
-        mistakes = (each for each in _mistakes(hardening) if problem.is_within_limit(each.input))
-        tests = _grouped(problem, [*cases, *those_that_fit(mistakes, room - size_of(cases))])
+        mistakes = (
+            each for each in _mistakes(hardening) if problem.jury.is_within_limit(each.input)
+        )
+        tests = _grouped(problem.inputs, [*cases, *those_that_fit(mistakes, room - size_of(cases))])
     else:
         agreed = {case.name: case for case in _answered(jury.agreed(tests.cases()))}
         tests = tests.with_cases(lambda case: agreed[case.name])
         if size_of(agreed.values()) > room:
             fitting = jury.agreed(within(problem, list(agreed.values()), room, seed))
-            tests = _grouped(problem, those_that_fit(fitting, room))
-        tests = _grouped(problem, tests.cases()) if problem.has_subtasks_in_spec else tests
+            tests = _grouped(problem.inputs, those_that_fit(fitting, room))
+        tests = (
+            _grouped(problem.inputs, tests.cases())
+            if problem.inputs.has_subtasks_in_spec
+            else tests
+        )
     shown = evidence.of_a_suite(problem, tests.distinct_cases())
     return Suite(tests, shown, hardening, [*_notes_on_samples(problem), *jury.notes, *notes])
 
@@ -101,9 +109,12 @@ def _chosen(
 ) -> tuple[list[TestCase], list[str]]:
     """The samples and generated tests with answers as varied as can be, and notes on what lacks."""
     cases, notes = list(_samples(problem)), list[str]()
-    if problem.generates_by_subtask:
-        for subtask, group in zip(problem.subtasks, tests.groups, strict=True):
-            own = replace(problem, generator=subtask.generator, validator=subtask.validator)
+    if problem.inputs.generates_by_subtask:
+        for subtask, group in zip(problem.inputs.subtasks, tests.groups, strict=True):
+            inputs = replace(
+                problem.inputs, generator=subtask.generator, validator=subtask.validator
+            )
+            own = replace(problem, inputs=inputs)
             pool = _varied(own, f"{group.name}/answers-", seed, seconds / len(tests.groups))
             chosen = _balanced(list(group.cases()), pool, _TESTS_OF_A_SUBTASK)
             carried = large_tests_of_each_kind(own, chosen, pool, f"{group.name}/largest-", seed)
@@ -118,17 +129,17 @@ def _chosen(
 
 
 def _samples(problem: Problem) -> Iterator[TestCase]:
-    samples = {each.input: each for each in problem.given if each.is_sample}
+    samples = {each.input: each for each in problem.tests.given if each.is_sample}
     for number, case in enumerate(samples.values(), 1):
         with suppress(InvalidInputError):  # The spec may be narrower than the statement.
-            text = problem.valid_text(case.name, case.input)
+            text = problem.inputs.valid_text(case.name, case.input)
             yield TestCase(text, case.answer, name=f"sample/{number}")
 
 
 def _notes_on_samples(problem: Problem) -> Iterator[str]:
-    for case in problem.given:
+    for case in problem.tests.given:
         try:
-            problem.valid_text(case.name, case.input)
+            problem.inputs.valid_text(case.name, case.input)
         except InvalidInputError as error:
             yield f"The spec rejects a sample, so the suite lacks it: {error}"
 
@@ -181,7 +192,7 @@ def _mistakes(hardening: Hardening) -> Iterator[TestCase]:
         yield replace(case, name=name, is_only_for_limits=not case.has_answer)
 
 
-def _grouped(problem: Problem, cases: Iterable[TestCase]) -> TestGroup:
+def _grouped(inputs: Inputs, cases: Iterable[TestCase]) -> TestGroup:
     """The tests in groups, numbered without gaps."""
     folders: dict[str, list[TestCase]] = {}
     taken: Counter[str] = Counter()
@@ -190,4 +201,4 @@ def _grouped(problem: Problem, cases: Iterable[TestCase]) -> TestGroup:
         named = replace(case, name=f"{stem}{taken[stem]:02}")
         folders.setdefault(stem.partition("/")[0], []).append(named)
     tests = TestGroup("", tuple(TestGroup(name, tuple(own)) for name, own in folders.items()))
-    return grouped_by_subtask(tests, problem.subtasks) if problem.has_subtasks_in_spec else tests
+    return grouped_by_subtask(tests, inputs.subtasks) if inputs.has_subtasks_in_spec else tests

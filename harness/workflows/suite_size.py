@@ -39,22 +39,24 @@ def within(problem: Problem, cases: Sequence[TestCase], room: float, seed: int) 
         raise UnusableError("no test fits in --max-bytes; raise it")
     chosen = [each for each in cases if each in kept]
     spare = room - size_of(kept)
-    if spare > _SPARE_SHARE * room and not problem.generates_by_subtask:
+    if spare > _SPARE_SHARE * room and not problem.inputs.generates_by_subtask:
         chosen += _largest_that_fit(problem, spare, seed)
     return chosen
 
 
 def _largest_that_fit(problem: Problem, room: float, seed: int) -> Iterator[TestCase]:
     """Generated tests that each take nearly their share of the room, the largest first."""
-    assert problem.generator
-    kinds = {Strategy.LARGEST, Strategy.COSTLY, Strategy.MEDIUM} & {*problem.generator.strategies}
+    assert problem.inputs.generator
+    kinds = {Strategy.LARGEST, Strategy.COSTLY, Strategy.MEDIUM} & {
+        *problem.inputs.generator.strategies
+    }
     requests = (Request(kind, seed, n) for kind in sorted(kinds) for n in range(1, _ROUNDS + 1))
-    made = (each for request in requests for each in problem.generator.generate(request))
+    made = (each for request in requests for each in problem.inputs.generator.generate(request))
     most = room / _STAND_INS
     fitting = {e.text: e for e in made if isinstance(e, Generated) and len(e.text) <= most}
     for number, text in enumerate(sorted(fitting, key=len, reverse=True)[:_STAND_INS], 1):
         with suppress(ToolError):
-            case = whole(problem.answered(fitting[text], problem.seconds_for_a_test))
+            case = whole(problem.answered(fitting[text], problem.judging.seconds_for_a_test))
             if size_of([case]) <= room:
                 room -= size_of([case])
                 yield replace(case, name=f"large/{number}")

@@ -13,8 +13,9 @@ from harness.execution.compile.programs import BuildOptions
 from harness.execution.compile.sources import own_source
 from harness.execution.workers.pool import local_pool
 from harness.judging.verdicts import Verdict
-from harness.problems.loaders.assembly import load_problem
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.files import ProblemFiles
+from harness.problems.loaders.for_a_solution import to_search
+from harness.problems.loaders.programs import Builds
 from harness.problems.location import Location
 from harness.problems.settings import Settings
 from harness.spec.model import SpecError
@@ -68,9 +69,9 @@ def specs(draw):
 
 def searched(seconds):
     """A search in this folder, and how long it took, by a clock that counts work."""
-    needs = Needs(("reference", "generator"), ("validator", "checker"), searches=True)
-    problem = load_problem(Location(Path(), solution=Path("sol.c")), Settings(), needs)
-    judge = problem.judge(own_source(Path("sol.c")))
+    location = Location(Path(), solution=Path("sol.c"))
+    problem = to_search(ProblemFiles(location, Settings(), Builds()))
+    judge = problem.judging.judge(own_source(Path("sol.c")))
     with working_clock() as now:
         began, workers = now(), partial(local_pool, 1)
         outcome = stress(problem, judge, 1, Budget(seconds, 0), workers, lambda *_: None)

@@ -75,7 +75,7 @@ class TestStore:
         paths = {path for each in taken for path in each.files}
         for name, given, answer in _places_beside(pattern, case):
             files = self._description(given, catches)
-            if case.has_answer or self.problem.is_interactive:
+            if case.has_answer or self.problem.judging.is_interactive:
                 files |= {answer: case.answer, given: case.input}
             else:
                 files[given.with_suffix(UNANSWERED)] = case.input
@@ -88,8 +88,8 @@ class TestStore:
 
         Tests that earn points and are no samples are preferred.
         """
-        assert self.problem.tests
-        groups = [each for each in self.problem.tests.groups if subtask in ("", each.name)]
+        assert self.problem.tests.root
+        groups = [each for each in self.problem.tests.root.groups if subtask in ("", each.name)]
         tests = [(group, each) for group in groups for each in group.cases()][::-1]
         tests = [each for each in tests if not each[1].is_sample] or tests
         tests = [each for each in tests if self.obstacle or each[1].name in self.stored]
@@ -99,7 +99,7 @@ class TestStore:
             firsts.setdefault(os.path.dirname(model.name), (group, model))
         for group, model in firsts.values():
             with suppress(InvalidInputError, ToolError):
-                self.problem.valid_text(model.name, case.input)
+                self.problem.inputs.valid_text(model.name, case.input)
                 return group.name, model
         return None
 
@@ -113,7 +113,7 @@ class TestStore:
 
 
 def store_of(problem: Problem, location: Location, settings: Settings) -> TestStore:
-    assert problem.tests
+    assert problem.tests.root
     format, folder = format_of(location), location.folder
     if folder and location.name and not Path(location.name).is_dir():
         return TestStore(problem, {}, "the problem is an archive; unpack it first")
@@ -125,7 +125,7 @@ def store_of(problem: Problem, location: Location, settings: Settings) -> TestSt
         )
         return _of_a_folder(problem, test_set)
     if format is ICPC and folder:
-        return _of_a_package(problem, problem.tests, folder)
+        return _of_a_package(problem, problem.tests.root, folder)
     return TestStore(problem, {}, "tests can be added only to a plain folder or an ICPC package")
 
 
@@ -143,19 +143,19 @@ def _of_a_folder(problem: Problem, test_set: TestSet) -> TestStore:
 def _of_a_package(problem: Problem, tests: TestGroup, root: Path) -> TestStore:
     from harness.problems.loaders.icpc.package import Package
 
-    is_legacy = Package.opened(root, problem.build_options).is_legacy
+    is_legacy = Package.opened(root, problem.judging.build_options).is_legacy
     paths = {case.name: root / "data" / f"{case.name}.in" for case in tests.cases()}
     stored = {name: TestFiles(name, path, path.with_suffix(".ans")) for name, path in paths.items()}
     summed = (g for g in tests.groups if g.scoring and g.scoring.aggregation == "sum")
     obstacle = None
     if is_legacy and (group := next((each for each in summed if each.name != "sample"), None)):
         obstacle = f"each test of {group.name} earns points, so a new one would change the total"
-    if unclear := next((each for each in problem.subtasks if each.stands_for), None):
+    if unclear := next((each for each in problem.inputs.subtasks if each.stands_for), None):
         obstacle = (
             f"{unclear.name} and {unclear.stands_for[0]} give the validators the same arguments, "
             "so nothing says in which a new test belongs. Give each group its own"
         )
-    if tests.scoring and not problem.subtasks:
+    if tests.scoring and not problem.inputs.subtasks:
         obstacle = "the package's own validators must say in which group a new test belongs"
     return TestStore(problem, stored, obstacle, describes_in_yaml=not is_legacy)
 

@@ -8,10 +8,9 @@ from harness.execution.compile.drivers import SOLUTION, Drivers
 from harness.execution.compile.files import is_header
 from harness.execution.compile.sources import MAX_PROGRAM_BYTES, Source, own_source
 from harness.files import read_file
-from harness.inputs.references import ProgramReference
 from harness.judging.calls import CallsRunner
 from harness.judging.runners import BatchRunner
-from harness.problems.problem import Problem
+from harness.problems.parts.judging import Judging
 from harness.problems.settings import NamedProgram, Settings
 
 _DIALECTS = ("python", "c", "java")
@@ -36,27 +35,30 @@ def _driver(program: NamedProgram) -> Source:
     return replace(source, files=tuple(dict([(source.entry, source.text), *others]).items()))
 
 
-def with_assignment(problem: Problem, settings: Settings) -> Problem:
-    """The problem with the settings of an assignment applied, such as --calls and --file."""
-    if settings.calls and isinstance(problem.runner, BatchRunner):
-        problem = replace(problem, runner=CallsRunner(**vars(problem.runner)))
+def with_assignment(judging: Judging, settings: Settings) -> Judging:
+    """The judging with the settings of an assignment applied, such as --calls and --file."""
+    runner = judging.runner
+    if settings.calls and isinstance(runner, BatchRunner):
+        runner = CallsRunner(**vars(runner))
     rules = replace(
-        problem.submission_rules,
-        allows_packages=bool(settings.site_packages) or problem.submission_rules.allows_packages,
+        judging.submission_rules,
+        allows_packages=bool(settings.site_packages) or judging.submission_rules.allows_packages,
         file_name=settings.submission_file,
     )
-    problem = replace(problem, submission_rules=rules)
-    if not (settings.file or settings.ignore_exit_status):
-        return problem
-    if not isinstance(problem.runner, BatchRunner) or settings.interactor:
-        raise UnusableError("--file and --ignore-exit-status are not for an interactive problem")
+    if settings.file or settings.ignore_exit_status:
+        if not isinstance(runner, BatchRunner) or settings.interactor:
+            raise UnusableError(
+                "--file and --ignore-exit-status are not for an interactive problem"
+            )
+        ignores = bool(settings.ignore_exit_status)
+        runner = replace(runner, data_files=data_files_of(settings), ignores_exit_status=ignores)
+    return replace(judging, runner=runner, submission_rules=rules)
+
+
+def data_files_of(settings: Settings) -> tuple[tuple[str, bytes], ...]:
+    """The name and the contents of each --file."""
     paths = settings.file or ()
     files = tuple({path.name: read_file(path, MAX_PROGRAM_BYTES) for path in paths}.items())
     if len(files) < len(paths):
         raise UnusableError("two of the data files have one name")
-    runner = replace(
-        problem.runner, data_files=files, ignores_exit_status=bool(settings.ignore_exit_status)
-    )
-    if isinstance(problem.reference, ProgramReference):
-        problem = replace(problem, reference=replace(problem.reference, data_files=files))
-    return replace(problem, runner=runner)
+    return files

@@ -4,18 +4,16 @@ A loader is imported only when its format is met, since imports are most of a sh
 """
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 
 from harness.errors import UnusableError
 from harness.files import MIB, read_file
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.own_parts import OwnParts
 from harness.problems.location import Location
 from harness.problems.part_names import settings_among
-from harness.problems.problem import Problem
-from harness.problems.settings import SETTINGS_FILE, Settings
+from harness.problems.settings import SETTINGS_FILE
 
 _HOW_TO_DESCRIBE = f"""\
 Read as plain tests, it would lose its checker, its limits and its subtasks. Describe it in a \
@@ -49,18 +47,18 @@ class Format:
     signs: tuple[Sign, ...] = ()
     """The files that show this format. Any one of them is enough."""
     loader: str | None = None
-    """The module that has this format's `load` function. None for a format that is refused."""
+    """The module that has this format's class `Parts`. None for a format that is refused."""
     is_package: bool = False
 
-    def load(self, location: Location, settings: Settings, needs: Needs) -> Problem:
+    def parts_at(self, location: Location) -> type[OwnParts]:
+        """The class that reads this format. Raises UnusableError if candycorn has none."""
         if not self.loader:
             raise UnusableError(
                 f"{location} is in the format of {self.title}, which candycorn does not read. "
                 + _HOW_TO_DESCRIBE
             )
-        module = import_module(f"harness.problems.{self.loader}")
-        load: Callable[[Location, Settings, Needs], Problem] = module.load
-        return load(location, settings, needs)
+        parts: type[OwnParts] = import_module(f"harness.problems.{self.loader}").Parts
+        return parts
 
 
 MAZE = Format("the maze", loader="maze.loader")

@@ -5,38 +5,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.errors import UnusableError
+from harness.execution.compile.programs import BuildOptions
 from harness.inputs.mixture import Ingredient, Mixture
-from harness.problems.loaders.needs import Needs
 from harness.problems.loaders.programs import generator_of
-from harness.problems.problem import Problem
-from harness.problems.settings import NamedProgram, Settings
+from harness.problems.parts.inputs import Inputs
+from harness.problems.settings import SPEC_GENERATOR, NamedProgram
 
 
-def with_the_only_program(problem: Problem, settings: Settings, needs: Needs) -> Problem:
-    """The problem with its generator program, if it has exactly one and nothing beside it."""
-    if "generator" not in needs or not (program := settings.only_generator):
-        return problem
-    generator = generator_of(program, needs.for_tools)
-    return replace(problem, generator=generator).with_tools(generator.tool)
-
-
-def with_several_generators(problem: Problem, settings: Settings, needs: Needs) -> Problem:
-    """The problem with all the generators that the settings name. Its spec must be loaded."""
-    if "generator" not in needs or not settings.generator or settings.only_generator:
-        return problem
-    programs = [generator_of(each, needs.for_tools) for each in settings.generator_programs]
-    names = _group_names(settings.generator_programs)
-    ingredients = [Ingredient([e], False, name) for e, name in zip(programs, names, strict=True)]
-    if len(programs) < len(settings.generator):
-        if not problem.bounded_generator:
-            raise UnusableError("--generator spec needs a spec: write input.spec, or give --spec")
-        if not programs:
-            return problem
-        of_subtasks = [(each.generator, each.name) for each in problem.subtasks if each.generator]
-        for generator, name in of_subtasks or [(problem.bounded_generator, "spec")]:
+def with_generators(inputs: Inputs, named: Sequence[NamedProgram], options: BuildOptions) -> Inputs:
+    """The inputs with these generators in place of their own. A spec must be loaded by now."""
+    programs = [each for each in named if each != SPEC_GENERATOR]
+    takes_the_spec = len(programs) < len(named)
+    if takes_the_spec and not inputs.bounded_generator:
+        raise UnusableError("--generator spec needs a spec: write input.spec, or give --spec")
+    if not programs:
+        return inputs
+    generators = [generator_of(each, options) for each in programs]
+    inputs = replace(inputs, generator_tools=tuple(each.tool for each in generators))
+    if len(named) == 1:
+        return replace(inputs, generator=generators[0])
+    names = _group_names(programs)
+    ingredients = [Ingredient([e], False, name) for e, name in zip(generators, names, strict=True)]
+    if takes_the_spec and inputs.bounded_generator:
+        of_subtasks = [(each.generator, each.name) for each in inputs.subtasks if each.generator]
+        for generator, name in of_subtasks or [(inputs.bounded_generator, "spec")]:
             ingredients.append(Ingredient([generator], False, name))
-    mixed = replace(problem, generator=Mixture(tuple(ingredients)))
-    return mixed.with_tools(*(each.tool for each in programs))
+    return replace(inputs, generator=Mixture(tuple(ingredients)))
 
 
 def _group_names(programs: Sequence[NamedProgram]) -> list[str]:

@@ -1,40 +1,41 @@
 """The rules on an output that a statement gives, as far as its samples bear them out."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from harness.inputs.parts import InputSpace
 from harness.judging.comparison import Comparison
 from harness.judging.runners import BatchRunner
 from harness.judging.self_checks.output_rules import InRange, OnlyWords, OutputRule, SoManyValues
 from harness.judging.several_answers import SeveralAnswers
-from harness.problems.problem import Problem
+from harness.problems.parts.judging import Judging
 
 if TYPE_CHECKING:
     from harness.statements.statement import Statement
 
 
-def with_output_rules(problem: Problem, statement: "Statement") -> Problem:
-    """The problem with those rules. A checker, or a comparison that skips text, leaves it none."""
-    checker = problem.runner.checker if isinstance(problem.runner, BatchRunner) else None
+def output_rules_of(
+    statement: "Statement", judging: Judging, space: InputSpace | None
+) -> tuple[OutputRule, ...]:
+    """A statement's rules on outputs. A checker, or a comparison that skips text, leaves none."""
+    checker = judging.runner.checker if isinstance(judging.runner, BatchRunner) else None
     comparison = checker.comparison if isinstance(checker, SeveralAnswers) else checker
     if not isinstance(comparison, Comparison):
-        return problem
+        return ()
     if comparison.mode not in (None, "tokens", "lines", "exact"):
-        return problem
-    rules = (
+        return ()
+    return tuple(
         rule
-        for rule in _stated_rules(problem, statement, comparison.ignore_case)
+        for rule in _stated_rules(statement, space, comparison.ignore_case)
         if not any(rule(each.input, each.answer) for each in statement.samples)
     )
-    return replace(problem, output_rules=tuple(rules))
 
 
 def _stated_rules(
-    problem: Problem, statement: "Statement", ignores_case: bool
+    statement: "Statement", space: InputSpace | None, ignores_case: bool
 ) -> Iterator[OutputRule]:
-    form, space = statement.output_form, problem.space
+    form = statement.output_form
     if form.words is not None:
         yield OnlyWords(form.words, ignores_case)
     if form.modulus or form.is_a_count:

@@ -1,13 +1,10 @@
 """Reading a package that may come from a stranger: nothing outside it is ever opened."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from harness.archives import Member, demand_inside, file_member
-from harness.execution.compile.programs import BuildOptions
 from harness.folders import files_under
-from harness.problems.loaders.needs import Needs
 
 # The format's own pattern, with the one extension in its table of languages that breaks it.
 _VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}(?:(?<=\.c)\+\+)?")
@@ -55,8 +52,3 @@ def valid_name(name: str) -> str:
 def members_under(path: Path, root: Path) -> list[Member]:
     top = path if path.is_dir() else path.parent
     return [file_member(each, *each.relative_to(top).parts) for each in package_files(path, root)]
-
-
-def package_options(needs: Needs) -> BuildOptions:
-    """The build options for a package's programs, which get none of the user's own flags."""
-    return replace(needs.for_tools, flags=(), keeps_streams=False)

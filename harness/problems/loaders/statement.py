@@ -1,4 +1,4 @@
-"""The parts that a statement gives a problem. It supplies only what nothing else has."""
+"""Finding a problem's statement, and taking its settings, its samples and its title from it."""
 
 import re
 from collections.abc import Iterable
@@ -7,17 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.archives import demand_inside
-from harness.errors import AmbiguousError, UnusableError
-from harness.inputs.parts import InvalidInputError
+from harness.errors import AmbiguousError
 from harness.judging.comparison import Comparison
-from harness.judging.runners import BatchRunner
 from harness.judging.test_cases import TestCase, TestGroup
-from harness.problems.loaders.needs import Needs
 from harness.problems.location import Location
 from harness.problems.part_names import statements_among
-from harness.problems.problem import PackageStatement, Problem
+from harness.problems.parts.package_statement import PackageStatement
 from harness.problems.samples import given_tests
-from harness.problems.settings import SETTINGS_FILE, Settings, note_on_limits
+from harness.problems.settings import SETTINGS_FILE, Settings
 
 if TYPE_CHECKING:
     from harness.statements.statement import Statement
@@ -55,7 +52,7 @@ def statement_at(path: Path, location: Location) -> "Statement":
     return Statement.load(path, tuple(Sample(case.input, case.answer) for case in samples))
 
 
-def statement_in_package(location: Location, problem: Problem) -> "Statement | None":
+def statement_in_package(location: Location, tests: TestGroup | None) -> "Statement | None":
     """A package's own statement, with the package's samples."""
     assert location.folder
     paths = (location.folder / each for each in _IN_A_PACKAGE)
@@ -65,16 +62,12 @@ def statement_in_package(location: Location, problem: Problem) -> "Statement | N
     from harness.statements.statement import Statement
 
     demand_inside(path, location.folder)
-    cases = (case for case in problem.tests.cases() if case.is_sample) if problem.tests else ()
+    cases = (case for case in tests.cases() if case.is_sample) if tests else ()
     return Statement.load(path, tuple(Sample(case.input, case.answer) for case in cases))
 
 
-def for_a_package(
-    statement: "Statement | None", location: Location, needs: Needs
-) -> PackageStatement | None:
+def for_a_package(statement: "Statement | None", location: Location) -> PackageStatement:
     """The statement in LaTeX, for `export`. A problem that has none is titled after its folder."""
-    if "statement" not in needs:
-        return None
     from harness.statements.latex import as_latex, title_of
 
     name = location.folder.resolve().name if location.folder else ""
@@ -98,29 +91,13 @@ def settings_from(statement: "Statement") -> Settings:
     )
 
 
-def with_note_on_limits(problem: Problem, statement: "Statement", given: Settings) -> Problem:
-    """The problem with a note on each limit that neither the statement nor a setting gives."""
-    is_set = {"time": given.time_limit, "memory": given.memory_limit}
-    missing = [kind for kind in statement.missing_limits if not is_set[kind]]
-    return problem.with_notes(note_on_limits(statement.name, missing)) if missing else problem
-
-
-def with_comparison(
-    problem: Problem, statement: "Statement", settings: Settings, needs: Needs
-) -> Problem:
-    """The problem with the statement's tolerance and case, which settings may still adjust."""
+def comparison_from(statement: "Statement") -> Comparison:
     facts = statement.facts
-    if facts.is_interactive and "interactor" in needs and not settings.interactor:
-        raise UnusableError(
-            f"{statement.name} says that the problem is interactive. Give --interactor, or name "
-            "a file interactor.py or interactor.cpp."
-        )
-    comparison = Comparison(
+    return Comparison(
         ignore_case=facts.ignores_case,
         absolute_tolerance=facts.absolute_tolerance,
         relative_tolerance=facts.relative_tolerance,
     )
-    return replace(problem, comparison=comparison, runner=BatchRunner(comparison))
 
 
 def new_samples(statement: "Statement", stored: Iterable[TestCase]) -> tuple[TestCase, ...]:
@@ -133,36 +110,9 @@ def new_samples(statement: "Statement", stored: Iterable[TestCase]) -> tuple[Tes
     )
 
 
-def with_samples(problem: Problem, statement: "Statement") -> Problem:
-    """The problem with the statement's samples among its tests."""
-    tests = problem.tests or TestGroup("", ())
-    if not (cases := new_samples(statement, tests.cases())):
-        return problem
-    children = *tests.children, TestGroup("statement", cases)
-    return replace(problem, tests=replace(tests, children=children))
-
-
-def with_draft(problem: Problem, statement: "Statement", needs: Needs) -> Problem:
-    """The problem with the statement's draft as its spec, unless that rejects the user's inputs."""
-    from harness.problems.loaders.spec import with_spec
-    from harness.spec.validator import SpecValidator
-
-    draft, name = statement.draft, Path(statement.name).name
-    if draft.failure:
-        instead = " Its spec is learnt from its samples alone." if draft.text else ""
-        problem = problem.with_notes(
-            f"The constraints in {name} are not used: {draft.failure}.{instead}"
-        )
-    if not draft.text:
-        return problem
-    validator = SpecValidator(f"the draft from {name}", draft.text)
-    tests = problem.tests.cases() if problem.tests and "tests" in needs else ()
-    inputs = [(case.name, case.input) for case in tests]
-    try:
-        for own_name, data in [*inputs, *filter(None, [needs.given_input])]:
-            validator.parsed(data, own_name, is_compact=True)
-    except InvalidInputError as error:
-        return problem.with_notes(f"The constraints in {name} are not used, since {error}.")
-    drafted = with_spec(problem, replace(validator, program=problem.validator))
-    # A validator program has the last word on what the draft could not state.
-    return replace(drafted, assumptions=()) if problem.validator else drafted
+def with_samples(tests: TestGroup | None, statement: "Statement") -> TestGroup | None:
+    """The tests, with a group for those of the statement's samples that they lack."""
+    root = tests or TestGroup("", ())
+    if not (cases := new_samples(statement, root.cases())):
+        return tests
+    return replace(root, children=(*root.children, TestGroup("statement", cases)))

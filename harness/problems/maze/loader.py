@@ -1,6 +1,7 @@
-"""The maze as a `Problem`."""
+"""The parts of the built-in problem, the maze."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -13,17 +14,18 @@ from harness.execution.run.limits import Limits
 from harness.files import MIB
 from harness.inputs.parts import Pieces, Reference, whole
 from harness.judging.runners import BatchRunner
-from harness.judging.test_cases import TestCase
+from harness.judging.test_cases import TestCase, TestGroup
 from harness.problems.explanations import Explainer
-from harness.problems.loaders.needs import Needs
-from harness.problems.location import Location
+from harness.problems.loaders.own_parts import BuiltIn, OwnParts
 from harness.problems.maze import coverage, figures, hints, shrinking, suite
 from harness.problems.maze.batches import MazeBatch
 from harness.problems.maze.generator import MazeGenerator
 from harness.problems.maze.outputs import MazeChecker
 from harness.problems.maze.text import input_text, read_mazes, trusted_mazes
-from harness.problems.problem import PackageStatement, Problem
-from harness.problems.settings import Settings
+from harness.problems.parts.inputs import Inputs
+from harness.problems.parts.judging import Judging
+from harness.problems.parts.jury import JuryPrograms
+from harness.problems.parts.package_statement import PackageStatement
 from harness.problems.solutions import FOLDER_RULES, SOLUTIONS, solutions_in
 
 # Answers are short, so even a slow printer that never stops meets the output limit in time.
@@ -65,47 +67,65 @@ class MazeReference(Reference):
         return MazeBatch.of(trusted_mazes(text)).spot_checked()
 
     def stored(self, text: bytes, answer: bytes, name: str, answer_name: str) -> TestCase:
-        case = whole(load_maze(Needs(())).read(name, text))
+        valid_text = Inputs(MazeValidator()).valid_text(name, text)
+        case = whole(self.answered(valid_text))
         if not (check := MazeChecker()(case, answer)).accepted:
             raise UnusableError(f"{answer_name} contradicts the reference. {check.message}")
         return case
 
 
-def load(location: Location, settings: Settings, needs: Needs) -> Problem:
-    if location.name and "samples" in needs.required:  # With -p maze, `test` runs the suite.
-        needs = needs.also("tests")
-    if (family := (settings.family or "mixed").lower()) not in FAMILIES:
-        raise UnusableError(f"--family is one of {', '.join(FAMILIES)}, and not {settings.family}")
-    generator = MazeGenerator(settings.size, family, settings.count or 1)
-    return load_maze(needs, generator)
+class Parts(OwnParts):
+    """The maze's parts, all of which come with candycorn."""
 
+    @property
+    def judging(self) -> Judging:
+        return Judging(_LIMITS, BatchRunner(MazeChecker()))
 
-def load_maze(needs: Needs, generator: MazeGenerator | None = None) -> Problem:
-    problem = Problem(
-        _LIMITS,
-        BatchRunner(MazeChecker()),
-        reference=MazeReference(),
-        validator=MazeValidator(),
-        generator=generator or MazeGenerator(),
-        shrinkers=(shrinking.through_mazes,),
-        explainer=Explainer(figures.explain, hints.hint, coverage.gaps, coverage.family_samples),
-        unit="maze",
-        max_units=suite.MAZES_PER_FILE,
-    )
-    if "tests" in needs:  # Answers that are to be written out come from networkx.
-        answer = suite.answered_by_reference if "statement" in needs else suite.screened
-        problem = replace(problem, tests=suite.built_in_suite(answer=answer))
-    if "solutions" in needs:  # A test set has done its job if a mistake fails in any way.
+    @cached_property
+    def built_in(self) -> BuiltIn:
+        settings = self.settings
+        if (family := (settings.family or "mixed").lower()) not in FAMILIES:
+            raise UnusableError(
+                f"--family is one of {', '.join(FAMILIES)}, and not {settings.family}"
+            )
+        inputs = Inputs(
+            validator=MazeValidator(),
+            generator=MazeGenerator(settings.size, family, settings.count or 1),
+            shrinkers=(shrinking.through_mazes,),
+            explainer=Explainer(
+                figures.explain, hints.hint, coverage.gaps, coverage.family_samples
+            ),
+            unit="maze",
+            max_units=suite.MAZES_PER_FILE,
+        )
+        return BuiltIn(inputs, MazeReference())
+
+    @cached_property
+    def known_solutions(self) -> JuryPrograms:
+        """The programs with known mistakes. Each of them may fail in any way."""
         wrong = (each for each in solutions_in(SOLUTIONS)[0] if not each.is_accepted)
-        solutions = tuple(replace(each, rules=(FOLDER_RULES["rejected"],)) for each in wrong)
-        problem = replace(problem, solutions=solutions)
-    if "statement" in needs:
-        statement = PackageStatement(
+        rules = (FOLDER_RULES["rejected"],)
+        return JuryPrograms(solutions=tuple(replace(each, rules=rules) for each in wrong))
+
+    @property
+    def accepted_solutions(self) -> JuryPrograms:
+        return JuryPrograms()
+
+    @cached_property
+    def test_set(self) -> TestGroup:
+        return suite.built_in_suite(answer=suite.screened)
+
+    @cached_property
+    def test_set_to_export(self) -> TestGroup:
+        """The suite with every answer from networkx, since it is to be written out."""
+        return suite.built_in_suite(answer=suite.answered_by_reference)
+
+    @cached_property
+    def statement(self) -> PackageStatement:
+        return PackageStatement(
             "Children of the Candy Corn",
             (_EXPORTED / "problem.en.tex").read_text(),
             "ACM South Central USA 2006",
             own_source(_EXPORTED / "validate_answer.py"),
             is_pass_fail=True,
         )
-        problem = replace(problem, statement=statement)
-    return problem

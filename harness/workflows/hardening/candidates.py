@@ -17,7 +17,7 @@ from harness.judging.runners import BatchRunner, Runner
 from harness.judging.test_cases import TestCase
 from harness.judging.verdicts import Checker, CheckResult, TestResult
 from harness.mutants.mutant import Mutant
-from harness.problems.problem import Problem
+from harness.problems.parts.judging import Judging
 from harness.submissions.grades import Student
 
 _REMEMBERED_CHECKS, _LONGEST_REMEMBERED_OUTPUT, _FEW_BYTES = 256, 20_000, 100
@@ -67,19 +67,18 @@ class Candidate:
         mutant = self.mutant
         return (True, mutant.file, mutant.edit.start) if mutant else (False, self.name, 0)
 
-    def judge(self, problem: Problem) -> Judge:
+    def judge(self, judging: Judging) -> Judge:
         """Build this candidate in the ordinary way, and return its judge. Raises CompileError."""
-        return problem.judge(self.source, self._options(problem))
+        return judging.judge(self.source, self._options(judging))
 
-    def judge_of_switch(self, problem: Problem, switch: Source) -> Judge:
-        options = self._options(problem)
-        problem = replace(
-            problem, submission_rules=replace(problem.submission_rules, code_bytes=None)
-        )
-        return problem.judge(switch, replace(options, flags=without_strictness(options.flags)))
+    def judge_of_switch(self, judging: Judging, switch: Source) -> Judge:
+        options = self._options(judging)
+        rules = replace(judging.submission_rules, code_bytes=None)
+        judging = replace(judging, submission_rules=rules)
+        return judging.judge(switch, replace(options, flags=without_strictness(options.flags)))
 
-    def _options(self, problem: Problem) -> BuildOptions:
-        return replace(problem.build_options, one_try=bool(self.mutant) and not self.is_old_code)
+    def _options(self, judging: Judging) -> BuildOptions:
+        return replace(judging.build_options, one_try=bool(self.mutant) and not self.is_old_code)
 
 
 class QuickJudges:
@@ -87,9 +86,9 @@ class QuickJudges:
     results.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem, self._runner = problem, problem.runner
-        if isinstance(runner := problem.runner, BatchRunner):
+    def __init__(self, judging: Judging) -> None:
+        self._judging, self._runner = judging, judging.runner
+        if isinstance(runner := judging.runner, BatchRunner):
             self._runner = replace(runner, checker=_CachingChecker(runner.checker))
         self._switches: dict[Source, Judge] = {}
 
@@ -100,9 +99,9 @@ class QuickJudges:
         shortcut = candidate.shortcut
         runner = _ShortcutRunner(self._runner, shortcut) if shortcut else self._runner
         if not (shortcut and (switch := shortcut.switch)):
-            return replace(candidate.judge(self._problem), runner=runner)
+            return replace(candidate.judge(self._judging), runner=runner)
         if switch not in self._switches:
-            self._switches[switch] = candidate.judge_of_switch(self._problem, switch)
+            self._switches[switch] = candidate.judge_of_switch(self._judging, switch)
         return replace(self._switches[switch], runner=runner)
 
 

@@ -18,6 +18,7 @@ from harness.execution.workers.pool import Pool, Workers
 from harness.judging.answers import lopsided_answers
 from harness.judging.test_cases import TestCase
 from harness.problems.explanations import counted
+from harness.problems.generated_tests import generated_cases
 from harness.problems.problem import Problem
 from harness.workflows.hardening.candidates import Candidate
 from harness.workflows.hardening.findings import Findings
@@ -66,12 +67,13 @@ def harden(
 
     `progress` is called with the seconds that have been spent.
     """
-    problem.demand_no_assumptions()
-    if not problem.reference:
+    problem.inputs.demand_no_assumptions()
+    if not problem.jury.reference:
         raise UnusableError(_NEEDS_A_SOLUTION)
-    if problem.generator:  # One that fails must show now, even if no program were to survive.
+    if problem.inputs.generator:
+        # One that fails must show now, even if no program were to survive.
         with clock.deadline(clock.now() + _FIRST_SEARCH_SECONDS):
-            next(problem.generated_cases(effort.seed), None)
+            next(generated_cases(problem, effort.seed), None)
     workload = Workload(problem, subtask_problems(problem), clock.wall_time() + effort.seconds)
     with workers(workload) as pool:
         return _Hardener(workload, effort, pool, progress).hardening(submissions)
@@ -100,7 +102,7 @@ class _Hardener:
     ) -> None:
         self._workload, self._effort, self._pool, self._progress = workload, effort, pool, progress
         self._findings, self._queue = Findings(), MutantQueue([])
-        reference = workload.problem.reference
+        reference = workload.problem.jury.reference
         self._trusted = {each.text for each in reference.sources} if reference else set()
         """The source text of the reference, which is not searched against itself."""
         self._jury: list[Candidate] = []
@@ -111,8 +113,8 @@ class _Hardener:
     def hardening(self, submissions: Sequence[Candidate]) -> Hardening:
         findings, interrupted = self._findings, False
         try:
-            problem = self._workload.problem
-            has_a_driver = bool(problem.build_options.drivers or problem.submission_rules.included)
+            judging = self._workload.problem.judging
+            has_a_driver = bool(judging.build_options.drivers or judging.submission_rules.included)
             right = self._screen_programs(submissions)
             if not self._is_disputed:
                 self._queue = MutantQueue(right, has_a_driver)
@@ -148,8 +150,8 @@ class _Hardener:
 
     def _hear_the_reference(self) -> None:
         problem = self._workload.problem
-        assert problem.tests
-        stored = (each for each in problem.tests.distinct_cases() if each.is_given)
+        assert problem.tests.root
+        stored = (each for each in problem.tests.root.distinct_cases() if each.is_given)
         try:
             self._workload.jury.demand_a_right_reference(c for c in stored if c.has_answer)
         except DisagreementError as error:
@@ -165,9 +167,9 @@ class _Hardener:
     def _screen_programs(self, submissions: Sequence[Candidate]) -> list[Candidate]:
         """Run people's programs on the tests. Return the accepted ones, to make mutants of."""
         problem, everything = self._workload.problem, frozenset(self._workload.subtasks)
-        known = [Candidate(each.name, each.source) for each in problem.solutions]
-        accepted = {each.name for each in problem.solutions if each.is_accepted}
-        sources = problem.reference.sources if problem.reference and not accepted else ()
+        known = [Candidate(each.name, each.source) for each in problem.jury.solutions]
+        accepted = {each.name for each in problem.jury.solutions if each.is_accepted}
+        sources = problem.jury.reference.sources if problem.jury.reference and not accepted else ()
         references = [Candidate(each.entry, each) for each in sources[:1]]
         known.sort(key=lambda it: (it.name not in accepted, it.original.text not in self._trusted))
         needed = [*references, *known[: 1 if accepted else 0], *submissions]
@@ -314,7 +316,7 @@ def _batches(candidates: Iterable[Candidate]) -> Iterator[tuple[Candidate, ...]]
 
 
 def _remarks(workload: Workload) -> Iterator[str]:
-    for subtask in workload.problem.subtasks:
+    for subtask in workload.problem.inputs.subtasks:
         if not subtask.validator:
             yield (
                 f"The group {subtask.name} is not searched: it gives the validators the same "

@@ -47,7 +47,7 @@ class Prove:
 
     def run(self, workload: Workload) -> Confirmed:
         with closing(Servers()) as servers, suppress(CompileError, JudgeError):
-            judge, passed = self.candidate.judge(workload.problem), self.subtasks
+            judge, passed = self.candidate.judge(workload.problem.judging), self.subtasks
             if not self.is_known_to_pass:  # A server is never the more forgiving.
                 passed = passed_subtasks(
                     workload, sorted(passed), partial(judge.once, executor=servers), Counter()
@@ -76,7 +76,7 @@ class Prove:
             return Proof(self.candidate, outcome, catches, frozenset().union(*catches.values()))
         for gap, seen in self.suspicions:
             if seen:
-                outcome = failed_outcome(workload.problem, seen, flaky=True)
+                outcome = failed_outcome(workload.problem.inputs, seen, flaky=True)
                 return Proof(self.candidate, outcome, {}, passed.intersection(gap.cases))
         return None
 
@@ -87,7 +87,7 @@ class Prove:
         and a hint.
         """
         if self.candidate.mutant:
-            return failed_outcome(workload.problem, result, method=method)
+            return failed_outcome(workload.problem.inputs, result, method=method)
         outcome = shrink_failure(workload.problem, judge, result, seconds=0)
         assert outcome.counterexample
         return replace(outcome, counterexample=replace(outcome.counterexample, method=method))

@@ -99,7 +99,7 @@ class ScreenProgram:
             return result
 
         try:
-            judge = self.candidate.judge(workload.problem)
+            judge = self.candidate.judge(workload.problem.judging)
             with closing(Servers()) as servers:
                 passed = passed_subtasks(workload, workload.subtasks, run, Counter())
         except CompileError:
@@ -120,12 +120,16 @@ class BuildSwitch:
 
     def run(self, workload: Workload) -> Screened:
         first = self.candidates[0]
-        if workload.problem.build_options.drivers and first.original.language.dialect == "java":
+        if (
+            workload.problem.judging.build_options.drivers
+            and first.original.language.dialect == "java"
+        ):
             return Screened(waiting=list(self.candidates))  # The choice is made in its own main.
         by_mutant = {each.mutant: each for each in self.candidates if each.mutant}
         try:
             source, choices, separate = switch_between(
-                list(by_mutant), lambda source: first.judge_of_switch(workload.problem, source)
+                list(by_mutant),
+                lambda source: first.judge_of_switch(workload.problem.judging, source),
             )
             shortcut = _shortcut_by(source, first, workload) if source else None
         except (CompileError, JudgeError):
@@ -147,7 +151,10 @@ class ScreenMutants:
 
     def run(self, workload: Workload) -> Screened:
         screened, catches = Screened(waiting=list(self.candidates)), Counter[str]()
-        judges, until = QuickJudges(workload.problem), clock.wall_time() + _MOST_TASK_SECONDS
+        judges, until = (
+            QuickJudges(workload.problem.judging),
+            clock.wall_time() + _MOST_TASK_SECONDS,
+        )
         with closing(Servers()) as servers:
             while screened.waiting and clock.wall_time() < min(until, workload.deadline):
                 candidate = screened.waiting.pop(0)
@@ -183,7 +190,7 @@ def _shortcut_by(switch: Source, mutant: Candidate, workload: Workload) -> Short
     None if that program fails a small test when it is told to act as the original.
     """
     assert mutant.shortcut
-    judge, results = mutant.judge_of_switch(workload.problem, switch), list[TestResult]()
+    judge, results = mutant.judge_of_switch(workload.problem.judging, switch), list[TestResult]()
     cases = {case.input: case for name in workload.subtasks for case in workload.tests_of(name)}
     until = clock.wall_time() + _MOST_TASK_SECONDS
     with closing(Servers()) as servers:

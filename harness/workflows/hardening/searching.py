@@ -94,7 +94,7 @@ class _Searcher:
     def __init__(self, task: SearchSubtask, workload: Workload, executor: Executor) -> None:
         self._task, self._workload, self._executor = task, workload, executor
         self._problem, self._found = workload.subtasks[task.subtask], Found()
-        quick = QuickJudges(self._problem)
+        quick = QuickJudges(self._problem.judging)
         self._unbroken = {each: quick.of(each) for each in task.candidates}
 
     def found(self) -> Found:
@@ -192,7 +192,7 @@ class _Searcher:
         for name, problem in self._workload.subtasks.items():
             with suppress(InvalidInputError, ToolError):
                 if name != self._task.subtask:
-                    problem.valid_text("it", case.input)
+                    problem.inputs.valid_text("it", case.input)
                 cases[name] = self._workload.as_a_test_of(name, case)
         return cases
 

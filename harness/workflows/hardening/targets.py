@@ -14,6 +14,7 @@ from harness.inputs.parts import Generator, Reference, Single, Validator
 from harness.inputs.references import ProgramReference
 from harness.inputs.text_mutation import TextMutator
 from harness.judging.test_cases import TestCase, TestGroup
+from harness.problems.parts.inputs import Inputs
 from harness.problems.problem import Problem
 from harness.problems.subtasks import Subtask
 from harness.workflows.hardening.suspects import SanitizedSolution
@@ -45,8 +46,8 @@ class Workload:
 
     @cached_property
     def sanitized_solutions(self) -> list[SanitizedSolution]:
-        assert self.problem.tests
-        tests = self.problem.tests.distinct_cases()
+        assert self.problem.tests.root
+        tests = self.problem.tests.root.distinct_cases()
         return [
             SanitizedSolution(name, judge, tests) for name, judge in self.jury.solutions.items()
         ]
@@ -75,13 +76,13 @@ class Workload:
 
 def subtask_problems(problem: Problem) -> dict[str, Problem]:
     """A problem for each subtask, by name. One whose limits nothing checks is left out."""
-    assert problem.tests
-    if not problem.subtasks:
-        whole = Subtask(WHOLE, problem.validator, problem.bounded_generator)
+    assert problem.tests.root
+    if not problem.inputs.subtasks:
+        whole = Subtask(WHOLE, problem.inputs.validator, problem.inputs.bounded_generator)
         return {WHOLE: _narrowed(problem, whole, tuple(problem.tests.cases()))}
     return {
-        each.name: _narrowed(problem, each, tuple(_deciding_tests(problem.tests, each)))
-        for each in problem.subtasks
+        each.name: _narrowed(problem, each, tuple(_deciding_tests(problem.tests.root, each)))
+        for each in problem.inputs.subtasks
         if each.validator
     }
 
@@ -95,15 +96,16 @@ def _deciding_tests(tests: TestGroup, subtask: Subtask) -> Iterator[TestCase]:
 
 
 def _narrowed(problem: Problem, subtask: Subtask, cases: tuple[TestCase, ...]) -> Problem:
-    return replace(
-        problem,
-        tests=TestGroup("", (TestGroup(subtask.name, cases),)),
+    inputs = replace(
+        problem.inputs,
         validator=subtask.validator,
-        generator=_generator(problem, subtask, cases),
-        reference=_for_tests_like(cases[-1], problem.reference),
+        generator=_generator(problem.inputs, subtask, cases),
         guesser=None,
         space=None,
     )
+    jury = replace(problem.jury, reference=_for_tests_like(cases[-1], problem.jury.reference))
+    tests = TestGroup("", (TestGroup(subtask.name, cases),))
+    return replace(problem, inputs=inputs, jury=jury).with_tests(tests)
 
 
 @dataclass(frozen=True)
@@ -129,23 +131,22 @@ def _for_tests_like(model: TestCase, reference: Reference | None) -> Reference |
     )
 
 
-def _generator(problem: Problem, subtask: Subtask, cases: tuple[TestCase, ...]) -> Generator:
+def _generator(inputs: Inputs, subtask: Subtask, cases: tuple[TestCase, ...]) -> Generator:
     """A generator for a subtask that mixes every source of inputs that the problem has."""
-    validator, own = subtask.validator, problem.generator
-    if own and (not validator or problem.max_units > 1):
+    validator, own = subtask.validator, inputs.generator
+    if own and (not validator or inputs.max_units > 1):
         return own
     if not validator:
         raise UnusableError(
             "Nothing says which inputs are valid. Give --spec, --statement, --generator or "
             "--validator; `candycorn learn` drafts a spec from the tests."
         )
-    is_checked_by_a_program = any(tool.role == "validator" for tool in problem.tools)
-    if isinstance(own, ProgramGenerator) and not is_checked_by_a_program:
+    if isinstance(own, ProgramGenerator) and not inputs.validator_tools:
         # It may meet conditions that its spec cannot state.
         return Mixture((Ingredient([own], may_fail=False),), validator) if subtask.name else own
     last_part = subtask.name.rpartition("/")[2]
-    calls = [each for each in problem.generator_calls if each.group == last_part]
-    listed = [each.generator for each in calls or problem.generator_calls]
+    calls = [each for each in inputs.generator_calls if each.group == last_part]
+    listed = [each.generator for each in calls or inputs.generator_calls]
     from_a_spec = [subtask.generator] if subtask.generator else []
     ingredients = [
         Ingredient([own] if isinstance(own, ProgramGenerator) else [], may_fail=False),

@@ -16,15 +16,15 @@ def verify(problem: Problem, hardening: Hardening, catches: Mapping[str, list[st
     `catches` gives the programs that each new test should catch, by the test's name. Raises
     JudgeError if an accepted solution fails a new test.
     """
-    assert problem.tests
+    assert problem.tests.root
     stored = {case.name: case for case in problem.tests.cases()}
     if lost := catches.keys() - stored.keys():
         raise JudgeError(f"the new test {min(lost)} is not read as a test, so none is kept")
     for name in catches:
-        problem.valid_text(name, stored[name].input)
+        problem.inputs.valid_text(name, stored[name].input)
 
     def failed(candidate: Candidate, names: list[str]) -> Iterator[TestCase]:
-        judge = candidate.judge(problem)
+        judge = candidate.judge(problem.judging)
         return (stored[name] for name in names if judge.decide(stored[name]).failed)
 
     for solution in hardening.jury:

@@ -13,9 +13,11 @@ from harness.execution.executors import LAUNCHES
 from harness.execution.servers.executor import Servers
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
-from harness.problems.loaders.needs import Needs
-from harness.problems.maze.loader import load_maze
-from harness.problems.problem import Problem
+from harness.problems.loaders.files import ProblemFiles
+from harness.problems.loaders.programs import Builds
+from harness.problems.location import Location
+from harness.problems.parts.judging import Judging
+from harness.problems.settings import Settings
 from tests.support.command import ROOT, candycorn, found, started, wait_until, write, write_all
 from tests.support.processes import processes_using
 from tests.support.programs import c, judge
@@ -223,7 +225,7 @@ def test_each_java_run_starts_clean_and_ends_as_a_launch_would(name):
 def served_outputs(files):
     program = build(own_source(write_all(".", files) / "sol.py"), BuildOptions())
     with closing(Servers()) as servers:
-        return [servers.run(program, b"", Problem().limits) for _ in range(6)]
+        return [servers.run(program, b"", Judging().limits) for _ in range(6)]
 
 
 def test_numpy_is_imported_once_with_a_new_seed_and_no_state_for_each_run():
@@ -252,10 +254,10 @@ def test_memory_that_runs_leave_mapped_does_not_add_up():
     ids=lambda path: path.name,
 )
 def test_both_paths_agree_on_the_maze(path):
-    problem = load_maze(Needs(("tests",)))
-    limits = replace(problem.limits, cpu_seconds=0.25 if "time" in path.parent.name else 1)
-    cases = [next(group.cases()) for group in problem.tests.groups]
-    judge = Judge.of(own_source(path), BuildOptions(), problem.runner, limits)
+    maze = ProblemFiles(Location(is_maze=True), Settings(), Builds()).own
+    limits = replace(maze.judging.limits, cpu_seconds=0.25 if "time" in path.parent.name else 1)
+    cases = [next(group.cases()) for group in maze.test_set.groups]
+    judge = Judge.of(own_source(path), BuildOptions(), maze.judging.runner, limits)
     assert not (any(agreed(judge, cases)) and path.parent.name == "accepted")
 
 
@@ -265,7 +267,7 @@ def test_both_paths_agree_on_the_maze(path):
     ids=lambda path: f"{path.parent.name}/{path.name}",
 )
 def test_both_paths_print_the_same_for_each_example(path):
-    program, limits = build(own_source(path), BuildOptions()), Problem().limits
+    program, limits = build(own_source(path), BuildOptions()), Judging().limits
     inputs = b"1\n5\n", b"3\n2 -1 2\n", b"3\n0 3\n1 2\n2 3\n", b"1\n0 1\n"
 
     def results(executor):
@@ -279,7 +281,7 @@ def test_both_paths_print_the_same_for_each_example(path):
 
 def test_python_may_recurse_as_deeply_in_a_server():
     text = "def f():\n  try: return f() + 1\n  except RecursionError: return 0\nprint(f())"
-    program, limits = build(own_source(write("deep.py", text)), BuildOptions()), Problem().limits
+    program, limits = build(own_source(write("deep.py", text)), BuildOptions()), Judging().limits
     with closing(Servers()) as servers:
         *_, last = (servers.run(program, b"", limits) for _ in range(4))
     assert last.is_screened

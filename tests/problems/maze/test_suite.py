@@ -2,13 +2,14 @@ import hashlib
 
 import pytest
 
-from harness.problems.loaders.needs import Needs
+from harness.problems.loaders.files import ProblemFiles
+from harness.problems.loaders.for_a_test_set import to_verify
+from harness.problems.loaders.programs import Builds
 from harness.problems.location import Location
 from harness.problems.maze.coverage import gaps
-from harness.problems.maze.loader import load_maze
 from harness.problems.maze.suite import built_in_suite
-from harness.problems.test_files import as_files, read_tests, with_answers
-from harness.problems.test_sets import declared_test_set
+from harness.problems.settings import Settings
+from harness.problems.test_files import as_files
 from tests.support.command import candycorn, contents, write
 from tests.support.mazes import SAMPLE, SAMPLE_ANSWER, SOLUTIONS
 
@@ -36,8 +37,8 @@ HASHES = {
 
 
 def users_suite(folder):
-    problem = read_tests(declared_test_set(folder, Location()), load_maze(Needs(())))
-    return with_answers(problem, tries_unanswered=False).tests
+    files = ProblemFiles(Location(is_maze=True), Settings(tests=folder), Builds())
+    return to_verify(files).tests.root
 
 
 def test_the_suite_never_changes_unseen():

@@ -56,30 +56,41 @@ _Dumper.add_implicit_resolver(
 
 
 def package_files(problem: Problem, *, legacy: bool, is_scored: bool) -> Files:
-    statement, tests = problem.statement, problem.tests
+    statement, tests = problem.statement, problem.tests.root
     assert statement and tests
-    checker = problem.runner.checker if isinstance(problem.runner, BatchRunner) else None
+    checker = (
+        problem.judging.runner.checker if isinstance(problem.judging.runner, BatchRunner) else None
+    )
     if not checker:
         raise UnusableError("an interactive or multi-pass problem cannot be exported")
     if isinstance(checker, OutputValidators):
         raise UnusableError("the problem is a package already; copy it instead")
-    if tests.scoring and not problem.has_subtasks_in_spec:
+    if tests.scoring and not problem.inputs.has_subtasks_in_spec:
         raise UnusableError("a package with points cannot be exported")
-    assert isinstance(problem.runner, BatchRunner)
-    is_lenient = problem.build_options.ignores_prompts or problem.runner.ignores_exit_status
-    if is_lenient or problem.runner.data_files or problem.submission_rules.allows_packages:
+    assert isinstance(problem.judging.runner, BatchRunner)
+    is_lenient = (
+        problem.judging.build_options.ignores_prompts or problem.judging.runner.ignores_exit_status
+    )
+    if (
+        is_lenient
+        or problem.judging.runner.data_files
+        or problem.judging.submission_rules.allows_packages
+    ):
         raise UnusableError(
             "a package cannot state --ignore-prompts, --ignore-exit-status, --file or "
             "--site-packages"
         )
-    if problem.submission_rules.included or problem.build_options.drivers:
+    if problem.judging.submission_rules.included or problem.judging.build_options.drivers:
         raise UnusableError("a problem whose files are built with each solution cannot be exported")
-    if problem.uses_files:
+    if problem.judging.uses_files:
         raise UnusableError("an ICPC package cannot ask for --input-file or --output-file")
     identity = uuid.uuid5(uuid.NAMESPACE_OID, f"candycorn {statement.title} {tests.digest()}")
     about: dict[str, Any] = {"name": statement.title, "uuid": str(identity)}
     about["source"] = statement.origin
-    seconds, memory = float(problem.limits.cpu_seconds), problem.limits.memory_bytes // MIB
+    seconds, memory = (
+        float(problem.judging.limits.cpu_seconds),
+        problem.judging.limits.memory_bytes // MIB,
+    )
     flags = _default_validator_flags(checker, tests) if isinstance(checker, Comparison) else None
     is_custom = flags is None and isinstance(checker, Comparison | ProgramChecker | EitherOrder)
     data = ExportedTests(tests, is_scored, legacy)
@@ -104,17 +115,25 @@ def package_files(problem: Problem, *, legacy: bool, is_scored: bool) -> Files:
     written: dict[str, str] = {}
     for name, case in data.cases().items():
         first = written.setdefault(case.name, name)
-        if first != name and problem.has_subtasks_in_spec:  # Subtasks share most of their tests.
+        if (
+            first != name and problem.inputs.has_subtasks_in_spec
+        ):  # Subtasks share most of their tests.
             yield from (
                 (f"data/{name}{end}", Path(f"data/{first}{end}")) for end in (".in", ".ans")
             )
             continue
-        text = problem.valid_text(case.name, case.input) if problem.validator else case.input
+        text = (
+            problem.inputs.valid_text(case.name, case.input)
+            if problem.inputs.validator
+            else case.input
+        )
         yield from [(f"data/{name}.in", text), (f"data/{name}.ans", case.answer)]
-    for number, source in enumerate(problem.validator.sources if problem.validator else ()):
+    for number, source in enumerate(
+        problem.inputs.validator.sources if problem.inputs.validator else ()
+    ):
         style = (
             "icpc"
-            if Tool("validator", source, problem.build_options).run(text).status == 42
+            if Tool("validator", source, problem.judging.build_options).run(text).status == 42
             else "validator"
         )
         yield from _tool_files(f"input_validators/validator{number or ''}", source, style)
@@ -123,9 +142,11 @@ def package_files(problem: Problem, *, legacy: bool, is_scored: bool) -> Files:
         yield from _checker_files(folder, checker)
     if statement.answer_validator and not legacy:  # BAPCtools asks for it.
         yield from _files("answer_validators", statement.answer_validator)
-    solutions = dict(_in_icpc_folders(problem.solutions))
-    if problem.reference and not any(each.is_accepted for each in problem.solutions):
-        solutions |= {f"accepted/{source.entry}": source for source in problem.reference.sources}
+    solutions = dict(_in_icpc_folders(problem.jury.solutions))
+    if problem.jury.reference and not any(each.is_accepted for each in problem.jury.solutions):
+        solutions |= {
+            f"accepted/{source.entry}": source for source in problem.jury.reference.sources
+        }
     for name, source in solutions.items():
         if legacy and is_scored and _earns_some_points(problem, name, source):
             name = f"partially_accepted/{name.partition('/')[2]}"
@@ -137,13 +158,13 @@ def _earns_some_points(problem: Problem, name: str, source: Source) -> bool:
     """True for a wrong solution that passes a whole group, which legacy calls partially
     accepted.
     """
-    assert problem.tests
+    assert problem.tests.root
     if name.startswith("accepted/"):
         return False
     with suppress(CompileError):
-        judge = problem.judge(source)
+        judge = problem.judging.judge(source)
         groups = (
-            [case for case in each.cases() if case.has_answer] for each in problem.tests.groups
+            [case for case in each.cases() if case.has_answer] for each in problem.tests.root.groups
         )
         return any(cases and not any(judge.decide(c).failed for c in cases) for cases in groups)
     return False
@@ -151,10 +172,10 @@ def _earns_some_points(problem: Problem, name: str, source: Source) -> bool:
 
 def has_validator_flags(problem: Problem) -> bool:
     """True if an exported package has to pass flags, such as a tolerance, to its validator."""
-    assert isinstance(problem.runner, BatchRunner) and problem.tests
-    checker = problem.runner.checker
+    assert isinstance(problem.judging.runner, BatchRunner) and problem.tests.root
+    checker = problem.judging.runner.checker
     return isinstance(checker, Comparison) and bool(
-        _default_validator_flags(checker, problem.tests)
+        _default_validator_flags(checker, problem.tests.root)
     )
 
 

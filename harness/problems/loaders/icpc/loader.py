@@ -1,12 +1,16 @@
-"""Opening an ICPC package."""
+"""The parts of an ICPC package."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from harness.errors import UnusableError
+from harness.execution.compile.programs import BuildOptions
+from harness.execution.compile.sources import Source
 from harness.execution.executors import LAUNCHES, Executor
 from harness.execution.run.limits import Limits
 from harness.files import MIB
 from harness.inputs.references import ProgramReference
+from harness.inputs.validators import PackageValidators
 from harness.judging.checkers import ProgramChecker
 from harness.judging.interactive import InteractiveRunner
 from harness.judging.runners import BatchRunner, Runner
@@ -20,11 +24,12 @@ from harness.problems.loaders.icpc.package import Package
 from harness.problems.loaders.icpc.testdata import package_validators, read_tests
 from harness.problems.loaders.icpc.time_limit import inferred_time_limit, margins, stated_time_limit
 from harness.problems.loaders.icpc.yaml_file import default_validator
-from harness.problems.loaders.needs import Needs
-from harness.problems.loaders.package_files import ignored_files, package_options
-from harness.problems.location import Location
-from harness.problems.problem import Problem
-from harness.problems.settings import Settings
+from harness.problems.loaders.own_parts import OwnParts, first_that_passes
+from harness.problems.loaders.package_files import ignored_files
+from harness.problems.parts.inputs import Inputs
+from harness.problems.parts.judging import Judging
+from harness.problems.parts.jury import JuryPrograms
+from harness.problems.submission_rules import SubmissionRules
 from harness.problems.subtasks import subtasks_of_package
 
 _DEFAULT_MEMORY_MIB, _DEFAULT_OUTPUT_MIB = 2048, 8  # The specification's "typical" ones.
@@ -50,55 +55,106 @@ class OutputValidators:
         return result
 
 
-def load(location: Location, settings: Settings, needs: Needs) -> Problem:
-    assert location.folder
-    root, time_limit = location.folder, settings.time_limit
-    if any(location.is_graded(root / name) for name in _JUDGING_FOLDERS):
-        raise UnusableError(f"what is graded holds a part of the package {location}")
-    package = Package.opened(root, package_options(needs))
-    submission_rules = contents.submission_rules(package, prefers_pypy=not settings.language)
-    if "tests" in needs and not settings.tests:
-        demand_secret_tests(package)
-    tests = read_tests(package, contents.data_files(submission_rules))
-    checkers = contents.output_validators(package)
-    solutions, skipped = submissions.known_solutions(package)
-    stated = package.settings.section("limits")
-    limits = Limits(
-        time_limit or stated_time_limit(package) or 0,
-        int(MIB * (stated.number("memory") or _DEFAULT_MEMORY_MIB)),
-        int(MIB * (stated.number("output") or _DEFAULT_OUTPUT_MIB)),
-        same_time_for_all=True,
-    )
-    *_, last = tests.cases()
-    comparison = default_validator(() if checkers else last.checker_arguments or ())
-    runner = _runner(package, checkers, tests)
-    problem = Problem(limits, runner, comparison, tests, submission_rules=submission_rules)
-    problem = replace(problem, solutions=solutions, skipped=skipped, margins=margins(package))
-    notes = [
-        f"The format ignores {p.relative_to(root)}, for its name." for p in ignored_files(root)
-    ]
-    if not limits.cpu_seconds and "checker" in needs.optional:
-        seconds = inferred_time_limit(package, problem)
-        problem = replace(problem, limits=replace(limits, cpu_seconds=seconds))
-        notes += [f"The package states no time limit; its submissions give {seconds:g} s."]
+class Parts(OwnParts):
+    """An ICPC package's parts, in the legacy format or that of 2025-09."""
 
-    found = list(checkers.values())
-    is_wanted = "reference" in needs and not (problem.is_interactive or settings.reference)
-    timed = replace(problem, limits=replace(limits, cpu_seconds=problem.limits.cpu_seconds or 10))
-    if is_wanted and (source := timed.model_solution(package.options)):
-        found.insert(0, Tool("reference", source, package.options))
-        problem = replace(problem, reference=ProgramReference(found[0]))
-    if "validator" in needs:
-        validators, passed_over = contents.input_validators(package)
-        validator = package_validators(package, tests, validators) if validators else None
-        problem = replace(problem, validator=validator, skipped=(*skipped, *passed_over))
-        problem = replace(problem, unrun_validators=tuple(passed_over))
-        if validator and "hardening" in needs and not settings.tests:
-            subtasks, calls = subtasks_of_package(tests, validator), generator_calls(package)
-            problem = replace(problem, subtasks=tuple(subtasks), generator_calls=tuple(calls))
-        found += validators.values()
-        notes += (f"Passed over {name}. {reason}" for name, reason in passed_over)
-    return problem.with_tools(*found).with_notes(*notes)
+    @cached_property
+    def judging(self) -> Judging:
+        """The package's judging. Its time limit is 0 if none is stated; see `time_limit`."""
+        package, tests = self._package, self.stored_tests
+        checkers, stated = contents.output_validators(package), package.settings.section("limits")
+        limits = Limits(
+            self.settings.time_limit or stated_time_limit(package) or 0,
+            int(MIB * (stated.number("memory") or _DEFAULT_MEMORY_MIB)),
+            int(MIB * (stated.number("output") or _DEFAULT_OUTPUT_MIB)),
+            same_time_for_all=True,
+        )
+        *_, last = tests.cases()
+        comparison = default_validator(() if checkers else last.checker_arguments or ())
+        return Judging(
+            limits,
+            _runner(package, checkers, tests),
+            comparison,
+            submission_rules=self._submission_rules,
+            tools=tuple(checkers.values()),
+        )
+
+    @cached_property
+    def time_limit(self) -> float:
+        if stated := self.judging.limits.cpu_seconds:
+            return stated
+        seconds = inferred_time_limit(
+            self._package, self.judging, self.known_solutions, self.stored_tests
+        )
+        self.note(f"The package states no time limit; its submissions give {seconds:g} s.")
+        return seconds
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        tools, passed_over = contents.input_validators(self._package)
+        for name, reason in passed_over:
+            self.note(f"Passed over {name}. {reason}")
+        return Inputs(
+            package_validators(self._package, self.stored_tests, tools) if tools else None,
+            unrun_validators=tuple(passed_over),
+            validator_tools=tuple(tools.values()),
+        )
+
+    @cached_property
+    def inputs_with_origins(self) -> Inputs:
+        if not isinstance(validator := self.inputs.validator, PackageValidators):
+            return self.inputs
+        return replace(
+            self.inputs,
+            subtasks=tuple(subtasks_of_package(self.stored_tests, validator)),
+            generator_calls=tuple(generator_calls(self._package)),
+        )
+
+    @cached_property
+    def reference(self) -> ProgramReference | None:
+        source = self.model_solution(options := self._package.options)
+        return ProgramReference(Tool("reference", source, options)) if source else None
+
+    @cached_property
+    def known_solutions(self) -> JuryPrograms:
+        solutions, skipped = submissions.known_solutions(self._package)
+        return JuryPrograms(solutions=solutions, skipped=skipped, margins=margins(self._package))
+
+    @cached_property
+    def stored_tests(self) -> TestGroup:
+        root = self._package.root
+        for path in ignored_files(root):
+            self.note(f"The format ignores {path.relative_to(root)}, for its name.")
+        return read_tests(self._package, contents.data_files(self._submission_rules))
+
+    @cached_property
+    def test_set(self) -> TestGroup:
+        demand_secret_tests(self._package)
+        return self.stored_tests
+
+    def model_solution(self, options: BuildOptions) -> Source | None:
+        """An accepted solution that can serve as the reference, or None.
+
+        With points, one that solves only some groups may count as accepted, so it must pass every
+        test.
+        """
+        solutions, tests = self.known_solutions.solutions, self.stored_tests
+        if not tests.scoring:
+            return first_that_passes(solutions, self.judging, options)
+        timed = self.judging.with_time_limit(self.time_limit)
+        return first_that_passes(solutions, timed, options, tests.cases())
+
+    @cached_property
+    def _package(self) -> Package:
+        location = self.location
+        assert location.folder
+        if any(location.is_graded(location.folder / name) for name in _JUDGING_FOLDERS):
+            raise UnusableError(f"what is graded holds a part of the package {location}")
+        return Package.opened(location.folder, self.builds.for_a_package)
+
+    @cached_property
+    def _submission_rules(self) -> SubmissionRules:
+        return contents.submission_rules(self._package, prefers_pypy=not self.settings.language)
 
 
 def _runner(package: Package, checkers: dict[str, Tool], tests: TestGroup) -> Runner:

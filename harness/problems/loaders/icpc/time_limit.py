@@ -11,11 +11,12 @@ from harness.execution.compile.compiler import CompileError
 from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.workers.pool import ahead, available_cores
 from harness.files import cache_folder, write_file
-from harness.judging.test_cases import TestCase
+from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.test_runs import Thoroughness, run_cases
 from harness.problems.loaders.icpc.package import Package
 from harness.problems.loaders.icpc.yaml_file import parsed_number
-from harness.problems.problem import Margins, Problem
+from harness.problems.parts.judging import Judging
+from harness.problems.parts.jury import JuryPrograms, Margins
 from harness.problems.solutions import KnownSolution
 
 _LONGEST_SECONDS = 60
@@ -36,17 +37,18 @@ def margins(package: Package) -> Margins:
     return Margins(factors.number("ac_to_time_limit", 2), factors.number("time_limit_to_tle", 1.5))
 
 
-def inferred_time_limit(package: Package, problem: Problem) -> float:
+def inferred_time_limit(
+    package: Package, judging: Judging, jury: JuryPrograms, tests: TestGroup
+) -> float:
     """The slowest time of the submissions that may not time out, with the margin, rounded up.
 
     That time is remembered, so that two runs on one machine judge by the same limit.
     """
-    assert problem.tests
-    timed = [each for each in problem.solutions if _tests_that_time(each, problem)]
+    timed = [each for each in jury.solutions if _tests_that_time(each, tests)]
     facts = (
         socket.gethostname(),
-        problem.tests.digest(),
-        problem.submission_rules,
+        tests.digest(),
+        judging.submission_rules,
         timed,
         *map(_version, timed),
     )
@@ -54,22 +56,22 @@ def inferred_time_limit(package: Package, problem: Problem) -> float:
     try:
         slowest = float(record.read_text())
     except (OSError, ValueError):
-        slowest = _slowest(package, problem, timed)
+        slowest = _slowest(package, judging.with_time_limit(_LONGEST_SECONDS), timed, tests)
         write_file(record, repr(slowest).encode())
     step = package.settings.section("limits").number("time_resolution") or 1
-    return step * max(1, math.ceil(slowest * problem.margins.below / step))
+    return step * max(1, math.ceil(slowest * jury.margins.below / step))
 
 
-def _slowest(package: Package, problem: Problem, timed: list[KnownSolution]) -> float:
-    roomy = replace(problem, limits=replace(problem.limits, cpu_seconds=_LONGEST_SECONDS))
-
+def _slowest(
+    package: Package, judging: Judging, timed: list[KnownSolution], tests: TestGroup
+) -> float:
     def seconds(solution: KnownSolution) -> float:
         """A solution's slowest time on any test. 0 if it does not build, or never ends."""
         times = [0.0]
         with suppress(CompileError, JudgeError):
-            judge = roomy.judge(solution.source, package.options)
+            judge = judging.judge(solution.source, package.options)
             one_try = Thoroughness(confirms_first_timeout=False)
-            for result in run_cases(judge, _tests_that_time(solution, problem), one_try):
+            for result in run_cases(judge, _tests_that_time(solution, tests), one_try):
                 if result.run.stop in ("cpu", "wall"):
                     return 0
                 times.append(result.run.cpu_seconds + 1e-9)
@@ -83,10 +85,9 @@ def _slowest(package: Package, problem: Problem, timed: list[KnownSolution]) -> 
     return slowest
 
 
-def _tests_that_time(solution: KnownSolution, problem: Problem) -> list[TestCase]:
-    assert problem.tests
+def _tests_that_time(solution: KnownSolution, tests: TestGroup) -> list[TestCase]:
     rules = [rule for rule in solution.rules if rule.times and "TLE" not in rule.permitted]
-    cases = (case for case in problem.tests.cases() if any(r.is_about(case.name) for r in rules))
+    cases = (case for case in tests.cases() if any(r.is_about(case.name) for r in rules))
     return list({replace(case, name=""): case for case in cases}.values())
 
 

@@ -1,7 +1,9 @@
-"""Opening a Polygon package as a problem."""
+"""The parts of a Polygon package."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -20,15 +22,15 @@ from harness.judging.checkers import ProgramChecker
 from harness.judging.comparison import Comparison
 from harness.judging.interactive import InteractiveRunner
 from harness.judging.runners import BatchRunner, Runner
+from harness.judging.test_cases import TestGroup
 from harness.judging.tools import Tool
-from harness.problems.loaders.needs import Needs
-from harness.problems.loaders.package_files import package_options
+from harness.problems.loaders.own_parts import OwnParts
 from harness.problems.loaders.polygon.package import Package
 from harness.problems.loaders.polygon.tests import generator_calls, read_tests
 from harness.problems.loaders.programs import tool_of
-from harness.problems.location import Location
-from harness.problems.problem import Problem
-from harness.problems.settings import Settings
+from harness.problems.parts.inputs import Inputs
+from harness.problems.parts.judging import Judging
+from harness.problems.parts.jury import JuryPrograms
 from harness.problems.solutions import FOLDER_RULES, KnownSolution, Rule, Skipped
 from harness.problems.submission_rules import SubmissionRules, language_code
 from harness.problems.subtasks import subtasks_of_package
@@ -47,64 +49,93 @@ _TAGS = {
 _OUTPUT_BYTES = 256 * MIB
 
 
-def load(location: Location, settings: Settings, needs: Needs) -> Problem:
-    assert location.folder
+@contextmanager
+def _reading_problem_xml() -> Iterator[None]:
+    """Turn the errors that a damaged problem.xml causes into UnusableError."""
     try:
-        return _problem(Package(location.folder, package_options(needs)), settings, needs)
+        yield
     except (ElementTree.ParseError, ValueError, TypeError) as error:
         raise UnusableError(f"problem.xml cannot be read: {error}") from error
 
 
-def _problem(package: Package, settings: Settings, needs: Needs) -> Problem:
-    seconds = float(package.testset.findtext("time-limit", "")) / 1000
-    memory = int(package.testset.findtext("memory-limit", ""))
-    checker, interactor = (package.tool(role) for role in ("checker", "interactor"))
-    elements = package.xml.findall("assets//validator") if "validator" in needs else []
-    validators = [package.program("validator", each) for each in elements]
-    solutions = list(_solutions(package))
-    problem = Problem(
-        Limits(seconds, memory, _OUTPUT_BYTES, same_time_for_all=True),
-        _runner(package, checker, interactor),
-        solutions=tuple(each for each in solutions if isinstance(each, KnownSolution)),
-        skipped=tuple(each for each in solutions if isinstance(each, Skipped)),
-        submission_rules=_submission_rules(package),
-    )
-    validator = _validators(package, validators) if validators else None
-    problem = replace(problem, validator=validator)
-    has_tests = "tests" in needs or "checker" in needs.optional
-    lacks_answers = has_tests and not all(
-        package.test_file("answer", n).is_file() for n, _ in package.numbered_tests
-    )
-    if "reference" in needs or lacks_answers:
-        problem = _with_reference(package, problem, settings, needs)
-    if has_tests:
-        problem = replace(problem, tests=read_tests(package, problem))
-    if validator and problem.tests and "hardening" in needs and not settings.tests:
-        subtasks, calls = subtasks_of_package(problem.tests, validator), generator_calls(package)
-        problem = replace(problem, subtasks=tuple(subtasks), generator_calls=tuple(calls))
-    others = [
-        each.get("name")
-        for each in package.judging.findall("testset")
-        if each is not package.testset
-    ]
-    notes = (f"Passed over the test set {name}." for name in others)
-    tools = filter(None, [checker, interactor, *validators])
-    return problem.with_tools(*tools).with_notes(*notes)
+class Parts(OwnParts):
+    """A Polygon package's parts. Tests and answers that it leaves out are made again."""
 
+    @cached_property
+    @_reading_problem_xml()
+    def judging(self) -> Judging:
+        package = self._package
+        seconds = float(package.testset.findtext("time-limit", "")) / 1000
+        memory = int(package.testset.findtext("memory-limit", ""))
+        checker, interactor = (package.tool(role) for role in ("checker", "interactor"))
+        return Judging(
+            Limits(seconds, memory, _OUTPUT_BYTES, same_time_for_all=True),
+            _runner(package, checker, interactor),
+            submission_rules=_submission_rules(package),
+            tools=tuple(filter(None, [checker, interactor])),
+        )
 
-def _with_reference(
-    package: Package, problem: Problem, settings: Settings, needs: Needs
-) -> Problem:
-    """The problem with a reference: the one in the settings, or else an accepted solution."""
-    options = replace(package.options, keeps_streams=True)
-    if settings.reference:
-        tool = tool_of("reference", settings.reference, needs.for_tools)
-        tool = replace(tool, source=problem.submission_rules.with_included(tool.source))
-    elif source := problem.model_solution(package.options):
-        tool = Tool("reference", source, options)
-    else:
-        return problem
-    return replace(problem, reference=ProgramReference(tool)).with_tools(tool)
+    @cached_property
+    @_reading_problem_xml()
+    def inputs(self) -> Inputs:
+        package = self._package
+        tools = [package.program("validator", e) for e in package.xml.findall("assets//validator")]
+        return Inputs(_validators(package, tools) if tools else None, validator_tools=tuple(tools))
+
+    @cached_property
+    @_reading_problem_xml()
+    def inputs_with_origins(self) -> Inputs:
+        if not isinstance(validator := self.inputs.validator, PackageValidators):
+            return self.inputs
+        return replace(
+            self.inputs,
+            subtasks=tuple(subtasks_of_package(self.stored_tests, validator)),
+            generator_calls=tuple(generator_calls(self._package)),
+        )
+
+    @cached_property
+    def reference(self) -> ProgramReference | None:
+        source = self.model_solution(self._package.options)
+        options = replace(self._package.options, keeps_streams=True)
+        return ProgramReference(Tool("reference", source, options)) if source else None
+
+    @cached_property
+    @_reading_problem_xml()
+    def known_solutions(self) -> JuryPrograms:
+        solutions = list(_solutions(self._package))
+        return JuryPrograms(
+            solutions=tuple(each for each in solutions if isinstance(each, KnownSolution)),
+            skipped=tuple(each for each in solutions if isinstance(each, Skipped)),
+        )
+
+    @cached_property
+    @_reading_problem_xml()
+    def stored_tests(self) -> TestGroup:
+        package = self._package
+        for each in package.judging.findall("testset"):
+            if each is not package.testset:
+                self.note(f"Passed over the test set {each.get('name')}.")
+        answers = (package.test_file("answer", number) for number, _ in package.numbered_tests)
+        return read_tests(package, None if all(map(Path.is_file, answers)) else self._answerer())
+
+    def _answerer(self) -> ProgramReference | None:
+        """The program that makes missing answers: the settings' reference, or the package's."""
+        reference: ProgramReference | None
+        if self.settings.reference:
+            tool = tool_of("reference", self.settings.reference, self.builds.for_tools)
+            source = self.judging.submission_rules.with_included(tool.source)
+            reference = ProgramReference(replace(tool, source=source))
+        else:
+            reference = self.reference
+        if reference and isinstance(runner := self.judging.runner, InteractiveRunner):
+            return replace(reference, interactive_runner=runner)
+        return reference
+
+    @cached_property
+    @_reading_problem_xml()
+    def _package(self) -> Package:
+        assert self.location.folder
+        return Package(self.location.folder, self.builds.for_a_package)
 
 
 def _validators(package: Package, tools: list[Tool]) -> PackageValidators:

@@ -13,16 +13,15 @@ from harness.execution.workers.pool import ahead, available_cores
 from harness.files import cache_folder, read_text_file, write_file
 from harness.inputs.generator import GeneratorCall, ProgramGenerator
 from harness.inputs.references import ProgramReference
-from harness.judging.interactive import InteractiveRunner
 from harness.judging.test_cases import GroupScoring, TestCase, TestGroup
 from harness.problems.loaders.polygon.package import Package
-from harness.problems.problem import Problem
 
 
-def read_tests(package: Package, problem: Problem) -> TestGroup:
+def read_tests(package: Package, reference: ProgramReference | None) -> TestGroup:
+    """The package's tests. The reference makes each answer that the package leaves out."""
     numbered = package.numbered_tests
     elements = [element for _, element in numbered]
-    made = ahead(lambda each: _case(package, problem, *each), numbered, available_cores())
+    made = ahead(lambda each: _case(package, reference, *each), numbered, available_cores())
     by_group: dict[str, list[TestCase]] = {}
     for element, case in zip(elements, made, strict=True):
         by_group.setdefault(element.get("group", "tests"), []).append(case)
@@ -55,13 +54,15 @@ def generator_calls(package: Package) -> Iterator[GeneratorCall]:
             yield GeneratorCall(test.get("group", ""), generator)
 
 
-def _case(package: Package, problem: Problem, number: int, test: Element) -> TestCase:
+def _case(
+    package: Package, reference: ProgramReference | None, number: int, test: Element
+) -> TestCase:
     given, answer = package.test_file("input", number), package.test_file("answer", number)
     text = read_text_file(given) if given.is_file() else _generated(package, test, given)
     name = package.test_name(number, test)
     case = TestCase(text, b"", name=name, points=float(test.get("points", 0)))
     return replace(
-        case, answer=read_text_file(answer) if answer.is_file() else _answer(package, problem, case)
+        case, answer=read_text_file(answer) if answer.is_file() else _answer(reference, case)
     )
 
 
@@ -80,16 +81,15 @@ def _generated(package: Package, test: Element, path: Path) -> bytes:
     return _cached((tool.source, arguments, file), generate)
 
 
-def _answer(package: Package, problem: Problem, case: TestCase) -> bytes:
+def _answer(reference: ProgramReference | None, case: TestCase) -> bytes:
     """Make a test's answer: the main solution's output or, if interactive, the interactor's."""
-    if not isinstance(reference := problem.reference, ProgramReference):
+    if not reference:
         raise UnusableError(
             f"{case.name} has no answer, and no accepted solution builds here; give --reference"
         )
 
-    if isinstance(problem.runner, InteractiveRunner):
-        reference = replace(reference, interactive_runner=problem.runner)
-    recipe = reference.tool.source, problem.runner, hashlib.sha256(case.input).digest()
+    digest = hashlib.sha256(case.input).digest()
+    recipe = reference.tool.source, reference.interactive_runner, digest
     return _cached(recipe, lambda: reference.answer(case.input))
 
 
