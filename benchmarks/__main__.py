@@ -10,6 +10,7 @@ from benchmarks import (
     courses,
     finding,
     grading,
+    hardening,
     large_inputs,
     many_suites,
     memory,
@@ -51,6 +52,7 @@ ON_REAL_MATERIAL: dict[str, Callable[[], Iterator[str]]] = {
     "courses": courses.agreement,
     "alone": real.with_no_reference,
     "suites": many_suites.on_real_problems,
+    "harden": hardening.on_real_problems,
 }
 """These run only when they are named, as they need a folder that the project does not hold."""
 

@@ -13,7 +13,6 @@ from pathlib import Path
 import harness
 from benchmarks.measuring import run
 from benchmarks.memory import seconds_and_peak_mib
-from harness.errors import UnusableError
 from harness.problems.part_names import statements_among
 
 _SUM = "print(sum(map(int, input().split())))"
@@ -28,22 +27,15 @@ def on_real_problems() -> Iterator[str]:
         shutil.copy(min(problem.glob("pairs/*/right.*")), accepted)
     counts, most_tests = Counter[str](), 0
     for result in harness.suite_each("all", seconds=float(os.environ.get("SECONDS", 20))):
+        counts[str(result.status)] += 1
         if result.reason:
-            counts[result.status] += 1
             yield f"{result.problem}: {json.dumps(result.reason[:150])}"
             continue
-        try:
-            verdicts = _verdicts_of_the_unseen(problems[result.problem])
-        except UnusableError as error:
-            counts["written, but cannot grade"] += 1
-            yield f"{result.problem}: {json.dumps(str(error)[:150])}"
-        else:
-            counts[result.status] += 1
-            most_tests = max(most_tests, result.tests)
-            for path, verdict in verdicts.items():
-                counts[f"{path.stem} {'passes' if verdict == 'AC' else 'fails'}"] += 1
-                if (verdict == "AC") == (path.stem == "wrong"):
-                    yield f"{result.problem}/{path.parent.name}/{path.name}: {verdict}"
+        most_tests = max(most_tests, result.tests)
+        for path, verdict in _verdicts_of_the_unseen(problems[result.problem]).items():
+            counts[f"{path.stem} {'passes' if verdict == 'AC' else 'fails'}"] += 1
+            if (verdict == "AC") == (path.stem == "wrong"):
+                yield f"{result.problem}/{path.parent.name}/{path.name}: {verdict}"
         shutil.rmtree(f"all/{result.problem}/tests")
     yield f"of {len(problems)} problems, with at most {most_tests} tests each: {dict(counts)}"
 

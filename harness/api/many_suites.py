@@ -24,6 +24,7 @@ from harness.inputs.python_generators import close_hosts
 from harness.judging.test_cases import TestGroup
 from harness.options.of_a_problem import OF_ONE_PROBLEM, Values
 from harness.options.settings_file import from_keywords
+from harness.problems.loaders.judging import demand_certain_verdicts
 from harness.problems.location import Location
 from harness.problems.suite_folder import LIST_NAME, WrittenSuite, stored_result, write_suite
 from harness.problems.test_files import DEFAULT_SEED
@@ -115,7 +116,9 @@ class ManySuites:
             chosen = ChosenProblem(Location(folder), self.typed, self.unconfined, command="suite")
             maker = SuiteMaker(self.order, tries_solutions=True)
             try:
-                tests, result = maker.made(chosen, chosen.load_for_submissions(maker.load), None, 1)
+                loaded = chosen.load_for_submissions(maker.load)
+                demand_certain_verdicts(loaded.judging)  # Nobody will read each problem's notes.
+                tests, result = maker.made(chosen, loaded, None, 1)
             except Exception as error:
                 done = _Done(_refused(task.name, error))
             else:

@@ -84,6 +84,10 @@ class SuiteMaker:
             made = make_suite(loaded, self.order, workers(jobs), show_progress)
         remarks = [*made.notes, *(suite_remarks(made.hardening) if made.hardening else ())]
         remarks += [unanswered_note(made.tests) or "", *suite_shortfalls(made.evidence)]
+        if loaded.judging.lacks_a_checker:
+            remarks.append(
+                "Several answers are right, so these tests are of use only with a checker."
+            )
         cases = made.tests.distinct_cases()
         result = SuiteResult(
             name_of(chosen.location),

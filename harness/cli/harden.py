@@ -20,8 +20,10 @@ from harness.problems.explanations import counted
 from harness.problems.loaders.additions import Addition, TestStore, added, store_of
 from harness.problems.loaders.for_a_test_set import to_harden, to_verify
 from harness.problems.problem import Problem
-from harness.reports.harden import PlacedTest, hardening_json, hardening_lines
+from harness.reports import json_output
+from harness.reports.harden import PlacedTest, hardening_lines
 from harness.reports.tables import full_name
+from harness.reports.test_set_records import HardenResult
 from harness.submissions.roster import gather
 from harness.workflows.hardening import harden as workflow
 from harness.workflows.hardening.candidates import Candidate
@@ -79,7 +81,7 @@ def harden(
     elif additions:
         note(f"Nothing is changed. --write adds {counted(len(additions), 'test')} like these.")
     if as_json:
-        show([hardening_json(hardening, tests, writes)])
+        show([json_output.as_json(HardenResult.of(hardening, tests, writes))])
     return exit_status_of(hardening)
 
 

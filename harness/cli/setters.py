@@ -22,9 +22,10 @@ from harness.problems.explanations import counted
 from harness.problems.loaders.additions import store_of
 from harness.problems.loaders.for_a_test_set import to_audit, to_export, to_harden
 from harness.problems.test_files import DEFAULT_SEED
-from harness.reports.harden import hardening_lines, mutants_json
-from harness.reports.json_output import audit_json
+from harness.reports import json_output
+from harness.reports.harden import hardening_lines
 from harness.reports.tables import audit_lines
+from harness.reports.test_set_records import AuditResult
 from harness.workflows import audit as auditing
 from harness.workflows.hardening.harden import Effort
 from harness.workflows.jury import with_agreed_tests
@@ -85,7 +86,7 @@ def audit(
             if (mutant := proof.candidate.mutant) and (case := proof.outcome.case):
                 saved[proof.candidate] = saver.save(f"mutant-line-{mutant.line}", case)
     if as_json:
-        show([audit_json(report, mutants_json(hardening, saved) if hardening else None)])
+        show([json_output.as_json(AuditResult.of(report, hardening, saved))])
     else:
         show(audit_lines(report))
     if hardening and not as_json:

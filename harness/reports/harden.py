@@ -1,21 +1,15 @@
-"""What `harden` found, for the terminal and as JSON."""
+"""What `harden` found, as lines for the terminal."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from harness.judging.verdicts import Verdict
 from harness.problems.explanations import counted
-from harness.reports.json_output import counterexample_json
 from harness.reports.terminal import counterexample_lines
 from harness.reports.text import coloured, columns, excerpt, indented, one_line, titled_rule
-from harness.workflows.hardening.candidates import Candidate
 from harness.workflows.hardening.results import Hardening, Proof, Survivor
 from harness.workflows.hardening.suspects import Suspect
 from harness.workflows.jury import Disagreement
-from harness.workflows.notes import NoteCode
 
 _SHOWN_LINES, _SHOWN_SURVIVORS = 8, 10
 
@@ -176,88 +170,10 @@ def _survivor_row(survivor: Survivor) -> list[str]:
 def _subtask_lines(hardening: Hardening) -> Iterator[str]:
     if hardening.subtasks != [""]:
         rows = [["subtask", "proven wrong", "not proven"]]
-        for each in _subtasks(hardening):
-            rows.append(
-                [one_line(each["name"]), str(len(each["proven"])), str(len(each["unproven"]))]
-            )
+        for name in hardening.subtasks:
+            proven, unproven = hardening.proven_in(name), hardening.survivors_in(name)
+            rows.append([one_line(name), str(len(proven)), str(len(unproven))])
         yield from [*columns(rows, right=(1, 2)), ""]
-
-
-def hardening_json(hardening: Hardening, tests: Sequence[PlacedTest], is_written: bool) -> str:
-    def test_for(name: str) -> str | None:
-        return next((test.name for test in tests if name in test.catches), None)
-
-    proven = [
-        _proof_json(each) | {"test": test_for(each.candidate.name)} for each in hardening.proven
-    ]
-    unproven = [
-        _candidate_json(each.candidate)
-        | {"checked": sum(each.checked.values()), "suspected": each.is_suspected}
-        | {"subtasks": list(filter(None, each.checked))}
-        for each in hardening.unproven
-    ]
-    return json.dumps(
-        {
-            "proven": proven,
-            "unproven": unproven,
-            "tests": [test._asdict() | {"input": _text(test.input)} for test in tests],
-            "disagreements": [
-                {"input": _text(each.input), "outputs": each.outputs, "test": each.test or None}
-                for each in hardening.disagreements
-            ],
-            "suspects": [
-                {"input": _text(each.input), "solution": each.solution, **asdict(each.diagnosis)}
-                for each in hardening.suspects
-            ],
-            "inconclusive": [NoteCode.FEW_INPUTS] if hardening.is_inconclusive else [],
-            "subtasks": _subtasks(hardening) if hardening.subtasks != [""] else [],
-            "mutants": {"tried": hardening.mutants_tried, "untried": hardening.mutants_untried},
-            "written": is_written,
-            "notes": hardening.notes,
-            "interrupted": hardening.interrupted,
-        }
-    )
-
-
-def mutants_json(hardening: Hardening, saved: dict[Candidate, Path | None]) -> list[dict[str, Any]]:
-    """The mutants that are proven wrong, as `audit --mutants` lists them."""
-    return [
-        _proof_json(each) | {"saved": (path := saved.get(each.candidate)) and str(path)}
-        for each in hardening.proven
-        if each.candidate.mutant
-    ]
-
-
-def _proof_json(proof: Proof) -> dict[str, Any]:
-    return {
-        **_candidate_json(proof.candidate),
-        "verdict": proof.outcome.verdict,
-        "subtasks": sorted(filter(None, proof.subtasks)),
-        **counterexample_json(proof.outcome.counterexample),
-    }
-
-
-def _candidate_json(candidate: Candidate) -> dict[str, Any]:
-    if mutant := candidate.mutant:
-        change = {"line": mutant.line, "before": mutant.before, "after": mutant.after}
-        return {"name": candidate.name, "file": mutant.file, **change}
-    student = asdict(candidate.student) if candidate.student else None
-    return {"name": candidate.name, "file": candidate.original.path, "student": student}
-
-
-def _subtasks(hardening: Hardening) -> list[dict[str, Any]]:
-    return [
-        {
-            "name": name,
-            "proven": [each.candidate.name for each in hardening.proven if name in each.subtasks],
-            "unproven": [
-                {"name": each.candidate.name, "checked": each.checked[name]}
-                for each in hardening.survivors
-                if name in each.checked
-            ],
-        }
-        for name in hardening.subtasks
-    ]
 
 
 def _text(data: bytes) -> str:

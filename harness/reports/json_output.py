@@ -6,10 +6,11 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.problems.counterexamples import Counterexample
-from harness.reports.records import FORMAT_VERSION, CounterexampleRecord, SubmissionRecord
+from harness.reports.records import FORMAT_VERSION, SubmissionRecord
 from harness.submissions.grades import Gradebook
-from harness.workflows.audit import Audit
+
+INLINE = {"inline": True}
+"""The metadata of a field that holds a record, whose keys are to stand among its owner's."""
 
 
 def as_json(record: object) -> str:
@@ -20,8 +21,12 @@ def as_json(record: object) -> str:
 def plain(value: Any) -> Any:
     """A record or any part of one, as dicts, lists, text and numbers."""
     if is_dataclass(value):
-        value = {e.name: getattr(value, e.name) for e in fields(value) if e.name[0] != "_"}
-    elif hasattr(value, "_asdict"):
+        keys: dict[str, Any] = {}
+        for field in (each for each in fields(value) if each.name[0] != "_"):
+            own = plain(getattr(value, field.name))
+            keys |= own if field.metadata == INLINE else {field.name: own}
+        return keys
+    if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping):
         return {key: plain(each) for key, each in value.items()}
@@ -36,30 +41,3 @@ def gradebook_json(book: Gradebook) -> Iterator[str]:
     for number, grade in enumerate(book):
         yield ("," if number else "") + "\n" + as_json(SubmissionRecord.of(grade))
     yield "\n]}\n"
-
-
-def audit_json(audit: Audit, mutants: list[dict[str, Any]] | None) -> str:
-    programs = [
-        {
-            "name": finding.name,
-            "verdict": finding.verdict,
-            "as_expected": finding.objection is None,
-            "message": finding.objection,
-            "test": finding.test,
-            "family": finding.family,
-            "points": finding.points,
-            "cpu_seconds": finding.cpu_seconds,
-            "time_limit": finding.time_limit,
-            "warning": finding.warning,
-        }
-        for finding in audit.findings
-    ]
-    skipped = [each._asdict() for each in audit.skipped]
-    whole = {"submissions": programs, "lacks": audit.gaps, "skipped": skipped}
-    whole["invalid_tests"] = audit.invalid
-    return json.dumps(whole | {"mutants": mutants})
-
-
-def counterexample_json(example: Counterexample | None) -> dict[str, Any]:
-    hint = example.hint if example else None
-    return {"hint": hint, "counterexample": plain(CounterexampleRecord.of(example))}

@@ -93,9 +93,8 @@ class SolutionTester:
             self._test_again(key, made, round, report)
             return self._features[key]
         self._repeats_in_a_row = 0
-        if (
-            self._problem.inputs.max_units > 1
-        ):  # A user's generator may print more than a file may hold.
+        if self._problem.inputs.max_units > 1:
+            # A user's generator may print more than a file may hold.
             self._test_batch(self._problem.answered(made, None, self._executor), round, report)
             self._features[key] = ()
             return ()
@@ -180,9 +179,8 @@ class SolutionTester:
             report.counts.too_slow += 1
         except ToolError:
             is_past = self._is_past_the_reference(made, round)
-            if (
-                self._problem.inputs.assumptions
-            ):  # The input may well be invalid, so nothing runs on it.
+            if self._problem.inputs.assumptions:
+                # The input may well be invalid, so nothing runs on it.
                 report.counts.crashed += is_past
                 return None
             if not is_past:

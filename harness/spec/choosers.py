@@ -114,9 +114,8 @@ class Chooser:
 
     def _in_the_domain(self, column: Column, place: int, pick: styles.Pick) -> Sequence[int]:
         group, domain, demands = column.groups[place], column.domain, column.demands
-        if isinstance(
-            domain, Listed
-        ):  # Its members are chosen by their ranks, as few may be small.
+        if isinstance(domain, Listed):
+            # Its members are chosen by their ranks, as few may be small.
             if (ranks := in_ranks(domain, group)).is_empty:
                 raise column.rejection(*demands.due[-1:])
             wishes: Sequence[int] = list(map(domain.member, self.numbers(column, ranks, pick)))

@@ -22,6 +22,7 @@ PROBLEMS = {
     "crashes": {"input.spec": SPEC, "brute.py": "1 / 0"},
     "broken": {"input.spec": "a b\nwhere\n  a <"},
     "empty": {"notes.txt": ""},
+    "several": RIGHT | {"candycorn.toml": "several-answers = true"},
 }
 
 
@@ -39,7 +40,7 @@ def test_each_problem_gets_a_suite_or_a_reason(jobs):
         "good": "written",
         "disputed": "disagreement",
         "crashes": "error",
-        **dict.fromkeys(["assumes", "broken", "empty"], "unusable"),
+        **dict.fromkeys(["assumes", "broken", "empty", "several"], "unusable"),
     }
     good, written = rows["good"], contents("all/good/tests")
     assert (good["accepted"], good["caught"], good["missed"]) == (
@@ -48,6 +49,7 @@ def test_each_problem_gets_a_suite_or_a_reason(jobs):
     assert good["bytes"] == sum(len(written[e]) for e in written if e.endswith((".in", ".ans")))
     assert good["tests"] == sum(name.endswith(".in") for name in written)
     assert "It is nice." in rows["assumes"]["reason"]
+    assert "Give a --checker" in rows["several"]["reason"]
     assert rows["broken"]["reason"].startswith("input.spec:3")
     assert [path.parent.name for path in Path("all").glob("*/tests")] == ["good"]
 

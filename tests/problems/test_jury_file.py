@@ -155,3 +155,9 @@ def test_an_exported_package_has_each_function_as_a_program():
     }
     assert all(own_source(Path("out", each)).files[1:] == () for each in programs)
     assert candycorn("audit", "-p", "out", "--json").json["submissions"][0]["verdict"] == "AC"
+
+
+def test_gen_prints_only_inputs_that_valid_accepts():
+    write_all(".", {"input.spec": ARRAY, "jury.py": "def valid(a): return sum(a) % 2 == 0"})
+    lines = candycorn("gen", "--count", 30, "--seed", 1).out.splitlines()
+    assert len(lines) == 60 and all(sum(map(int, line.split())) % 2 == 0 for line in lines[1::2])

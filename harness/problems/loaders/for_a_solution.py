@@ -33,7 +33,7 @@ def to_search(files: ProblemFiles) -> Problem:
     has_samples = files.settings.tests or not files.location.is_maze
     tests = KnownTests(stored.samples(files) if has_samples else None)
     problem = Problem(unprobed, source, JuryPrograms(reference or NoReference()), tests)
-    problem = judging.for_any_input(within_reference_limit(files, problem))
+    problem = judging.for_one_solution(within_reference_limit(files, problem))
     saved = saved_counterexamples(files.location)
     return with_shrinkers(_with_saved(files, with_draws_as_input(files, problem), saved))
 
@@ -50,7 +50,7 @@ def to_try_one_input(files: ProblemFiles, typed: NamedInput, shrinks: bool = Fal
         JuryPrograms(references.required_reference(files)),
         KnownTests(files.own.stored_tests),
     )
-    problem = judging.for_any_input(within_reference_limit(files, problem), [typed])
+    problem = judging.for_one_solution(within_reference_limit(files, problem), [typed])
     return with_shrinkers(with_draws_as_input(files, problem))
 
 
@@ -66,7 +66,7 @@ def to_run_samples(files: ProblemFiles, only: Path | None = None) -> Problem:
         JuryPrograms((references.any_reference if saved else references.typed_reference)(files)),
         KnownTests(one_sample(only) if only else _samples_or_the_mazes_suite(files)),
     )
-    problem = judging.for_any_input(within_reference_limit(files, problem))
+    problem = judging.for_one_solution(within_reference_limit(files, problem))
     problem = _with_saved(files, with_draws_as_input(files, problem), saved)
     if not (problem.tests.root or problem.tests.saved):
         location = files.location

@@ -12,7 +12,7 @@ from harness.problems.loaders import inputs, references, stored
 from harness.problems.loaders.files import MissingPartError, ProblemFiles
 from harness.problems.loaders.inputs import NamedInput
 from harness.problems.loaders.interactor_draws import with_draws_as_input
-from harness.problems.loaders.judging import JudgingLoader
+from harness.problems.loaders.judging import JudgingLoader, demand_certain_verdicts
 from harness.problems.loaders.references import within_reference_limit
 from harness.problems.loaders.shrinkers import with_shrinkers, with_shrinkers_for_students
 from harness.problems.loaders.statement import for_a_package
@@ -36,7 +36,7 @@ def to_make_tests(files: ProblemFiles, with_wrong_solutions: bool) -> Problem:
     jury = replace(solutions, reference=references.required_reference(files))
     tests = KnownTests(own.stored_tests, stored.given(files, own.stored_tests))
     problem = within_reference_limit(files, Problem(unprobed, source, jury, tests))
-    return with_shrinkers(with_draws_as_input(files, judging.for_any_input(problem)))
+    return with_shrinkers(with_draws_as_input(files, judging.with_checker(problem)))
 
 
 def to_grade(files: ProblemFiles) -> Problem:
@@ -128,7 +128,8 @@ class _Steps:
         """The problem with its checker, and with the tests and the answers that were not stored."""
         if self._users:
             problem = with_answers(problem, tries_unanswered)
-        problem = self._judging.for_a_test_set(problem)
+        problem = self._judging.with_checker(problem)
+        demand_certain_verdicts(problem.judging)
         if problem.tests.root:
             return problem
         problem = problem.with_tests(generated_tests(problem, DEFAULT_SEED))

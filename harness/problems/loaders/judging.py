@@ -47,33 +47,25 @@ class JudgingLoader:
         judging = replace(judging, build_options=files.builds.for_solutions, language=language)
         return with_assignment(self._with_limits(judging), settings)
 
-    def for_any_input(self, problem: Problem, typed: Iterable[NamedInput] = ()) -> Problem:
-        """The problem with its checker, and with what the statement says of every output.
-
-        The `typed` inputs, from the command line, help to probe the checker.
-        """
+    def with_checker(self, problem: Problem, typed: Iterable[NamedInput] = ()) -> Problem:
+        """The problem with its checker. The `typed` inputs, if any, help to probe that."""
         problem = with_checking(problem, self._settings, self.files.builds.for_tools, typed)
-        judging, statement = problem.judging, self.files.statement
-        if comparison := self._comparison_of_several_answers(judging):
-            assert isinstance(judging.runner, BatchRunner)
-            checker = SeveralAnswers(comparison, statement.facts.refusal if statement else "")
-            judging = replace(judging, runner=replace(judging.runner, checker=checker))
-        if statement:
-            rules = output_rules_of(statement, judging, problem.inputs.space)
-            judging = replace(judging, output_rules=rules)
+        runner, statement = problem.judging.runner, self.files.statement
+        if not (self._settings.several_answers and isinstance(runner, BatchRunner)):
+            return problem
+        if not isinstance(runner.checker, Comparison):
+            return problem
+        checker = SeveralAnswers(runner.checker, statement.facts.refusal if statement else "")
+        judging = replace(problem.judging, runner=replace(runner, checker=checker))
         return replace(problem, judging=judging)
 
-    def for_a_test_set(self, problem: Problem) -> Problem:
-        """The problem with its checker. Raises UnusableError if a right output could fail."""
-        problem = with_checking(problem, self._settings, self.files.builds.for_tools, typed=())
-        if self._comparison_of_several_answers(problem.judging):
-            raise UnusableError(
-                "The problem has several right answers, so a program that differs from a test's "
-                "answer may be right. Give a --checker; `candycorn init --several-answers` writes "
-                "a template. If only one answer is right, put several-answers = false in "
-                f"{SETTINGS_FILE}."
-            )
-        return problem
+    def for_one_solution(self, problem: Problem, typed: Iterable[NamedInput] = ()) -> Problem:
+        """The problem with its checker, and with the statement's rules for the self-checks."""
+        problem = self.with_checker(problem, typed)
+        if not (statement := self.files.statement):
+            return problem
+        rules = output_rules_of(statement, problem.judging, problem.inputs.space)
+        return replace(problem, judging=replace(problem.judging, output_rules=rules))
 
     @cached_property
     def _settings(self) -> Settings:
@@ -103,9 +95,12 @@ class JudgingLoader:
         )
         return replace(judging, limits=limits)
 
-    def _comparison_of_several_answers(self, judging: Judging) -> Comparison | None:
-        """The plain comparison that judges a problem with several right answers, if one does."""
-        runner = judging.runner
-        if self._settings.several_answers and isinstance(runner, BatchRunner):
-            return runner.checker if isinstance(runner.checker, Comparison) else None
-        return None
+
+def demand_certain_verdicts(judging: Judging) -> None:
+    """Raise UnusableError if a right output could fail a test, for lack of a checker."""
+    if judging.lacks_a_checker:
+        raise UnusableError(
+            "The problem has several right answers, so a program that differs from a test's answer "
+            "may be right. Give a --checker; `candycorn init --several-answers` writes a template. "
+            f"If only one answer is right, put several-answers = false in {SETTINGS_FILE}."
+        )

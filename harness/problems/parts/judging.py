@@ -12,6 +12,7 @@ from harness.judging.interactive import InteractiveRunner
 from harness.judging.judge import Judge
 from harness.judging.runners import BatchRunner, Runner
 from harness.judging.self_checks.output_rules import OutputRule
+from harness.judging.several_answers import SeveralAnswers
 from harness.judging.tools import Tool
 from harness.problems.submission_rules import SubmissionRules
 
@@ -44,6 +45,12 @@ class Judging:
     def needs_no_answers(self) -> bool:
         """True if an interactor decides the verdict alone, with no checker after it."""
         return isinstance(self.runner, InteractiveRunner) and not self.runner.checker
+
+    @property
+    def lacks_a_checker(self) -> bool:
+        """True if several answers are right, and nothing can tell whether an output is one."""
+        runner = self.runner
+        return isinstance(runner, BatchRunner) and isinstance(runner.checker, SeveralAnswers)
 
     @property
     def seconds_for_a_test(self) -> float:

@@ -83,3 +83,9 @@ class Hardening:
     def unproven(self) -> list[Survivor]:
         proven = {each.candidate for each in self.proven}
         return [each for each in self.survivors if each.candidate not in proven]
+
+    def proven_in(self, subtask: str) -> list[Proof]:
+        return [each for each in self.proven if subtask in each.subtasks]
+
+    def survivors_in(self, subtask: str) -> list[Survivor]:
+        return [each for each in self.survivors if subtask in each.checked]

@@ -115,9 +115,8 @@ def package_files(problem: Problem, *, legacy: bool, is_scored: bool) -> Files:
     written: dict[str, str] = {}
     for name, case in data.cases().items():
         first = written.setdefault(case.name, name)
-        if (
-            first != name and problem.inputs.has_subtasks_in_spec
-        ):  # Subtasks share most of their tests.
+        if first != name and problem.inputs.has_subtasks_in_spec:
+            # Subtasks share most of their tests.
             yield from (
                 (f"data/{name}{end}", Path(f"data/{first}{end}")) for end in (".in", ".ans")
             )
