@@ -1,6 +1,7 @@
 """What `harden` gets done in a fixed time, on real problems.
 
 REAL names a folder with the layout that real.py describes. SECONDS is the --seconds of each run.
+With WEAK set, only the tiny tests are kept, so that the time goes to searching and not to tests.
 """
 
 import json
@@ -22,6 +23,9 @@ def on_real_problems() -> Iterator[str]:
         shutil.copy(statements_among(real.iterdir())[0], real.name)
         shutil.copy(min(real.glob("pairs/*/right.*")), accepted)
         _candycorn(real.name, "suite", "tests", "--seconds", "0")
+        for path in Path(real.name).glob("tests/*") if "WEAK" in os.environ else ():
+            if path.name != "tiny":
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
         seconds = os.environ.get("SECONDS", "120")
         if not (output := _candycorn(real.name, "harden", "--json", "--seconds", seconds)):
             continue

@@ -39,10 +39,12 @@ from harness.workflows.hardening.targets import Workload, subtask_problems
 from harness.workflows.jury import DisagreementError
 
 _PROGRAMS_IN_A_SEARCH = MOST_SERVERS - 6  # The problem's own programs need servers too.
-_FIRST_SEARCH_SECONDS, _LEAST_SEARCH_SECONDS, _GROWTH = 2.0, 1.0, 2.5
-_FIRST_SCREENING_SHARE, _LATER_SCREENING_SHARE, _SEARCH_SHARE, _PROOF_SHARE = 0.4, 0.2, 0.6, 0.5
-_KNOWN_SHARE, _LEAST_KNOWN_SECONDS = 0.35, 20
-"""The share of the time that all the known solutions together may take on the tests."""
+_SHORTEST_SEARCH_SECONDS = 1.0
+"""The time of the first search, which doubles in each round. No search is given less."""
+_STEP_SHARE = 0.4
+"""The share of the remaining time for one step: running tests, searching or confirming."""
+_LEAST_KNOWN_SECONDS = 20
+"""The time that the known solutions get on the tests, however short the run."""
 _NEEDS_A_SOLUTION = (
     "A solution that passes every test is needed: one in submissions/accepted/, or --reference"
 )
@@ -72,7 +74,7 @@ def harden(
         raise UnusableError(_NEEDS_A_SOLUTION)
     if problem.inputs.generator:
         # One that fails must show now, even if no program were to survive.
-        with clock.deadline(clock.now() + _FIRST_SEARCH_SECONDS):
+        with clock.deadline(clock.now() + 2 * _SHORTEST_SEARCH_SECONDS):
             next(generated_cases(problem, effort.seed), None)
     workload = Workload(problem, subtask_problems(problem), clock.wall_time() + effort.seconds)
     with workers(workload) as pool:
@@ -174,7 +176,7 @@ class _Hardener:
         known.sort(key=lambda it: (it.name not in accepted, it.original.text not in self._trusted))
         needed = [*references, *known[: 1 if accepted else 0], *submissions]
         programs = list(dict.fromkeys([*needed, *known]))
-        until = clock.wall_time() + max(_LEAST_KNOWN_SECONDS, _KNOWN_SHARE * self._effort.seconds)
+        until = clock.wall_time() + max(_LEAST_KNOWN_SECONDS, _STEP_SHARE * self._effort.seconds)
         tasks = (ScreenProgram(each, math.inf if each in needed else until) for each in programs)
         results: dict[Candidate, tuple[Candidate, frozenset[str]]] = {}
         self._hear_the_reference()
@@ -209,26 +211,21 @@ class _Hardener:
         rounds.
         """
         findings = self._findings
-        seconds = self._effort.seconds if self._effort.is_brief else _FIRST_SEARCH_SECONDS
-        share = _FIRST_SCREENING_SHARE
+        seconds = self._effort.seconds if self._effort.is_brief else _SHORTEST_SEARCH_SECONDS
+        share = _STEP_SHARE
         while True:
             self._screen_mutants(share)
             gaps_before, searches = len(findings.gaps), self._searches(seconds)
             for task, found, _ in self._results(SearchSubtask.run, self._in_time(searches)):
                 findings.add_search(task, found)
-            self._prove(findings.proofs_to_try(), _PROOF_SHARE if searches else 1)
-            share, seconds = _LATER_SCREENING_SHARE if searches else 1, _GROWTH * seconds
+            share, seconds = _STEP_SHARE if searches else 1, 2 * seconds
+            self._prove(findings.proofs_to_try(), share)
             is_done = not (searches or self._queue or findings.proofs_to_try())
             is_fruitless = self._effort.is_brief and len(findings.gaps) == gaps_before
             is_done |= self._is_disputed and self._effort.is_brief  # The suite is not written.
-            if is_done or is_fruitless or self._workload.seconds_left() < self._reserve:
+            if is_done or is_fruitless or self._workload.seconds_left() < _SHORTEST_SEARCH_SECONDS:
                 break
         self._prove([*findings.proofs_to_try(), *findings.proofs_to_extend()], 1)
-
-    @property
-    def _reserve(self) -> float:
-        """The seconds that are kept back to confirm the failures that the last search finds."""
-        return _LEAST_SEARCH_SECONDS + 0.04 * self._effort.seconds
 
     def _screen_mutants(self, share: float) -> None:
         until = clock.wall_time() + share * self._workload.seconds_left()
@@ -260,9 +257,9 @@ class _Hardener:
             batches += [(name, doubted[:_PROGRAMS_IN_A_SEARCH]) for name in names]
         batches.sort(key=lambda each: bool(each[1][0].mutant))
         turns = math.ceil(len(batches) / (workers := self._pool.workers()))
-        seconds = min(wanted_seconds, _SEARCH_SHARE * self._workload.seconds_left() / max(1, turns))
+        seconds = min(wanted_seconds, _STEP_SHARE * self._workload.seconds_left() / max(1, turns))
         known = tuple(sorted(findings.gaps.values(), key=lambda gap: (len(gap.input), gap.input)))
-        seconds, is_brief = max(seconds, _LEAST_SEARCH_SECONDS), self._effort.is_brief
+        seconds, is_brief = max(seconds, _SHORTEST_SEARCH_SECONDS), self._effort.is_brief
         too_slow = frozenset(self._too_slow)
         return [
             SearchSubtask(name, batch, jury, too_slow, known, next(self._seeds), seconds, is_brief)
