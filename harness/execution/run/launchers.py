@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import select
 import shutil
 import socket
 import subprocess
@@ -20,6 +21,7 @@ from harness.files import cache_folder
 if TYPE_CHECKING:
     from harness.execution.launcher.messages import Reply, Request
 
+_WAKING_MILLISECONDS = 250
 _BOOT = """
 import os, sys
 sys.path.append(sys.argv[1])
@@ -87,9 +89,18 @@ class Launcher:
 
     def _next_message(self) -> Any:
         try:
+            self._wait_for_a_message()
             return messages.receive(self._channel)[0]
         except (EOFError, OSError) as error:
             raise self._death() from error
+
+    def _wait_for_a_message(self) -> None:
+        # A Ctrl-C that comes just before a blocking call does not end it, so wake now and then.
+        poll = select.poll()
+        while self._channel.fileno() >= 0:
+            poll.register(self._channel, select.POLLIN)
+            if poll.poll(_WAKING_MILLISECONDS):
+                return
 
     def _death(self) -> JudgeError:
         cause = self.close() or f"it ended with status {self._process.returncode}"
