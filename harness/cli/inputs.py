@@ -55,7 +55,7 @@ _file = click.argument(
 @options.flag("--largest", "An input at the bounds.")
 @options.problem
 def gen(seed: int | None, largest: bool, problem: ChosenProblem) -> None:
-    """Print a valid input. Several have the next seeds, except that mazes share one input."""
+    """Print a valid input, or --count of them. For the maze, one input holds all the mazes."""
     inputs = problem.load_for_inputs(to_generate).inputs
     generator = inputs.generator
     assert generator

@@ -35,14 +35,14 @@ class Problem:
 
     @property
     def tools(self) -> tuple[Tool, ...]:
-        """The problem's own programs, in the order in which an input meets most of them."""
+        """The problem's own programs, from its generators to its checkers."""
         reference = filter(None, [self.jury.reference_tool])
         inputs = self.inputs
         return *inputs.generator_tools, *reference, *inputs.validator_tools, *self.judging.tools
 
     @cached_property
     def asked(self) -> Asked:
-        """What students were asked to hand in."""
+        """The file name, and the names of functions, that students were asked to hand in."""
         return Asked(self._called_names(), self.judging.submission_rules.file_name)
 
     @property

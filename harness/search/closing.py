@@ -31,7 +31,7 @@ def run_to_the_end(
     progress: Callable[[], object],
     has_failed: Callable[[], object],
 ) -> None:
-    """Run a search with its closing. A solution that `has_failed` already needs no closing."""
+    """Run a search, and near its end aim at the bounds that it missed, unless it `has_failed`."""
     worker, closing = search.worker, _Closing(search, problem)
     reserve = min(_CLOSING_SHARE * worker.seconds, FIRST_LARGEST_ROUNDS * problem.reference_seconds)
 
@@ -86,7 +86,7 @@ class _Closing:
                     break
 
     def _put_off(self) -> Iterator[Generated]:
-        """The first largest inputs that no round has made, and then those the reference skipped."""
+        """The large inputs that still lack an answer: those not yet made, then those skipped."""
         generator = self._worker.generator
         if Strategy.LARGEST in generator.strategies:
             for number in range(self._tally.rounds_ended(Strategy.LARGEST), FIRST_LARGEST_ROUNDS):

@@ -138,9 +138,7 @@ class SolutionTester:
         report.counts.printed += 1
 
     def _test_again(self, key: int, made: Generated, round: Round, report: Report) -> None:
-        """Count a repeated input. Once little else comes, run each again outside the
-        fork server.
-        """
+        """Count a repeated input and, once new ones are rare, run it in an ordinary launch."""
         report.counts.repeats += 1
         self._repeats_in_a_row += 1
         has_time = self._repeats_in_a_row > _REPEATS_BEFORE_LAUNCHING or not self._executor.screens

@@ -63,6 +63,6 @@ def failed_outcome(inputs: Inputs, failure: TestResult, **findings: Any) -> Outc
 
 
 def _end_of(stderr: bytes) -> bytes:
-    """A sanitizer's report is long, and must not push out what the program itself wrote."""
+    """The end of what a program wrote to stderr, followed by the start of a sanitizer's report."""
     own, sign, report = stderr.partition(_SANITIZER_BANNER)
     return own[-_STDERR_BYTES:] + sign + report[:_STDERR_BYTES]

@@ -173,7 +173,7 @@ class SubmissionJudge:
         return result
 
     def _on_the_pool(self, judge: Judge, failure: TestResult) -> Iterator[TestResult]:
-        """The failures on the pool, up to the first time-out."""
+        """A submission's failures on the small generated inputs, up to its first time-out."""
         for case in self.pool[:_COMPARED_INPUTS] if failure.verdict is not Verdict.TLE else ():
             if (result := judge.once(case)).failed:
                 yield result

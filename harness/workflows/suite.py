@@ -107,7 +107,7 @@ def _answered(cases: list[TestCase]) -> list[TestCase]:
 def _chosen(
     problem: Problem, tests: TestGroup, seed: int, seconds: float
 ) -> tuple[list[TestCase], list[str]]:
-    """The samples and generated tests with answers as varied as can be, and notes on what lacks."""
+    """The samples, and generated tests with varied answers. Also notes on answers that are rare."""
     cases, notes = list(_samples(problem)), list[str]()
     if problem.inputs.generates_by_subtask:
         for subtask, group in zip(problem.inputs.subtasks, tests.groups, strict=True):
@@ -145,7 +145,7 @@ def _notes_on_samples(problem: Problem) -> Iterator[str]:
 
 
 def _varied(problem: Problem, prefix: str, seed: int, seconds: float) -> list[TestCase]:
-    """Generated tests with many kinds of answer. A server gave the answers, so confirm them."""
+    """Generated tests with many kinds of answer. A fork server gave those, so they may be wrong."""
     with closing(Servers()) as servers:
         cases = cases_with_varied_answers(problem, seed, _ANSWER_SHARE * seconds, servers)
     return [replace(case, name=f"{prefix}{number}") for number, case in enumerate(cases, 1)]

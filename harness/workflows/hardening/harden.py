@@ -1,6 +1,4 @@
-"""The whole of `harden`: find what passes the tests, break it, confirm that, and choose
-new tests.
-"""
+"""The scheduler of `harden`, which finds programs that pass the tests and proves them wrong."""
 
 import math
 from collections import defaultdict
@@ -273,14 +271,14 @@ class _Hardener:
             self._findings.add_proof(task, confirmed)
 
     def _in_time(self, tasks: Sequence[SearchSubtask]) -> Iterator[SearchSubtask]:
-        """The first task, and the others for as long as there is time."""
+        """The search tasks that start before the deadline. The first always does."""
         yield from tasks[:1]
         yield from takewhile(lambda _: self._workload.seconds_left() > 0, tasks[1:])
 
     def _results(
         self, run: Callable[[_Task, Workload], _Result], tasks: Iterable[_Task | None]
     ) -> Iterator[_Finished[_Task, _Result]]:
-        """Run tasks on the pool, and yield each as it ends. None waits for one that is running."""
+        """Run tasks on the pool, and yield each as it ends. A task of None waits for another."""
         work: Callable[[Workload, _Task], tuple[_Result, float]] = partial(_timed, run)
         for task, future in self._pool.results(work, tasks):
             self._progress(self._effort.seconds - self._workload.seconds_left())
