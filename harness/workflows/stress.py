@@ -51,22 +51,15 @@ def stress(
     demand_a_right_reference(problem)
     notes = tuple(invalid_samples(problem))
     program = judge.program
-    with closing(Servers()) as servers, built_beside(program.source, program.options) as drop:
-        outcome = _Stress(problem, judge, seed, budget, servers, drop).outcome(workers, progress)
+    with closing(Servers()) as servers, built_beside(program.source, program.options):
+        outcome = _Stress(problem, judge, seed, budget, servers).outcome(workers, progress)
     return replace(outcome, seed=seed, notes=(*notes, *outcome.notes))
 
 
 class _Stress:
     def __init__(
-        self,
-        problem: Problem,
-        judge: Judge,
-        seed: int,
-        budget: Budget,
-        executor: Executor,
-        drop_other_builds: Callable[[], None],
+        self, problem: Problem, judge: Judge, seed: int, budget: Budget, executor: Executor
     ) -> None:
-        self._drop_other_builds = drop_other_builds
         self.problem, self.judge, self.seed, self.budget = problem, judge, seed, budget
         self.executor, self.notes = executor, list[Note]()
         self.objective = FirstFailures([_SOLUTION], _WEAK_VERDICTS)
@@ -188,7 +181,6 @@ class _Stress:
         return self._shrunk(Failure(proof), self.judge) if proof else outcome
 
     def _shrunk(self, failure: Failure, judge: Judge) -> Outcome:
-        self._drop_other_builds()
         first, seconds = failure.result, self.budget.shrink_seconds
         outcome = shrink_failure(self.problem, judge, first, seconds, failure.recipe, self.executor)
         notes = []

@@ -1,11 +1,12 @@
 """`stress` proves a mistake with no reference, and accuses no right program."""
 
+import json
 import shlex
 
 import pytest
 
 from harness.statements.statement import Statement
-from tests.support.command import candycorn, found, notes_of, write, write_all
+from tests.support.command import candycorn, found, notes_of, started, write, write_all
 from tests.support.programs import c
 from tests.support.spec_rules import spec
 
@@ -181,3 +182,14 @@ def test_the_line_of_a_crash_in_python_is_named():
     write_all(".", {"input.spec": ARRAY, "sol.py": "input()\nprint(input().split()[1])\n"})
     crash = found("sol.py", "--seed", 1)["counterexample"]["crash"]
     assert (crash["line"], crash["cause"]) == (2, "IndexError")
+
+
+@pytest.mark.needs("g++")
+def test_workers_that_start_during_the_other_builds_do_not_wait_for_ever(tmp_path):
+    body = "int main() { long a, b; std::cin >> a >> b; std::cout << a + b; }"
+    write("sol.cpp", f"#include <iostream>\n{body} // In no cache: {tmp_path}\n")
+    write("input.spec", "a b\nwhere\n  1 <= a, b <= 10^9\n")
+    write("brute.py", "print(sum(map(int, input().split())))")
+    with started("stress", "sol.cpp", "--jobs", 2, "--seconds", 4, "--json") as process:
+        out, _ = process.communicate(timeout=120)
+    assert json.loads(out)["verdict"] == "AC"

@@ -16,6 +16,7 @@ from harness.execution.run.launchers import close_launchers, close_launchers_and
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.context import ForkContext, SpawnContext
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -90,6 +91,35 @@ def local_pool(jobs: int, shared: Any) -> Iterator[Pool]:
         processes.close()
 
 
+@contextmanager
+def in_the_background(work: Callable[[], object]) -> Iterator[None]:
+    """Do some work in another process, which is ended with the block even if it is not done.
+
+    A thread would not do: a worker that is forked meanwhile would inherit the locks that the thread
+    holds, and wait for them for ever.
+    """
+    context = _process_context()
+    lifeline, held = context.Pipe(duplex=False)
+    process = context.Process(target=_work_and_exit, args=(work, lifeline, held))
+    process.start()
+    try:
+        yield
+    finally:
+        process.terminate()
+        process.join()
+        held.close()
+        lifeline.close()
+
+
+def _process_context() -> "ForkContext | SpawnContext":
+    import multiprocessing
+
+    # A forked worker starts with the modules and the tests already in place.
+    if sys.platform == "linux":
+        return multiprocessing.get_context("fork")
+    return multiprocessing.get_context("spawn")
+
+
 class _Processes:
     """Worker processes. When one dies, all are replaced."""
 
@@ -111,11 +141,9 @@ class _Processes:
         self._lifeline.close()
 
     def _start(self) -> None:
-        import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
 
-        # A forked worker starts with the modules and the tests already in place.
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        context = _process_context()
         self._lifeline, self._held = context.Pipe(duplex=False)
         arguments = self._shared, self._lifeline, self._held
         self._executor = ProcessPoolExecutor(self._jobs, context, _become_worker, arguments)
@@ -155,6 +183,14 @@ _shared: Any = None
 
 def _work(work: Callable[[Any, Task], Result], task: Task) -> Result:
     return work(_shared, task)
+
+
+def _work_and_exit(work: Callable[[], object], lifeline: "Connection", held: "Connection") -> None:
+    _become_worker(None, lifeline, held)
+    try:
+        work()
+    finally:
+        close_launchers_and_exit()
 
 
 def _become_worker(shared: Any, lifeline: "Connection", held: "Connection") -> None:

@@ -1,10 +1,8 @@
 """Further builds of a C or C++ solution, in which undefined behaviour has other effects."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from harness.errors import JudgeError
@@ -12,6 +10,7 @@ from harness.execution.compile.builds import build, is_built
 from harness.execution.compile.compiler import CompileError
 from harness.execution.compile.programs import BuildOptions, Program
 from harness.execution.compile.sources import Source
+from harness.execution.workers.pool import in_the_background
 
 _FILL = Path(__file__).with_name("fill.c")
 
@@ -51,16 +50,12 @@ class OtherBuild:
         return "program" in vars(self) or is_built(self.source, self.options)
 
 
-@contextmanager
-def built_beside(source: Source, options: BuildOptions) -> Iterator[Callable[[], None]]:
-    """A context during which a thread makes a solution's other builds, for the cache to keep.
+def built_beside(source: Source, options: BuildOptions) -> AbstractContextManager[None]:
+    """A context during which another process puts a solution's other builds into the cache."""
+    kinds = (OtherBuild.sanitized, OtherBuild.filled) if source.language.sanitize else ()
+    missing = [each for each in (kind(source, options) for kind in kinds) if not each.is_ready]
+    return in_the_background(partial(_programs_of, missing)) if missing else nullcontext()
 
-    It gives a function that drops the builds that have not begun, so that nothing waits for them.
-    """
-    beside = ThreadPoolExecutor(1)
-    for kind in (OtherBuild.sanitized, OtherBuild.filled) if source.language.sanitize else ():
-        beside.submit(lambda other: other.program, kind(source, options))
-    try:
-        yield lambda: beside.shutdown(wait=False, cancel_futures=True)
-    finally:
-        beside.shutdown(cancel_futures=True)
+
+def _programs_of(builds: list[OtherBuild]) -> list[Program | None]:
+    return [each.program for each in builds]

@@ -9,7 +9,9 @@ from harness.errors import JudgeError
 from harness.execution.compile.compiler import CompileError
 from harness.execution.compile.programs import BuildOptions
 from harness.execution.compile.sources import Source
+from harness.inputs.generator import GeneratorCall
 from harness.inputs.parts import Reference
+from harness.inputs.validators import PackageValidators
 from harness.judging.test_cases import TestCase, TestGroup
 from harness.judging.test_runs import passes
 from harness.problems.loaders.programs import Builds
@@ -20,6 +22,7 @@ from harness.problems.parts.jury import JuryPrograms
 from harness.problems.parts.package_statement import PackageStatement
 from harness.problems.settings import Settings
 from harness.problems.solutions import KnownSolution
+from harness.problems.subtasks import subtasks_of_package
 
 
 class BuiltIn(NamedTuple):
@@ -62,7 +65,15 @@ class OwnParts:
     @property
     def inputs_with_origins(self) -> Inputs:
         """`inputs`, with the subtasks and the generator calls from which the tests were made."""
-        return self.inputs
+        inputs = self.inputs
+        if not (isinstance(inputs.validator, PackageValidators) and self.stored_tests):
+            return inputs
+        subtasks = tuple(subtasks_of_package(self.stored_tests, inputs.validator))
+        return replace(inputs, subtasks=subtasks, generator_calls=self.generator_calls)
+
+    @property
+    def generator_calls(self) -> tuple[GeneratorCall, ...]:
+        return ()
 
     @property
     def reference(self) -> Reference | None:

@@ -1,6 +1,6 @@
 """The parts of an ICPC package."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from harness.errors import UnusableError
@@ -9,8 +9,8 @@ from harness.execution.compile.sources import Source
 from harness.execution.executors import LAUNCHES, Executor
 from harness.execution.run.limits import Limits
 from harness.files import MIB
+from harness.inputs.generator import GeneratorCall
 from harness.inputs.references import ProgramReference
-from harness.inputs.validators import PackageValidators
 from harness.judging.checkers import ProgramChecker
 from harness.judging.interactive import InteractiveRunner
 from harness.judging.runners import BatchRunner, Runner
@@ -30,7 +30,6 @@ from harness.problems.parts.inputs import Inputs
 from harness.problems.parts.judging import Judging
 from harness.problems.parts.jury import JuryPrograms
 from harness.problems.submission_rules import SubmissionRules
-from harness.problems.subtasks import subtasks_of_package
 
 _DEFAULT_MEMORY_MIB, _DEFAULT_OUTPUT_MIB = 2048, 8  # The specification's "typical" ones.
 _JUDGING_FOLDERS = ("data", "data/secret", "include", "output_validator", "output_validators")
@@ -101,14 +100,8 @@ class Parts(OwnParts):
         )
 
     @cached_property
-    def inputs_with_origins(self) -> Inputs:
-        if not isinstance(validator := self.inputs.validator, PackageValidators):
-            return self.inputs
-        return replace(
-            self.inputs,
-            subtasks=tuple(subtasks_of_package(self.stored_tests, validator)),
-            generator_calls=tuple(generator_calls(self._package)),
-        )
+    def generator_calls(self) -> tuple[GeneratorCall, ...]:
+        return tuple(generator_calls(self._package))
 
     @cached_property
     def reference(self) -> ProgramReference | None:

@@ -12,6 +12,7 @@ from harness.execution.compile.languages import language_named, language_of
 from harness.execution.compile.sources import MAX_PROGRAM_BYTES
 from harness.execution.run.limits import Limits
 from harness.files import MIB, read_file
+from harness.inputs.generator import GeneratorCall
 from harness.inputs.references import ProgramReference
 from harness.inputs.validators import (
     PackageValidators,
@@ -33,7 +34,6 @@ from harness.problems.parts.judging import Judging
 from harness.problems.parts.jury import JuryPrograms
 from harness.problems.solutions import FOLDER_RULES, KnownSolution, Rule, Skipped
 from harness.problems.submission_rules import SubmissionRules, language_code
-from harness.problems.subtasks import subtasks_of_package
 
 _TAGS = {
     "main": FOLDER_RULES["accepted"],
@@ -84,14 +84,8 @@ class Parts(OwnParts):
 
     @cached_property
     @_reading_problem_xml()
-    def inputs_with_origins(self) -> Inputs:
-        if not isinstance(validator := self.inputs.validator, PackageValidators):
-            return self.inputs
-        return replace(
-            self.inputs,
-            subtasks=tuple(subtasks_of_package(self.stored_tests, validator)),
-            generator_calls=tuple(generator_calls(self._package)),
-        )
+    def generator_calls(self) -> tuple[GeneratorCall, ...]:
+        return tuple(generator_calls(self._package))
 
     @cached_property
     def reference(self) -> ProgramReference | None:
