@@ -32,7 +32,9 @@ def on_real_problems() -> Iterator[str]:
             yield f"{result.problem}: {json.dumps(result.reason[:150])}"
             continue
         most_tests = max(most_tests, result.tests)
-        for path, verdict in _verdicts_of_the_unseen(problems[result.problem]).items():
+        verdicts = _verdicts_of_the_unseen(problems[result.problem])
+        yield f"{result.problem}: {result.tests} tests, for {len(verdicts)} unseen submissions"
+        for path, verdict in verdicts.items():
             counts[f"{path.stem} {'passes' if verdict == 'AC' else 'fails'}"] += 1
             if (verdict == "AC") == (path.stem == "wrong"):
                 yield f"{result.problem}/{path.parent.name}/{path.name}: {verdict}"
@@ -42,6 +44,9 @@ def on_real_problems() -> Iterator[str]:
 
 def _verdicts_of_the_unseen(real: Path) -> dict[Path, str | None]:
     """The verdict that a problem's new suite gives each submission from which it was not made."""
+    tests = Path("all", real.name, "tests")
+    for path in [*tests.rglob("*.unanswered"), tests / "weights.toml"]:
+        path.unlink()  # A data set takes only the tests that have answers.
     problem = harness.load(f"all/{real.name}")
     unseen = [*real.glob("pairs/*/wrong.*"), *sorted(real.glob("pairs/*/right.*"))[1:]]
     return {
