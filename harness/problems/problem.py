@@ -1,6 +1,5 @@
 """The record that holds a problem's parts, and the few steps that need more than one of them."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +7,7 @@ from harness.execution.compile.definitions import words_in
 from harness.execution.compile.entry_point import Asked
 from harness.execution.executors import LAUNCHES, Executor
 from harness.inputs.parts import Batch, Generated, whole
+from harness.judging.missing_answers import promises_an_answer, says_there_is_none
 from harness.judging.test_cases import TestGroup
 from harness.judging.tools import Tool, ToolError
 from harness.problems.parts.inputs import Inputs
@@ -17,10 +17,6 @@ from harness.problems.parts.known_tests import KnownTests
 from harness.problems.parts.package_statement import PackageStatement
 
 _BYTES_WITH_CALLS = 10_000
-_AN_ANSWER_EXISTS = re.compile(
-    r"(?i)\bexists?\b|\bis (?:always )?possible|\bthere is (?:always )?an?\b"
-)
-_NO_ANSWER = re.compile(rb"(?im)^\s*(?:-1|impossible|no solution)\s*$")
 
 
 @dataclass(frozen=True)
@@ -79,9 +75,9 @@ class Problem:
         """The reference's answer. Raises ToolError if it finds none, and one is assumed."""
         assert self.jury.reference
         batch = self.jury.reference.answered(text, seconds, executor)
-        if any(map(_AN_ANSWER_EXISTS.search, self.inputs.assumptions)):
+        if any(map(promises_an_answer, self.inputs.assumptions)):
             case = whole(batch)
-            if _NO_ANSWER.search(case.answer):
+            if says_there_is_none(case.answer):
                 raise ToolError("The reference finds no answer, though one must exist.", case.input)
         return batch
 

@@ -5,12 +5,13 @@ no later step has to judge whether it gives a secret test away.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
 from harness.errors import JudgeError
 from harness.execution.compile.compiler import CompileError
 from harness.execution.run import clock
+from harness.execution.servers.executor import Servers
 from harness.judging.crashes import Crash, crash_of
 from harness.judging.diagnosis import diagnose
 from harness.judging.hints import Symptoms, hint_for_a_secret_test
@@ -138,8 +139,13 @@ class FailureSorter:
     def _example(self, start: TestResult, shown: Shown, seconds: float) -> Counterexample:
         problem, symptoms = self._problem, self._symptoms[shown]
         outcome = failed_outcome(problem.inputs, start, test=start.case.name)
-        with suppress(CompileError, JudgeError):  # The grade stands without a fuller explanation.
-            outcome = shrink_failure(problem, self._judge, start, seconds, symptoms=symptoms)
+        # A server may start processes, so a student's program never gets one.
+        servers = Servers(only=[tool.source for tool in problem.tools])
+        # The grade stands without a fuller explanation.
+        with closing(servers), suppress(CompileError, JudgeError):
+            outcome = shrink_failure(
+                problem, self._judge, start, seconds, executor=servers, symptoms=symptoms
+            )
         if outcome.interrupted:
             raise KeyboardInterrupt
         assert outcome.counterexample

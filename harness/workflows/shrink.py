@@ -41,7 +41,7 @@ def shrink_failure(
     """Shrink a failure and explain it. Zero seconds only explains; Ctrl-C keeps the best so far.
 
     A test case with files or arguments is not shrunk, as a reference would not be given them.
-    The executor tries the candidates. For a student's program it is never one that screens.
+    The executor tries the candidates, and ordinary launches confirm the result.
     `symptoms` are those of all the program's failures, if it has more than this one.
     """
     if is_kept := bool(problem.inputs.assumptions and first.case.is_given):

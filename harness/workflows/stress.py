@@ -107,12 +107,10 @@ class _Stress:
         return len(case.input) > _LARGE_TEST_BYTES or self._reference_times_out(case, seconds=1)
 
     def _reference_times_out(self, case: TestCase, seconds: float) -> bool:
+        jury = self.problem.jury
         try:
-            is_asked = self.problem.jury.has_answers and self.problem.jury.is_within_limit(
-                case.input
-            )
-            if is_asked and self.problem.jury.reference:
-                self.problem.jury.reference.answered(case.input, seconds)
+            if jury.reference and jury.has_answers and jury.is_within_limit(case.input):
+                jury.reference.answered(case.input, seconds)
         except ToolError as error:
             return isinstance(error, TooSlowError)
         return False

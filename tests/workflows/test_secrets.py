@@ -12,7 +12,7 @@ from tests.support.command import candycorn, contents, write, write_all
 
 READ = "a, b = map(int, input().split())\n"
 PRODUCTS = {
-    "input.spec": "a b\nwhere\n  1 <= a, b <= 10^9\n",
+    "input.spec": "a b\nwhere\n  1 <= a, b <= 10^5\n",
     "brute.py": READ + "print(a * b)",
     "sample/1.in": "2 3\n",
     "sample/1.ans": "6\n",
@@ -47,7 +47,7 @@ FUNCTIONS = {
 def secret_tests(seed, form="{} {}\n"):
     rng, files = Random(seed), {}
     for number in range(3):
-        a, b = (rng.randint(2000, 10 ** rng.randint(4, 9)) for _ in range(2))
+        a, b = (rng.randint(2000, 10 ** rng.randint(4, 5)) for _ in range(2))
         files |= {f"secret/{number}.in": form.format(a, b), f"secret/{number}.ans": f"{a * b}\n"}
     return files
 

@@ -36,6 +36,8 @@ class Launcher:
     def __init__(self) -> None:
         lock = cache_folder() / f"machine-{socket.gethostname()}.lock"
         self.root = Path(tempfile.gettempdir()).resolve() / f"candycorn-{os.urandom(8).hex()}"
+        self.is_busy = False
+        """True from a request until its reply has been read."""
         self._channel, theirs = socket.socketpair()
         with theirs, _changing:
             self._process = subprocess.Popen(
@@ -50,6 +52,7 @@ class Launcher:
             _live.add(self)
 
     def start(self, request: "Request", *descriptors: int) -> None:
+        self.is_busy = True
         try:
             messages.send(self._channel, request, descriptors)
         except OSError as error:
@@ -61,6 +64,7 @@ class Launcher:
 
     def wait(self) -> "Reply":
         reply: Reply = self._next_message()
+        self.is_busy = False
         return reply
 
     def stop(self) -> None:
@@ -113,21 +117,29 @@ _changing = threading.RLock()
 """The lock held while a launcher starts or ends, so that no thread exits with either half done."""
 
 
+def idle_launcher() -> Launcher:
+    """A launcher that runs nothing, or a new one. Its taker must close it or give it back."""
+    try:
+        return _idle.pop()
+    except IndexError:
+        return Launcher()
+
+
+def give_back(launcher: Launcher) -> None:
+    """Keep a launcher for later runs, or close it if it is in mid-run."""
+    if launcher.is_busy:
+        launcher.close()
+    elif launcher in _live:
+        _idle.append(launcher)
+
+
 @contextmanager
 def borrowed_launcher() -> Iterator[Launcher]:
-    """Lend an idle launcher, or a new one. After an exception it is closed, as it may be in
-    mid-run.
-    """
-    try:
-        launcher = _idle.pop()
-    except IndexError:
-        launcher = Launcher()
+    launcher = idle_launcher()
     try:
         yield launcher
-    except BaseException:
-        launcher.close()
-        raise
-    _idle.append(launcher)
+    finally:
+        give_back(launcher)
 
 
 def warm_up() -> None:

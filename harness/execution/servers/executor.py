@@ -8,6 +8,7 @@ from typing import Any
 from weakref import WeakSet
 
 from harness.execution.compile.programs import Program
+from harness.execution.compile.sources import Source
 from harness.execution.executors import LAUNCHES, Order
 from harness.execution.run.limits import Limits
 from harness.execution.run.runs import Run
@@ -20,17 +21,21 @@ _LAUNCHES_FIRST = 2
 
 
 class Servers:
-    """The fast executor, for one thread. A copy in another process starts its own servers."""
+    """The fast executor, for one thread. A copy in another process starts its own servers.
+
+    With `only`, programs from any other source are launched in the ordinary way.
+    """
 
     screens, is_alone = True, False
 
-    def __init__(self) -> None:
+    def __init__(self, only: Sequence[Source] | None = None) -> None:
+        self._only = only
         self._servers: dict[tuple[Path, int], Server | None] = {}
         self._known: set[tuple[Path, int]] = set()
         _executors.add(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Servers, ()
+        return Servers, (self._only,)
 
     def run(
         self,
@@ -78,7 +83,9 @@ class Servers:
             server = servers.pop(key)
         else:
             launches = 0 if key in self._known else _LAUNCHES_FIRST
-            server = Server(program, limits, launches) if can_be_served(program, limits) else None
+            is_allowed = self._only is None or program.source in self._only
+            is_served = is_allowed and can_be_served(program, limits)
+            server = Server(program, limits, launches) if is_served else None
             self._known.add(key)
         servers[key] = server
         if server:

@@ -26,7 +26,7 @@ from harness.errors import JudgeError
 from harness.execution.compile.programs import Program
 from harness.execution.executors import Order
 from harness.execution.launcher.kernel import memory_file
-from harness.execution.run.launchers import Launcher
+from harness.execution.run.launchers import give_back, idle_launcher
 from harness.execution.run.limits import Limits
 from harness.execution.run.runs import Run, files_in, request_for, write_files
 from harness.execution.servers.commands import server_command
@@ -58,7 +58,7 @@ class Server:
         """Runs that were made ahead and then used add to this, and wasted ones take from it."""
         self._files = [memory_file() for _ in range(3)]
         # The launcher gets ready while the first runs are made in the ordinary way.
-        self._launcher, self._has_replied = Launcher(), False
+        self._launcher, self._has_replied = idle_launcher(), False
         self._control: socket.socket | None = None
         self.folder = self._launcher.root / "served"
         self.folder.mkdir()
@@ -121,8 +121,14 @@ class Server:
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
 
     def close(self) -> None:
-        self._launcher.close()
-        self.disconnect()
+        try:
+            self._stop()
+            shutil.rmtree(self.folder)
+        except (OSError, JudgeError):
+            self._launcher.close()
+        finally:
+            give_back(self._launcher)
+            self.disconnect()
 
     def disconnect(self) -> None:
         if self._control:

@@ -6,8 +6,7 @@ from pathlib import Path
 from harness.errors import UnusableError
 from harness.execution.compile.drivers import SOLUTION, Drivers
 from harness.execution.compile.files import is_header
-from harness.execution.compile.sources import MAX_PROGRAM_BYTES, Source, own_source
-from harness.files import read_file
+from harness.execution.compile.sources import Source, own_source
 from harness.judging.calls import CallsRunner
 from harness.judging.runners import BatchRunner
 from harness.problems.parts.judging import Judging
@@ -35,7 +34,9 @@ def _driver(program: NamedProgram) -> Source:
     return replace(source, files=tuple(dict([(source.entry, source.text), *others]).items()))
 
 
-def with_assignment(judging: Judging, settings: Settings) -> Judging:
+def with_assignment(
+    judging: Judging, settings: Settings, data_files: tuple[tuple[str, bytes], ...]
+) -> Judging:
     """The judging with the settings of an assignment applied, such as --calls and --file."""
     runner = judging.runner
     if settings.calls and isinstance(runner, BatchRunner):
@@ -51,14 +52,5 @@ def with_assignment(judging: Judging, settings: Settings) -> Judging:
                 "--file and --ignore-exit-status are not for an interactive problem"
             )
         ignores = bool(settings.ignore_exit_status)
-        runner = replace(runner, data_files=data_files_of(settings), ignores_exit_status=ignores)
+        runner = replace(runner, data_files=data_files, ignores_exit_status=ignores)
     return replace(judging, runner=runner, submission_rules=rules)
-
-
-def data_files_of(settings: Settings) -> tuple[tuple[str, bytes], ...]:
-    """The name and the contents of each --file."""
-    paths = settings.file or ()
-    files = tuple({path.name: read_file(path, MAX_PROGRAM_BYTES) for path in paths}.items())
-    if len(files) < len(paths):
-        raise UnusableError("two of the data files have one name")
-    return files

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.errors import UnusableError
+from harness.execution.compile.sources import MAX_PROGRAM_BYTES
+from harness.files import read_file
 from harness.problems.adding_tests import remove_unfinished_tests
 from harness.problems.jury_file import JuryFile
 from harness.problems.loaders import folder, formats, functions
@@ -75,6 +77,15 @@ class ProblemFiles:
         if path := self.settings.spec or find(self.location):
             self.used["spec"] = path.name
         return path
+
+    @cached_property
+    def data_files(self) -> tuple[tuple[str, bytes], ...]:
+        """The name and the contents of each --file."""
+        paths = self.settings.file or ()
+        contents = {path.name: read_file(path, MAX_PROGRAM_BYTES) for path in paths}
+        if len(contents) < len(paths):
+            raise UnusableError("two of the data files have one name")
+        return tuple(contents.items())
 
     @cached_property
     def jury_file(self) -> JuryFile | None:

@@ -40,10 +40,8 @@ def to_search(files: ProblemFiles) -> Problem:
 
 def to_try_one_input(files: ProblemFiles, typed: NamedInput, shrinks: bool = False) -> Problem:
     """The parts for `diff` and `shrink`: a reference and, to shrink with, any generator."""
-    judging, load_inputs = (
-        JudgingLoader(files),
-        inputs.with_any_generator if shrinks else inputs.validation,
-    )
+    judging = JudgingLoader(files)
+    load_inputs = inputs.with_any_generator if shrinks else inputs.validation
     problem = Problem(
         judging.unprobed(),
         load_inputs(files, [typed]),

@@ -109,10 +109,8 @@ class _Steps:
         tests, reference = self._own, None
         if users and not users.exists:
             try:
-                source, reference = (
-                    inputs.with_a_generator(files),
-                    references.required_reference(files),
-                )
+                source = inputs.with_a_generator(files)
+                reference = references.required_reference(files)
             except MissingPartError:
                 raise files.missing("tests") from None
         else:

@@ -45,7 +45,7 @@ class JudgingLoader:
                 files.note(note_on_limits(statement.name, missing))
         language = language_named(settings.language) if settings.language else None
         judging = replace(judging, build_options=files.builds.for_solutions, language=language)
-        return with_assignment(self._with_limits(judging), settings)
+        return with_assignment(self._with_limits(judging), settings, files.data_files)
 
     def with_checker(self, problem: Problem, typed: Iterable[NamedInput] = ()) -> Problem:
         """The problem with its checker. The `typed` inputs, if any, help to probe that."""

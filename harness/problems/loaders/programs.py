@@ -8,8 +8,10 @@ from harness.execution.compile.flags import without_strictness
 from harness.execution.compile.programs import BuildOptions
 from harness.execution.compile.sources import own_source
 from harness.inputs.generator import ProgramGenerator
+from harness.inputs.references import ProgramReference
 from harness.judging.tools import Tool
 from harness.problems.settings import NamedProgram, Settings
+from harness.problems.submission_rules import SubmissionRules
 
 
 class Builds(NamedTuple):
@@ -57,3 +59,11 @@ def tool_of(role: str, program: NamedProgram, options: BuildOptions) -> Tool:
 
 def generator_of(program: NamedProgram, options: BuildOptions) -> ProgramGenerator:
     return ProgramGenerator(tool_of("generator", program, options), program.arguments)
+
+
+def reference_of(
+    program: NamedProgram, options: BuildOptions, rules: SubmissionRules
+) -> ProgramReference:
+    """The reference for a named program, built with the files that a package gives submissions."""
+    tool = tool_of("reference", program, options)
+    return ProgramReference(replace(tool, source=rules.with_included(tool.source)))

@@ -5,9 +5,8 @@ from dataclasses import replace
 from harness.inputs.parts import Reference
 from harness.inputs.references import NoReference, ProgramReference
 from harness.judging.tools import Tool
-from harness.problems.loaders.assignment import data_files_of
 from harness.problems.loaders.files import ProblemFiles
-from harness.problems.loaders.programs import tool_of
+from harness.problems.loaders.programs import reference_of
 from harness.problems.problem import Problem
 from harness.problems.settings import NamedProgram
 
@@ -71,13 +70,11 @@ def _named_or_own(files: ProblemFiles, is_required: bool) -> Reference | None:
 
 def _of_a_program(files: ProblemFiles, program: NamedProgram) -> ProgramReference:
     options = replace(files.builds.for_the_reference, keeps_streams=True)
-    tool = tool_of("reference", program, options)
-    source = files.own.judging.submission_rules.with_included(tool.source)
-    return ProgramReference(replace(tool, source=source))
+    return reference_of(program, options, files.own.judging.submission_rules)
 
 
 def _finished(files: ProblemFiles, reference: Reference | None) -> Reference | None:
     """The reference with the data files that it may open. An interactive problem may lack one."""
     if isinstance(reference, ProgramReference):
-        return replace(reference, data_files=data_files_of(files.settings))
+        return replace(reference, data_files=files.data_files)
     return reference or (NoReference() if files.is_interactive else None)

@@ -32,10 +32,9 @@ class Amount(NamedTuple):
 
 
 def _marked(name: str, mark: str) -> None:
-    @GRAMMAR.scanner(name)
+    @GRAMMAR.scanner(name, mark)
     def scan(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
-        if tokens[start].startswith(mark):
-            yield Reading(start + 1, 0, tokens[start][len(mark) : -1])
+        yield Reading(start + 1, 0, tokens[start][len(mark) : -1])
 
 
 for _name, _mark in {"VALUE": "⟨", "FORMULA": "⟦", "QUOTED": "«", "NTH": f"{ORDINAL}⟨"}.items():

@@ -2,19 +2,10 @@
 
 Whether "all points are distinct" has a reading depends on the input's names and on the samples.
 So a rule's meaning is worked out as soon as it matches, and may refuse the match.
-
-| in a pattern | matches |
-|---|---|
-| `is/are` | one of these words, or phrases |
-| `edge~` | edge or edges |
-| `AMOUNT` | a phrase by another rule |
-| `$AMOUNT`, `low=NUMBER` | the same, and keeps its meaning as `amount` or as `low` |
-| `sign=( ... )` | what is in the brackets, and keeps its words as `sign` |
-| `( a | b c )`, `[ a ]`, `a*`, `a+` | a choice, an option, and repeats |
+The rules are written in the notation of patterns.py.
 """
 
-import re
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,11 +13,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from harness.spec.model import SpecError
 from harness.statements.facts import NotUnderstoodError
+from harness.statements.grammar.patterns import Node, Opening, opening_of, parse_pattern
 
 if TYPE_CHECKING:
     from harness.statements.context import Context
 
-_PIECE = re.compile(r"[a-z]+=|[()\[\]|*+]|[^\s()\[\]|*+]+")
 _READINGS_KEPT = 7
 """The most readings that are kept of the same words."""
 
@@ -58,29 +49,24 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
-class _Node:
-    kind: str
-    """One of: words, phrase, sequence, choice, repeat."""
-    parts: tuple["_Node", ...] = ()
-    words: frozenset[str] = frozenset()
-    name: str = ""
-    label: str = ""
-
-
-@dataclass(frozen=True)
 class _Rule:
     pattern: str
     action: Action
 
     @cached_property
-    def node(self) -> _Node:
-        return _choice(deque(_PIECE.findall(self.pattern)))
+    def node(self) -> Node:
+        return parse_pattern(self.pattern)
+
+    @cached_property
+    def opening(self) -> Opening:
+        return opening_of(self.node, GRAMMAR.opening)
 
 
 class Grammar:
     def __init__(self) -> None:
         self.rules: dict[str, list[_Rule]] = defaultdict(list)
         self.scanners: dict[str, Scanner] = {}
+        self._openings: dict[str, Opening] = {}
 
     def rule(self, name: str, *patterns: str) -> Callable[[_Function], _Function]:
         """A decorator for the function that gives the meaning of these patterns for a phrase."""
@@ -103,14 +89,24 @@ class Grammar:
         """Add patterns whose meaning is that of their phrase with the label `it`."""
         self.rule(name, *patterns)(lambda found, context: found["it"])
 
-    def scanner(self, name: str) -> Callable[[_Function], _Function]:
-        """A decorator for a function that reads a phrase straight from the tokens."""
+    def scanner(self, name: str, mark: str = "") -> Callable[[_Function], _Function]:
+        """A decorator for a function that reads a phrase of one or more tokens by itself.
+
+        It is called only where the first of those tokens starts with `mark`.
+        """
 
         def register(scanner: _Function) -> _Function:
-            self.scanners[name] = scanner
+            self.scanners[name], self._openings[name] = scanner, Opening(marks=(mark,))
             return scanner
 
         return register
+
+    def opening(self, name: str) -> Opening:
+        """The tokens with which a phrase can start. No phrase may start with itself."""
+        if name not in self._openings:
+            assert self.rules[name], f"the grammar has no {name}"
+            self._openings[name] = Opening.any_of([each.opening for each in self.rules[name]])
+        return self._openings[name]
 
     def readings(self, name: str, tokens: Sequence[str], context: "Context") -> list[Reading]:
         """Every reading of the first tokens as a phrase: the longest first, then the best."""
@@ -130,16 +126,17 @@ class _Parse:
 
     def phrase(self, name: str, start: int) -> list[Reading]:
         if (name, start) not in self._known:
-            self._known[name, start] = []  # A phrase cannot start with itself.
-            self._known[name, start] = _best(self._readings(name, start))
+            is_possible = self._grammar.opening(name).allows(self._tokens[start])
+            self._known[name, start] = _best(self._readings(name, start)) if is_possible else []
         return self._known[name, start]
 
     def _readings(self, name: str, start: int) -> Iterator[Reading]:
         if scanner := self._grammar.scanners.get(name):
             yield from scanner(self._tokens, start, self._context)
             return
-        assert self._grammar.rules[name], f"the grammar has no {name}"
         for rule in self._grammar.rules[name]:
+            if not rule.opening.allows(self._tokens[start]):
+                continue
             for end, cost, kept in self._matches(rule.node, [Reading(start, 0, ())]):
                 try:
                     value = rule.action(Found(kept, self._tokens[start:end]), self._context)
@@ -147,7 +144,7 @@ class _Parse:
                 except (NotUnderstoodError, SpecError):
                     continue
 
-    def _matches(self, node: _Node, states: list[Reading]) -> list[Reading]:
+    def _matches(self, node: Node, states: list[Reading]) -> list[Reading]:
         if node.label and node.kind != "phrase":
             return [each for state in states for each in self._with_words(node, state)]
         match node.kind:
@@ -173,7 +170,7 @@ class _Parse:
             found += states
         return _best(found)
 
-    def _with_words(self, node: _Node, state: Reading) -> Iterator[Reading]:
+    def _with_words(self, node: Node, state: Reading) -> Iterator[Reading]:
         for end, cost, kept in self._matches(node.parts[0], [state]):
             words = " ".join(self._tokens[state.end : end])
             yield Reading(end, cost, (*kept, (node.label, words)))
@@ -189,38 +186,3 @@ def _best(readings: Iterable[Reading]) -> list[Reading]:
         if len(alike) < _READINGS_KEPT and all(each.value != reading.value for each in alike):
             alike.append(reading)
     return [each for alike in by_end.values() for each in alike]
-
-
-def _choice(pieces: deque[str]) -> _Node:
-    """Parse a pattern's pieces, up to a closing bracket."""
-    options: list[list[_Node]] = [[]]
-    while pieces and (piece := pieces.popleft()) not in (")", "]"):
-        if piece == "|":
-            options.append([])
-        elif piece in ("*", "+"):
-            last = options[-1][-1] if piece == "+" else options[-1].pop()
-            options[-1].append(_Node("repeat", (last,)))
-        else:
-            options[-1].append(_item(piece, pieces))
-    nodes = [each[0] if len(each) == 1 else _Node("sequence", tuple(each)) for each in options]
-    return _Node("choice", tuple(nodes)) if nodes[1:] else nodes[0]
-
-
-def _item(piece: str, pieces: deque[str]) -> _Node:
-    if piece == "(":
-        return _choice(pieces)
-    if piece == "[":
-        return _Node("choice", (_choice(pieces), _Node("sequence")))
-    if re.fullmatch("[a-z]+=", piece):
-        is_a_phrase, inner = pieces[0].isupper(), _item(pieces.popleft(), pieces)
-        if is_a_phrase:
-            return _Node("phrase", name=inner.name, label=piece[:-1])
-        return _Node("sequence", (inner,), label=piece[:-1])
-    options = piece.split("/")
-    if options[1:] and any(map(str.isupper, options)):
-        return _Node("choice", tuple(_item(each, pieces) for each in options))
-    if piece.isupper():
-        name = piece.removeprefix("$")
-        return _Node("phrase", name=name, label=name.lower() if name != piece else "")
-    words = [each.replace("~", ending) for each in options for ending in ("", "s")]
-    return _Node("words", words=frozenset(words))

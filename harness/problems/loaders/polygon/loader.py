@@ -28,7 +28,7 @@ from harness.judging.tools import Tool
 from harness.problems.loaders.own_parts import OwnParts
 from harness.problems.loaders.polygon.package import Package
 from harness.problems.loaders.polygon.tests import generator_calls, read_tests
-from harness.problems.loaders.programs import tool_of
+from harness.problems.loaders.programs import reference_of
 from harness.problems.parts.inputs import Inputs
 from harness.problems.parts.judging import Judging
 from harness.problems.parts.jury import JuryPrograms
@@ -115,10 +115,8 @@ class Parts(OwnParts):
     def _answerer(self) -> ProgramReference | None:
         """The program that makes missing answers: the settings' reference, or the package's."""
         reference: ProgramReference | None
-        if self.settings.reference:
-            tool = tool_of("reference", self.settings.reference, self.builds.for_tools)
-            source = self.judging.submission_rules.with_included(tool.source)
-            reference = ProgramReference(replace(tool, source=source))
+        if named := self.settings.reference:
+            reference = reference_of(named, self.builds.for_tools, self.judging.submission_rules)
         else:
             reference = self.reference
         if reference and isinstance(runner := self.judging.runner, InteractiveRunner):
