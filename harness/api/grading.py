@@ -22,7 +22,7 @@ from harness.submissions.roster import Submission, gather
 from harness.submissions.saved_results import SavedOnDisk
 from harness.workflows import grade as grading
 from harness.workflows.jury import demand_answers, with_agreed_tests
-from harness.workflows.submission_judge import SubmissionJudge, pool_for
+from harness.workflows.submission_judge import InputPool, SubmissionJudge, pool_for
 
 SHRINK_SECONDS = 3
 
@@ -88,7 +88,7 @@ class Grading:
             for line in *of_the_jury, *left_out:
                 chosen.listener.note(line)
             weight = 1 if chosen.settings.weight is None else chosen.settings.weight
-            pool = pool_for(problem) if is_for_students else ()
+            pool = pool_for(problem) if is_for_students else InputPool()
             title = name or name_of(chosen.location)
             judges[name] = SubmissionJudge(
                 problem, self.shrink_seconds, threads, thoroughness, weight, pool, title

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from harness.errors import UnusableError
+from harness.execution.executors import LAUNCHES, Executor
 from harness.inputs.parts import Generated, whole
 from harness.inputs.reference_budget import ReferenceBudget
 from harness.inputs.requests import Request, Strategy
@@ -16,7 +17,9 @@ from harness.problems.problem import Problem
 _FIRST_ROUNDS, _FEW_INPUTS = 2, 50
 
 
-def generated_cases(problem: Problem, seed: int, step: int = 1) -> Iterator[TestCase]:
+def generated_cases(
+    problem: Problem, seed: int, step: int = 1, executor: Executor = LAUNCHES
+) -> Iterator[TestCase]:
     """The first inputs of a search that the reference answers in time, or one in `step`."""
     budget, generator = ReferenceBudget(problem.answered), problem.inputs.generator
     assert generator
@@ -26,7 +29,7 @@ def generated_cases(problem: Problem, seed: int, step: int = 1) -> Iterator[Test
         for made in islice(inputs, 0, None, step):
             # Under an assumption the input may be invalid, and the reference may crash.
             with suppress(ToolError if problem.inputs.assumptions else OutsideLimitError):
-                if batch := budget.answered(made):
+                if batch := budget.answered(made, executor):
                     yield whole(batch)
 
 

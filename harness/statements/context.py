@@ -117,6 +117,25 @@ class Entities:
                 groups.append(own)
         return groups[::-1]
 
+    def string_called(self, noun: str) -> str | None:
+        """The input's only string, if the sentence that introduces it has this noun."""
+        if len(self.names.strings) != 1:
+            return None
+        [name] = self.names.strings
+        number = self.names.fields[name].sentence
+        is_alone = self.introduced_by(number) == [name]
+        words = re.findall(r"[a-z']+", self.prose.input[number].text) if is_alone else []
+        return name if stem(noun) in map(stem, words) else None
+
+    def counts_of(self, noun: str) -> str | None:
+        """The only array whose values the statement calls numbers of these things, or None."""
+        gloss = rf"\b(?:numbers?|amounts?|quantit\w+) of {re.escape(noun)}\b"
+        sentences = (n for n, each in enumerate(self.prose.input) if re.search(gloss, each.text))
+        match [name for number in sentences for name in self.introduced_by(number)]:
+            case [name] if self.has_many(name):
+                return name
+        return None
+
     def counter_of(self, noun: str) -> str | None:
         """The single value that the statement calls the number of these things, or None."""
         for number, sentence in enumerate(self.prose.input):

@@ -194,6 +194,10 @@ def _ways(line: _Line, earlier: list[_Line], later: list[_Line]) -> Iterator[_Wa
             yield "", replace(line, count=""), tuple(rows)
         elif fields[1:] and not line.count:
             yield "", line, tuple(Row((each,)) for each in fields)
+        if not line.count and all(Run() in e.subscripts and not e.length for e in fields):
+            # As in "the (i+1)-th line contains a[i] and b[i]", which leaves the count unsaid.
+            for count in _single_values(earlier)[::-1][:2]:
+                yield "", replace(line, count=count), (Row(tuple(fields)),)
         if len(fields) == 1 and fields[0].length and line.count in ("", fields[0].length):
             one = replace(fields[0], length="", is_glued=False)
             yield "", replace(line, count=fields[0].length), (Row((one,)),)
@@ -205,6 +209,12 @@ def _ways(line: _Line, earlier: list[_Line], later: list[_Line]) -> Iterator[_Wa
         yield "", replace(line, count=""), ()
 
 
+def _single_values(lines: list[_Line]) -> list[str]:
+    """The names on these lines that have no subscript, and so may count something."""
+    fields = (each for line in lines for fields in line.readings[:1] for each in fields)
+    return [each.base for each in fields if not each.subscripts]
+
+
 def _unnamed(line: _Line, earlier: list[_Line]) -> Iterator[tuple[Field, ...]]:
     """Guesses at the fields of a line whose values the prose does not name."""
     known = [each for one in earlier for fields in one.readings[:1] for each in fields]
@@ -214,8 +224,8 @@ def _unnamed(line: _Line, earlier: list[_Line]) -> Iterator[tuple[Field, ...]]:
         if all(each.base != name for each in known)
     )
     yield (Field(base, sentence=line.sentence),)
-    for each in [each for each in reversed(known) if not each.subscripts][:3]:
-        yield (Field(base, (Run(),), each.base, sentence=line.sentence),)
+    for count in _single_values(earlier)[::-1][:3]:
+        yield (Field(base, (Run(),), count, sentence=line.sentence),)
     yield tuple(Field(each, sentence=line.sentence) for each in "uv")
 
 

@@ -12,6 +12,7 @@ from harness.errors import JudgeError
 from harness.execution.compile.compiler import CompileError
 from harness.execution.run import clock
 from harness.execution.servers.executor import Servers
+from harness.inputs.parts import whole
 from harness.judging.crashes import Crash, crash_of
 from harness.judging.diagnosis import diagnose
 from harness.judging.hints import Symptoms, hint_for_a_secret_test
@@ -130,11 +131,16 @@ class FailureSorter:
             return None
         with suppress(JudgeError):
             for result in map(self._judge.once, cases):
-                if self._key(result) == self._key(like):
+                if self._key(result) == self._key(like) and self._has_its_answer(result.case):
                     return result
                 if result.verdict is Verdict.TLE or clock.now() > deadline:
                     break
         return None
+
+    def _has_its_answer(self, case: TestCase) -> bool:
+        """True if an ordinary launch of the reference gives the answer that a server gave."""
+        assert self._problem.jury.reference
+        return whole(self._problem.jury.reference.answered(case.input)).answer == case.answer
 
     def _example(self, start: TestResult, shown: Shown, seconds: float) -> Counterexample:
         problem, symptoms = self._problem, self._symptoms[shown]

@@ -2,11 +2,12 @@
 
 import math
 import zlib
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.errors import JudgeError, UnusableError
 from harness.execution.compile.compiler import CompileError
@@ -16,6 +17,7 @@ from harness.execution.compile.languages import Language
 from harness.execution.compile.sources import Source
 from harness.execution.compile.toolchains import toolchain_of
 from harness.execution.run.runs import Run
+from harness.execution.servers.executor import Servers
 from harness.inputs.parts import whole
 from harness.judging.behaviour import SMALL_BYTES, behaviour_of
 from harness.judging.comparison import Comparison
@@ -42,21 +44,33 @@ def _with_output_cut(run: Run, size: int) -> Run:
     return replace(run, stdout=b"%b %x" % (run.stdout[:size], zlib.crc32(run.stdout)))
 
 
-def pool_for(problem: Problem) -> tuple[TestCase, ...]:
-    """Small generated test cases, which owe nothing to the tests. Empty if none can be made."""
+class InputPool(NamedTuple):
+    """Small generated test cases, which owe nothing to the tests. No mark depends on them."""
+
+    compared: tuple[TestCase, ...] = ()
+    """The few on which wrong programs are compared with each other."""
+    screened: tuple[TestCase, ...] = ()
+    """More of them, in which to find a failure that is not secret. A server has answered these."""
+
+
+def pool_for(problem: Problem) -> InputPool:
+    """A problem's pool of small inputs. It is empty if none can be made."""
+    inputs = problem.inputs
+    can_generate = inputs.generator and problem.jury.has_answers and inputs.max_units == 1
+    if not can_generate or inputs.assumptions or problem.judging.is_interactive:
+        return InputPool()
     has_secrets = problem.tests.root and any(case.is_secret for case in problem.tests.cases())
-    can_generate = (
-        problem.inputs.generator and problem.jury.has_answers and problem.inputs.max_units == 1
-    )
-    with suppress(JudgeError, UnusableError):
-        if can_generate and not (problem.inputs.assumptions or problem.judging.is_interactive):
-            cases = list(islice(generated_cases(problem, _POOL_SEED, _STEP), _COMPARED_INPUTS))
-            if has_secrets:
-                cases += generated_cases(problem, _POOL_SEED + 1)
-            small = {case.input: case for case in cases if len(case.input) <= SMALL_BYTES}
-            # No mark depends on them, so a doubt about their spacing need not stop the grading.
-            return tuple(replace(case, is_answered_by_reference=False) for case in small.values())
-    return ()
+    with suppress(JudgeError, UnusableError), closing(Servers()) as servers:
+        compared = islice(generated_cases(problem, _POOL_SEED, _STEP), _COMPARED_INPUTS)
+        more = generated_cases(problem, _POOL_SEED + 1, executor=servers) if has_secrets else ()
+        return InputPool(_small_ones(compared), _small_ones(more))
+    return InputPool()
+
+
+def _small_ones(cases: Iterable[TestCase]) -> tuple[TestCase, ...]:
+    small = {case.input: case for case in cases if len(case.input) <= SMALL_BYTES}
+    # No mark depends on them, so a doubt about their spacing need not stop the grading.
+    return tuple(replace(case, is_answered_by_reference=False) for case in small.values())
 
 
 @dataclass(frozen=True)
@@ -72,8 +86,7 @@ class SubmissionJudge:
     thoroughness: Thoroughness = Thoroughness(timeouts=1)
     weight: float = 1
     """The problem's share of the total, among several."""
-    pool: tuple[TestCase, ...] = ()
-    """Small inputs besides the tests, to compare wrong programs on and to find a fresh failure."""
+    pool: InputPool = InputPool()
     name: str = ""
     """The name of the problem's folder."""
 
@@ -163,7 +176,8 @@ class SubmissionJudge:
         if not (first := sorter.first_failure) or result.verdict is Verdict.AC:
             return result
         if self.shrink_seconds and self._reference_is_right():
-            result = replace(result, failures=sorter.explained(self.shrink_seconds, self.pool))
+            fresh = *self.pool.compared, *self.pool.screened
+            result = replace(result, failures=sorter.explained(self.shrink_seconds, fresh))
         else:
             result = replace(result, failures=sorter.explained(0, ()))
         with suppress(CompileError, JudgeError):
@@ -174,7 +188,7 @@ class SubmissionJudge:
 
     def _on_the_pool(self, judge: Judge, failure: TestResult) -> Iterator[TestResult]:
         """A submission's failures on the small generated inputs, up to its first time-out."""
-        for case in self.pool[:_COMPARED_INPUTS] if failure.verdict is not Verdict.TLE else ():
+        for case in self.pool.compared if failure.verdict is not Verdict.TLE else ():
             if (result := judge.once(case)).failed:
                 yield result
             if result.verdict is Verdict.TLE:

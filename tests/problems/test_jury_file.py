@@ -147,7 +147,7 @@ def test_an_exported_package_has_each_function_as_a_program():
     valid = "def valid(a): return a[0] != 5\n"
     write_all("p", {"input.spec": CASES, "jury.py": solve + valid + A_LARGEST})
     write_all("p/sample", {"1.in": "1\n2\n3 3\n", "1.ans": "3 2\n"})
-    assert candycorn("suite", "p/tests", "-p", "p", "--seconds", 0).status == 0
+    assert candycorn("suite", "p/tests", "-p", "p", "--seconds", 0, "--max-bytes", 80).status == 0
     assert candycorn("export", "out", "-p", "p").status == 0
     programs = [name for name in contents("out") if name.endswith("jury.py")]
     assert {name.split("/")[0] for name in programs} == {

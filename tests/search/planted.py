@@ -2,18 +2,9 @@
 
 from typing import NamedTuple
 
-_CPP = """#include <algorithm>
-#include <array>
-#include <climits>
-#include <functional>
-#include <iostream>
-#include <map>
-#include <queue>
-#include <set>
-#include <unordered_map>
-#include <vector>
-using namespace std;
-using ll = long long;
+from tests.support.programs import with_cpp_headers
+
+_CPP = """using ll = long long;
 %s
 int main() { ios::sync_with_stdio(false); %s }
 """
@@ -30,9 +21,10 @@ def cpp(body, before=""):
 
 def pair(text, right, wrong, extension="cpp"):
     """A reference and a solution, which differ in what stands in the place of the @."""
+    finished = with_cpp_headers if extension == "cpp" else str
     return {
-        f"brute.{extension}": text.replace("@", right),
-        f"sol.{extension}": text.replace("@", wrong),
+        f"brute.{extension}": finished(text.replace("@", right)),
+        f"sol.{extension}": finished(text.replace("@", wrong)),
     }
 
 
@@ -132,7 +124,9 @@ MISTAKES = {
         "RTE",
         {
             "brute.py": QUADRATIC_PAIRS,
-            "sol.cpp": _COUNT.replace("@", "map<ll, int>").replace("ll pairs", "int pairs"),
+            "sol.cpp": with_cpp_headers(
+                _COUNT.replace("@", "map<ll, int>").replace("ll pairs", "int pairs")
+            ),
             "input.spec": ARRAY,
         },
     ),
@@ -152,7 +146,7 @@ _QUICKSORT = """void quicksort(vector<ll> &a, int l, int r) { if (l >= r) return
 _SORTING = f"{_ARRAY} quicksort(a, 0, n - 1); cout << a[n / 2];"
 _TREE = "int n; cin >> n; vector<int> up(n + 1), depth(n + 1);"
 
-WORST_CASES = {
+_WORST_CASES = {
     "quicksort on the first element": (ARRAY, cpp(_SORTING, _QUICKSORT % "l")),
     "quicksort on the middle element": (ARRAY, cpp(_SORTING, _QUICKSORT % "(l + r) / 2")),
     "SPFA": (
@@ -218,5 +212,8 @@ while (!next.empty()) { int u = next.top().second; next.pop();
   for (auto [v, w] : near[u]) if (d[u] + w < d[v]) next.push({-(d[v] = d[u] + w), v}); }
 cout << d[n];"""),
     ),
+}
+WORST_CASES = {
+    name: (rules, with_cpp_headers(text)) for name, (rules, text) in _WORST_CASES.items()
 }
 """For each, a spec and a solution that is quick on uniform inputs."""

@@ -5,18 +5,8 @@
 
 from typing import NamedTuple
 
-_CPP = """#include <algorithm>
-#include <chrono>
-#include <cstdlib>
-#include <ctime>
-#include <iostream>
-#include <numeric>
-#include <random>
-#include <set>
-#include <string>
-#include <vector>
-using namespace std;
-"""
+from tests.support.programs import with_cpp_headers
+
 _C = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n"
 _READ_ARRAY = "int n; cin >> n; vector<long long> a(n); for (auto &x : a) cin >> x;"
 _IS_ARRAY = "assert int(input()) == len(input().split()) > 0"
@@ -46,11 +36,11 @@ class Native(NamedTuple):
     @property
     def files(self):
         name, text = self.generator
-        program = _CPP + "int main() { %s }"
+        program = "int main() { %s }"
         return {
-            name: (_C if name.endswith(".c") else _CPP) + text,
-            "brute.cpp": program % (self.body % self.right),
-            "sol.cpp": program % (self.body % self.wrong),
+            name: _C + text if name.endswith(".c") else with_cpp_headers(text),
+            "brute.cpp": with_cpp_headers(program % (self.body % self.right)),
+            "sol.cpp": with_cpp_headers(program % (self.body % self.wrong)),
             "valid.py": self.validator,
         }
 

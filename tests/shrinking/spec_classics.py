@@ -5,17 +5,9 @@
 
 from typing import NamedTuple
 
-_CPP = """#include <algorithm>
-#include <array>
-#include <iostream>
-#include <map>
-#include <numeric>
-#include <queue>
-#include <set>
-#include <vector>
-using namespace std;
-using ll = long long;
-int main() { %s }"""
+from tests.support.programs import with_cpp_headers
+
+_CPP = "using ll = long long;\nint main() { %s }"
 _ARRAY = "int n; cin >> n; vector<ll> a(n); for (auto &x : a) cin >> x;"
 _EDGES = "for (int a, b; m--;) cin >> a >> b, near[a].push_back(b), near[b].push_back(a);"
 ARRAY = "n\na[n]\nwhere\n  1 <= n <= 10^5\n  -10^9 <= a <= 10^9\n"
@@ -77,7 +69,10 @@ class Planted(NamedTuple):
     @property
     def files(self):
         programs = {"brute.cpp": self.right, "sol.cpp": self.wrong}
-        sources = {name: _CPP % self.body.replace("@", part) for name, part in programs.items()}
+        sources = {
+            name: with_cpp_headers(_CPP % self.body.replace("@", part))
+            for name, part in programs.items()
+        }
         return {"input.spec": self.spec, **sources}
 
     def size(self, text):

@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from harness.execution.servers.server import Server
 from tests.support.command import candycorn, contents, write, write_all
 
 READ = "a, b = map(int, input().split())\n"
@@ -103,6 +104,28 @@ def test_a_fresh_search_gives_the_student_a_counterexample_and_the_teacher_keeps
     assert re.search(r"input:\s+\d{4} 1\n", json.loads(texts["results.json"])["output"])
     assert re.fullmatch(r"\d{4} 1\n", rows["capped.py"]["counterexample"]["input"])
     assert Path("out/teacher/capped-py.html").exists()
+
+
+def test_only_the_problems_own_programs_get_a_server(monkeypatch):
+    served, start = set(), Server.__init__
+
+    def recorded(server, program, *others):
+        served.add(program.source.entry)
+        start(server, program, *others)
+
+    monkeypatch.setattr(Server, "__init__", recorded)
+    write_all("p", PRODUCTS)
+    result = candycorn("grade", write("a.py", PROGRAMS["one_more.py"]), "-p", "p", "--json")
+    assert result.rows["a.py"]["counterexample"]["input"] == "1 1\n"
+    assert served == {"brute.py"}
+
+
+def test_a_student_is_not_shown_an_answer_that_only_a_server_gave():
+    wrong_in_a_server = READ + "import os\nprint(a * b + (os.getpid() != os.getpgrp()))"
+    secret = {"brute.py": wrong_in_a_server, "secret/1.in": "4711 2\n", "secret/1.ans": "9422\n"}
+    options = "-p", write_all("p", PRODUCTS | secret), "--gradescope", "results.json"
+    candycorn("grade", write("a.py", READ + "print(a * b * (a != 4711))"), *options)
+    assert "input:" not in json.loads(Path("results.json").read_text())["output"]
 
 
 def test_a_secret_test_gets_a_hint_of_fixed_wording_and_the_teachers_own_message():

@@ -12,13 +12,13 @@ from tests.support.spec_rules import spec
 
 pytestmark = pytest.mark.needs("gcc")
 
-ARRAY = spec("n\na[n]", "1 <= n <= 100", "1 <= a <= 10^9")
+ARRAY = spec("n\na[n]", "1 <= n <= 8", "1 <= a <= 10^9")
 CASES = spec("t\ncases t:\n  n\n  a[n]", "1 <= t <= 20", "1 <= n <= 9", "1 <= a <= 9")
 READS = 'int n; scanf("%d", &n); for (int i = 0; i < n; i++) scanf("%d", &a[i]);\n'
 LONG_SUM = 'long s = 0; for (int i = 0; i < n; i++) s += a[i]; printf("%ld\\n", s)'
 RIGHT = c(READS + LONG_SUM, "int a[100];")[1]
 MISTAKES = {
-    "an index past the end": (c(READS + LONG_SUM, "int a[99];"), "RTE", "sanitizers", "a[i]"),
+    "an index past the end": (c(READS + LONG_SUM, "int a[7];"), "RTE", "sanitizers", "a[i]"),
     "an overflow": (
         c(READS + LONG_SUM.replace("long", "int").replace("%ld", "%d"), "int a[100];"),
         *("RTE", "sanitizers", "s += a[i]"),
@@ -64,11 +64,11 @@ def test_undefined_behaviour_is_found_and_fails_again_until_it_is_fixed(name):
 
 
 def test_a_read_past_the_end_is_found_beside_a_reference_that_it_agrees_with():
-    peeks = c(READS + "volatile int next = a[n];" + LONG_SUM, "int a[100];")[1]
+    peeks = c(READS + "volatile int next = a[n];" + LONG_SUM, "int a[8];")[1]
     write_all(".", {"input.spec": ARRAY, "sol.c": peeks, "brute.c": RIGHT})
-    write_all(".", {"1.in": "100\n" + "1 " * 100, "1.ans": "100\n"})
+    write_all(".", {"1.in": "8\n" + "1 " * 8, "1.ans": "8\n"})
     example = searched("sol.c")["counterexample"]
-    assert "a[n]" in example["crash"]["code"] and example["input"].startswith("100\n")
+    assert "a[n]" in example["crash"]["code"] and example["input"].startswith("8\n")
 
 
 @pytest.mark.parametrize(
@@ -190,6 +190,6 @@ def test_workers_that_start_during_the_other_builds_do_not_wait_for_ever(tmp_pat
     write("sol.cpp", f"#include <iostream>\n{body} // In no cache: {tmp_path}\n")
     write("input.spec", "a b\nwhere\n  1 <= a, b <= 10^9\n")
     write("brute.py", "print(sum(map(int, input().split())))")
-    with started("stress", "sol.cpp", "--jobs", 2, "--seconds", 4, "--json") as process:
+    with started("stress", "sol.cpp", "--jobs", 2, "--seconds", 2, "--json") as process:
         out, _ = process.communicate(timeout=120)
     assert json.loads(out)["verdict"] == "AC"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 
 from generators.edges import random_ground, random_size
@@ -35,6 +36,7 @@ def answered_by_reference(mazes: list[Maze]) -> TestCase:
     return TestCase(input_text(mazes), answer_text(map(reference.solve, mazes)), len(mazes))
 
 
+@lru_cache(2)
 def built_in_suite(seed: int = DEFAULT_SEED, answer: Answering = screened) -> TestGroup:
     tests = [replace(answer(mazes), name=name) for name, mazes in _mazes_by_test(Rng(seed)).items()]
     groups = {name: tuple(t for t in tests if t.name.startswith(f"{name}/")) for name in WEIGHTS}

@@ -1,5 +1,6 @@
 """Tokens, numbers and amounts, such as "between 1 and N"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -59,6 +60,13 @@ def _formula(found: Found, context: Context) -> "Expr":
     if isinstance(expr := context.term(found["value"]), Word):
         raise NotUnderstoodError
     return expr
+
+
+@GRAMMAR.rule("LIMIT", "at word=(most/least) $QUOTED")
+def _bound_in_quotes(found: Found, context: Context) -> Amount:
+    if not re.fullmatch(r"[1-9]\d{1,17}", found["quoted"]):
+        raise NotUnderstoodError
+    return Amount(((_RELATIONS[found["word"]], int(found["quoted"])),))
 
 
 @GRAMMAR.rule("NUMBER", f"[a/one] word=({'/'.join(_WORDS)})")

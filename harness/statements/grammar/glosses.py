@@ -28,6 +28,10 @@ _ASSERTIONS = re.compile(
     r"no|not|never|none|neither|nor|only|must|exists?|present|already|empty|same|than|most|least"
     r"|possible|reach(?:able|ed)|every|all|any"
 )
+_ON_CHARACTERS = re.compile(
+    r"characters?|letters|digits?|strings?|adjacent|neighbou?r\w*|next|previous|before|after"
+    r"|other|another|exactly|only|must|most|least|⟨.*\[.*⟩"
+)
 _COMPARING = {("at", "most"), ("at", "least"), ("multiple", "of"), ("power", "of")}
 _COMPARING |= {("such", "that"), ("so", "that"), ("a", "tree")}
 _COUNTING = ("number", "numbers", "amount", "count", "quantity", "length", "size")
@@ -67,6 +71,16 @@ def _unmarked(tokens: Sequence[str], start: int, context: Context) -> Iterator[R
         yield Reading(end + 1, end + 1 - start, None)
 
 
+@GRAMMAR.scanner("STORY")
+def _story(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
+    """Words on what a character stands for, which say nothing of any other character."""
+    for end in range(start, len(tokens) - 1):
+        word = tokens[end]
+        if word[0] in "⟦«;" or _PROMISES.fullmatch(word) or _ON_CHARACTERS.fullmatch(word):
+            return
+        yield Reading(end + 1, end + 1 - start, None)
+
+
 @GRAMMAR.scanner("REST")
 def _rest(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
     """Any words up to a promise, a semicolon or a "but"."""
@@ -96,6 +110,7 @@ def _prefixes(
         is_doubtful = is_doubtful or (is_about_many and pair in _COMPARING)
         is_an_edge = word == "connected" and tokens[end + 1] in ("by", "with", "to", "directly")
         is_an_edge |= pair in (("the", "powers"), ("of", "connected"))
+        is_an_edge |= pair == ("the", "divisor") and tokens[end + 1] != "of"
         if (is_doubtful and not (is_counting or is_an_edge)) or (
             is_an_equation and not is_supposing
         ):

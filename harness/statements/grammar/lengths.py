@@ -1,7 +1,9 @@
 """What a clause may say of the length of a string."""
 
 import re
+import string
 from collections.abc import Iterator
+from itertools import chain
 
 from harness.spec.model import Call
 from harness.statements.context import Context, Predicate, Subject
@@ -31,7 +33,7 @@ def _not_empty(found: Found, context: Context) -> Predicate:
     return of_length(Amount(((">=", 1),)), context)
 
 
-GRAMMAR.wording("WITH_LENGTH", "(of/with/having [a/the] | whose) length~/size [IS/of]")
+GRAMMAR.wording("WITH_LENGTH", "(of/with/having [a/the] | whose/which) length~/size [IS/of]")
 
 
 @GRAMMAR.rule("QUALITY", "length - $AMOUNT")
@@ -39,7 +41,7 @@ GRAMMAR.wording("WITH_LENGTH", "(of/with/having [a/the] | whose) length~/size [I
     "DETAIL",
     "[each/both] WITH_LENGTH $AMOUNT [character~/letters] [each]",
     "length $AMOUNT",
-    "$AMOUNT character~/letters long",
+    "[of] $AMOUNT character~/letters/digit~ (long | in length)",
 )
 @GRAMMAR.rule("PREDICATE", "has/have [a/the] length~ [of] $AMOUNT [character~]")
 def _length(found: Found, context: Context) -> Predicate:
@@ -103,15 +105,31 @@ GRAMMAR.wording(
 @GRAMMAR.rule(
     "LETTERS",
     "$AMOUNT (character~/symbol | $CLASS [character~]) [[: | EACH_BEING] $MEMBERS] [each]",
+    "$AMOUNT $CLASS (COMMA INTRODUCTION more=CHOICE)+",
 )
 def _so_many_letters(found: Found, context: Context) -> Predicate:
     members = found["members"] or found["class"]
+    for more in found.all("more"):
+        members += more
     if found["members"] and len(members) < 2:
         raise NotUnderstoodError  # "Two letters a" counts the a's.
 
     def claims(subject: Subject) -> Iterator[Claim]:
         yield from of_length(found["amount"], context)(subject)
         yield from made_of(members, context)(subject) if members else ()
+
+    return claims
+
+
+@GRAMMAR.rule("QUALITY", "$VALUE - digit")
+def _so_many_digits(found: Found, context: Context) -> Predicate:
+    length = of_length(Amount((("=", context.term(found["value"])),)), context)
+    digits = made_of(tuple(string.digits), context)
+
+    def claims(subject: Subject) -> Iterator[Claim]:
+        if not all(map(context.entities.is_string, subject.terms)):
+            raise NotUnderstoodError  # As a number, it may or may not start with a zero.
+        return chain(length(subject), digits(subject))
 
     return claims
 

@@ -163,6 +163,7 @@ GRAMMAR.wording(
 )
 GRAMMAR.alias("TAIL", "[,/—] [and] it=DETAIL")
 GRAMMAR.constant("TAIL", all_of([]), "MEANING [GLOSS]", "[is/are] the GLOSS", "is/are given/spaced")
+GRAMMAR.constant("TAIL", all_of([]), "and MEANS PLAIN")
 GRAMMAR.alias("TAIL", "MEANING [GLOSS] it=HINTED [GLOSS]")
 
 
@@ -171,7 +172,7 @@ def _a_permutation(found: Found, context: Context) -> Predicate:
     return lambda subject: permutation(subject, context)
 
 
-@GRAMMAR.rule("HINTED", "binary string")
+@GRAMMAR.rule("HINTED", "binary string/representation")
 def _a_binary_string(found: Found, context: Context) -> Predicate:
     return made_of(("0", "1"), context)
 

@@ -10,7 +10,7 @@ from harness.statements.rules import in_order
 _PERMISSION, _DESCRIPTION = Meaning(Kind.PERMISSION), Meaning(Kind.DESCRIPTION)
 _ADVICE = re.compile(
     r"% ?lld|% ?i64d|\bcin\b|\bscanf\b|fast (?:input|i ?/ ?o)|^(?:note that )?(?:in|for) hacks"
-    r"|^pretests? |^have a look at",
+    r"|^pretests? |^have a look at|\b(?:need|use) (?:a )?⟨64⟩ - bit integer",
     re.IGNORECASE,
 )
 _A_CASE = re.compile(r"[^ <>]+ = (?:-?\d+|«.*»|\S)")
@@ -35,6 +35,7 @@ GRAMMAR.constant(
     "THING IS not guaranteed to REST",
     "[THING] MAY (coincide/repeat/overlap/intersect/exceed/touch/differ | not be/fit) [REST]",
     "[THING] MAY be/contain/have/appear/occur/exist/include/connect/share [PLAIN] ALLOWED [REST]",
+    "[THING] MAY PLAIN (the same PLAIN | [the same PLAIN] (more than once | several times))",
     "it is possible/allowed (for/that) REST",
     "THING IS allowed/possible",
     "THING IS allowed to have/contain/be [PLAIN] ALLOWED [REST]",
@@ -105,6 +106,18 @@ def _what_it_means(found: Found, context: Context) -> Meaning:
 def _what_a_case_means(found: Found, context: Context) -> Meaning:
     if len({*re.findall(r"⟦([^ ⟧]+) = -?\d+⟧", " ".join(found.words))}) > 1:
         raise NotUnderstoodError  # One value's case fixes another value.
+    return _DESCRIPTION
+
+
+@GRAMMAR.rule(
+    "CLAUSE",
+    "if/when ([the] NTH character [of/in/on PLAIN] | [character] $VALUE) (IS [equal to] | equals) "
+    "[a] (QUOTED | VALUE) [,] [then] STORY",
+)
+def _what_a_character_means(found: Found, context: Context) -> Meaning:
+    named = context.names.references(found["value"], context.view) if found["value"] else []
+    if found["value"] and not (named and all(each.character for each in named)):
+        raise NotUnderstoodError
     return _DESCRIPTION
 
 

@@ -73,6 +73,13 @@ def _no_two(found: Found, context: Context) -> Iterator[Call]:
     return distinct(found["subject"], context)
 
 
+@GRAMMAR.rule("RULES", "no two WORD have/share the same $SUBJECT [written on them]")
+def _no_two_share(found: Found, context: Context) -> Iterator[Call]:
+    if len(found["subject"].terms) != 1:
+        raise NotUnderstoodError
+    return distinct(found["subject"], context)
+
+
 @GRAMMAR.rule(
     "RULES",
     "no two [given] WORD AT_ONE_PLACE",

@@ -22,7 +22,7 @@ _CLASSES = {
     "uppercase letters": string.ascii_uppercase,
     "(lowercase/lower [letters] and/or uppercase | uppercase/upper [letters] and/or lowercase) "
     "letters | letters": string.ascii_letters,
-    "[decimal] digit~": string.digits,
+    "[decimal] digit~ | decimal integers": string.digits,
     "alphanumeric character~": string.ascii_letters + string.digits,
     "zero~/zeroes and/or one~ | one~ and/or zero~/zeroes | binary digit~": "01",
     "question mark~": "?",
@@ -30,7 +30,7 @@ _CLASSES = {
     "comma~": ",",
     "asterisk~": "*",
     "underscore~ | underline character~": "_",
-    "hyphen~": "-",
+    "hyphen~ | dash/dashes": "-",
     "[round] brackets | parentheses | opening and closing [round] brackets/parentheses": "()",
 }
 WHOLE = "grid/field/table/board/map/maze/matrix/input"
@@ -65,6 +65,13 @@ def _span(found: Found, context: Context) -> Members:
 @GRAMMAR.rule("CHOICE", "$SYMBOL")
 def _one_symbol(found: Found, context: Context) -> Members:
     return (found["symbol"],)
+
+
+@GRAMMAR.rule("CHOICE", "$CLASS $QUOTED")
+def _named_and_shown(found: Found, context: Context) -> Members:
+    if found["class"] != (found["quoted"],):
+        raise NotUnderstoodError
+    return (found["quoted"],)
 
 
 GRAMMAR.alias("CHOICE", "it=CLASS", "[CLASS | number~] [:] it=SPAN")
@@ -215,7 +222,9 @@ def _no_other_characters(found: Found, context: Context) -> list[Claim]:
 
 
 # The characters that were described are all that a draft allows in any case.
-GRAMMAR.constant("RULES", [], f"((SUBJECT | the {WHOLE}) NO | there IS no) other characters")
+GRAMMAR.constant(
+    "RULES", [], f"((SUBJECT | the {WHOLE}) NO | there IS no) other characters [, such as PLAIN]"
+)
 
 
 @GRAMMAR.rule("RULES", "only $MEMBERS IS allowed/used")
@@ -253,6 +262,7 @@ def strings_in(formula: str, context: Context) -> list[str]:
 
 
 @GRAMMAR.rule("KIND", "string~/word~")
+@GRAMMAR.rule("COMPLEMENT", "a non-empty line")
 def _string(found: Found, context: Context) -> Predicate:
     return context.as_strings
 

@@ -174,6 +174,23 @@ def _by_its_noun(found: Found, context: Context) -> Subject:
     match context.entities.called(found["noun"]):
         case [[name], *_]:
             return Subject((name,))
+    if string := context.entities.string_called(found["noun"]):
+        return Subject((string,))
+    raise NotUnderstoodError
+
+
+@GRAMMAR.rule("SUBJECT", "all [the] digits [in THE set/array/sequence]")
+def _the_digits(found: Found, context: Context) -> Subject:
+    if any(map(context.entities.is_string, context.focus)):
+        raise NotUnderstoodError
+    return _the_numbers(found, context)
+
+
+@GRAMMAR.rule("SUBJECT", "THE NOUN names", "the names of THE NOUN")
+def _the_names(found: Found, context: Context) -> Subject:
+    match context.entities.called("name"):
+        case [names] if len(strings := list(filter(context.entities.is_string, names))) == 1:
+            return Subject(tuple(strings))
     raise NotUnderstoodError
 
 
@@ -181,7 +198,7 @@ def _by_its_noun(found: Found, context: Context) -> Subject:
     "SUBJECT",
     "THE [total] length~ of $SUBJECT [, VALUE ,]",
     "(its/their | THE string's/line's/word's/strings/string) length~",
-    "THE number of letters/characters in $SUBJECT",
+    "THE number of (letters/characters/digits in $SUBJECT | its letters/characters/digits)",
 )
 def _the_length(found: Found, context: Context) -> Subject:
     subject = found["subject"] or _the_strings(found, context)

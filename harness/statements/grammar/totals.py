@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from harness.spec.model import Call, Word, arguments_of
 from harness.statements.context import Context, Form, Subject
-from harness.statements.facts import NotUnderstoodError
+from harness.statements.facts import Claim, NotUnderstoodError
 from harness.statements.grammar.amounts import Amount
 from harness.statements.grammar.parser import GRAMMAR, Found
 from harness.statements.rules import joined
@@ -97,7 +97,8 @@ def _total_length(found: Found, context: Context) -> "list[Expr]":
     "[the] (total number/amount/count | sum of [the] number~) of [all] [the] $WORD [in THE NOUN]",
 )
 def _total_number(found: Found, context: Context) -> "list[Expr]":
-    if name := context.entities.counter_of(found["word"]):
+    entities, noun = context.entities, found["word"]
+    if name := entities.counter_of(noun) or entities.counts_of(noun):
         return [name]
     sizes = [
         e
@@ -135,6 +136,18 @@ def _sum(found: Found, context: Context) -> Iterator[Call]:
         amounts[1] = Amount(((amount.limits[0][0], found["second"]),))
     for term, own in zip(terms, amounts, strict=True):
         yield from own.on(Call("total" if is_over_all else "sum", (term,)))
+
+
+@GRAMMAR.rule("RULES", "$SUMMANDS IS [always] $COMPLEMENT")
+def _sum_that_is(found: Found, context: Context) -> list[Claim]:
+    """A clause such as "the sum of the values is even", on the values of one test case."""
+    terms = found["summands"]
+    is_a_remainder = {"even", "odd", "divisible", "multiple"} & {*found.words}
+    if not is_a_remainder or len(terms) != 1 or not isinstance(terms[0], str):
+        raise NotUnderstoodError
+    if context.entities.depth_of(terms[0]) != 1:
+        raise NotUnderstoodError
+    return list(found["complement"](Subject((Call("sum", (terms[0],)),))))
 
 
 @GRAMMAR.rule(

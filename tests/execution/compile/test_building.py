@@ -118,7 +118,7 @@ def test_java_without_a_main_method_does_not_build():
     ],
 )
 def test_a_source_that_is_long_and_odd_is_read_in_one_pass(name, filler):
-    text = filler.encode() * 300_000
+    text = filler.encode() * (400_000 // len(filler))
     odd = choose_program([Member((name,), 1, lambda: text + b"x")])
     assert len(repaired(odd, legacy=True).units()) == 1
 

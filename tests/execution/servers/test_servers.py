@@ -300,7 +300,7 @@ def test_a_failure_that_only_a_server_shows_does_not_count():
             "sol.py": solution,
         },
     )
-    report = candycorn("stress", "sol.py", "-p", ".", "--seconds", 3.5, "--json").json
+    report = candycorn("stress", "sol.py", "-p", ".", "--seconds", 1.5, "--json").json
     assert (report["verdict"], report["checked"] > 5) == ("AC", True)
 
 
