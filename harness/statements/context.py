@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from harness.spec.model import Expr
 
 
+_PLANE, _SPACE = frozenset("xy"), frozenset("xyz")
+
+
 class Form(Enum):
     """The way in which a subject takes its values."""
 
@@ -102,6 +105,18 @@ class Entities:
     def count_of(self, name: str) -> "Expr":
         """The length of the array or the loop that holds a name."""
         return self.samples.spec.scopes[self.scope_of(name)].count
+
+    @cached_property
+    def lone_points(self) -> list[tuple[str, ...]]:
+        """The names of each point, such as x1 and y1, if no array or loop holds any value."""
+        points: dict[object, dict[str, str]] = {}
+        for name, field in self.names.fields.items():
+            if field.base in ("x", "y", "z"):
+                points.setdefault(field.subscripts, {})[field.base] = name
+        axes = {frozenset(each) for each in points.values()}
+        if any(map(self.has_many, self.names.fields)) or axes not in ({_PLANE}, {_SPACE}):
+            return []
+        return [tuple(each[axis] for axis in sorted(each)) for each in points.values()]
 
     def introduced_by(self, sentence: int) -> list[str]:
         return [name for name, each in self.names.fields.items() if each.sentence == sentence >= 0]

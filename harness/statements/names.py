@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from harness.statements.layout import NAME, Field, Layout, Loop, Run, fields_of, name_parts
+from harness.statements.layout import NAME, Choice, Field, Layout, Loop, Run, fields_of, name_parts
 
 if TYPE_CHECKING:
     from harness.spec.model import Expr
@@ -66,7 +66,8 @@ class Names:
 
     @property
     def options(self) -> list[str]:
-        return list(dict.fromkeys(each.option for each in self.fields.values() if each.option))
+        """The fixed word of each kind of query."""
+        return list(dict.fromkeys(_options_in(self.layout)))
 
     def is_a_count(self, name: str) -> bool:
         """True for a value that counts lines or values, as N does."""
@@ -143,6 +144,14 @@ class Names:
 def _plain_name(field: Field) -> str:
     fixed = "".join(each for each in field.subscripts if isinstance(each, str))
     return re.sub(r"\W", "", field.base.replace("'", "2") + fixed)
+
+
+def _options_in(layout: Layout) -> Iterator[str]:
+    for part in layout:
+        if isinstance(part, Loop):
+            yield from _options_in(part.body)
+        elif isinstance(part, Choice):
+            yield from (item for row in part.rows for item in row.items if isinstance(item, str))
 
 
 def _loops_around(layout: Layout, loops: tuple[Loop, ...]) -> Iterator[tuple[Loop, ...]]:

@@ -24,6 +24,8 @@ _NO_VALUES = re.compile(
     rf"|(?<=characters )⟨.⟩(?:(?:,? or |,? and |, )⟨.⟩)+(?! ?\(⟦)"
 )
 """Formulas that name no value of the line: a limit, or the characters that a string may have."""
+_BOUNDS_OF_A_LENGTH = re.compile(rf"(?<=of ⟨\w⟩ )\({FORMULA}\) (?=(?:\w+ )?(?:{_CHARACTERS})\b)")
+"""The bounds in "a sequence of n (1 <= n <= 9) letters", where n is no value of the line."""
 _OF_LENGTH = re.compile(rf"(?P<name>{VALUE})? (?:of|with) (?:length|size) (?P<length>{VALUE})")
 _AN_ARRAY = re.compile(r"\b(?:array|sequence|permutation|list) $")
 _PART = re.compile(
@@ -61,7 +63,8 @@ class LineReader:
         """The lists of fields that these words may put on a line. Unless `is_sure`, only new names
         count.
         """
-        text = _OF_LENGTH.sub(_with_its_length, _NO_VALUES.sub("", text))
+        text = _BOUNDS_OF_A_LENGTH.sub("", _NO_VALUES.sub("", text))
+        text = _OF_LENGTH.sub(_with_its_length, text)
         found = _DESCRIPTION.search(text)
         head = text[: found.start()] if found else text
         # After a description only a name with bounds or a description of its own is a value.

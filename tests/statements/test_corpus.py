@@ -35,6 +35,12 @@ HOSTS = {
         "3|1 5|3 6|4 2",
         "There are $n$ pebbles.",
     ),
+    "two points": (
+        r"The only line contains four integers $x_1$, $y_1$, $x_2$, $y_2$ "
+        r"($1 \le x_1, y_1, x_2, y_2 \le 8$) — the places of the chips. ",
+        "1 2 3 4",
+        "The chips are a king and a queen.",
+    ),
     "a graph": (N_M + f"Each of the next $m$ {ENDS}", "4 4|1 2|2 3|3 4|4 1", CITIES),
     "a tree": (N + f"Each of the next $n-1$ {ENDS}", "3|1 2|2 3", CITIES),
     "a string": (r"The only line contains a string $s$ ($1 \le |s| \le 9$). ", "aaaa", "Solve it."),

@@ -41,6 +41,32 @@ COMPLETE = {
         "2|1 3",
     ),
     "parity": (printed("N", f"{N}; $N$ is even.", "2"), "100", "3"),
+    "a length as a limit": (
+        in_prose(
+            FIRST + r"The second line contains a string $s$ ($1 \le |s| \le 9$) of lowercase "
+            "letters. The number $n$ does not exceed the length of $s$.",
+            "2|abc",
+        ),
+        "2|zz",
+        "3|zz",
+    ),
+    "a length with bounds of its own": (
+        in_prose(
+            r"The only line contains a sequence of $n$ ($1 \le n \le 4$) lowercase letters.", "abc"
+        ),
+        "zzzz",
+        "zzzzz",
+    ),
+    "a kind of query with no values": (
+        printed(
+            r"Q|\text{query}_1|\vdots|\text{query}_Q//1 x//2",
+            r"$1 \le Q \le 9$; $1 \le x \le 9$ in all queries.; "
+            "There is at least one query of type $2$.",
+            "2|1 5|2",
+        ),
+        "1|2",
+        "1|1 5",
+    ),
     "a prime": (printed("N", f"{N}; $N$ is a prime.", "2"), "97", "9"),
     "a range in words": (printed("N", "$N$ is an integer between $3$ and $9$.", "4"), "9", "2"),
     "a condition": (

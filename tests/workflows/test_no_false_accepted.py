@@ -55,9 +55,9 @@ def test_a_failure_that_only_the_screen_shows_gives_no_verdict():
     is_served = "for (struct link_map *each = _r_debug.r_map; each; each = each->l_next) "
     is_served += 'n += !!strstr(each->l_name, "server")'
     write("sol.c", "#include <link.h>\n" + c(ECHO % is_served)[1])
-    write_all(".", {"input.spec": UP_TO % "10^9", "brute.c": c(ECHO % "")[1]})
-    report = candycorn("stress", "sol.c", "--seconds", 0.8, "--json").json
-    assert (report["verdict"], report["checked"] > 5) == ("AC", True)
+    write_all(".", {"input.spec": UP_TO % 8, "brute.c": c(ECHO % "")[1]})
+    report = candycorn("stress", "sol.c", "--seconds", 2, "--json").json
+    assert (report["verdict"], report["distinct"]) == ("AC", 8)
     assert "false-alarm" in report["note_codes"]
 
 

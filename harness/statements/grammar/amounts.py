@@ -78,7 +78,7 @@ def _in_words(found: Found, context: Context) -> "Expr":
 
 @GRAMMAR.rule(
     "LIMIT",
-    "[lying/ranging] (between | from | in/within/to [the] range/interval [from/between/of]) "
+    "[lying/ranging] (between | from | in/into/within/to [the] range/interval [from/between/of]) "
     "low=NUMBER and/to/through high=NUMBER",
     "low=NUMBER to high=NUMBER",
 )

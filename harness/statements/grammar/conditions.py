@@ -106,6 +106,7 @@ def _conditional(found: Found, context: Context) -> list[Claim]:
     "RULES",
     "EVERY (INDEX [from VALUE to VALUE] | query) [,] it=RULES",
     "it=CONDITION [,] EVERY (INDEX [from VALUE to VALUE] | test case~ | query/queries)",
+    "it=CONDITION [,] in all/each/every QUERY",
 )
 def _for_every_index(found: Found, context: Context) -> list[Claim]:
     return list(found["it"])

@@ -92,7 +92,7 @@ GRAMMAR.alias(
     "RULES",
     "[in GRAPH [,]] there IS no/neither it=FAULTS [in GRAPH | IN_INPUT]",
     "no it=FAULTS IS allowed/present",
-    "you are given a/an it=SHAPED",
+    "you are given [a/an] it=SHAPED",
 )
 
 

@@ -1,9 +1,7 @@
 """What a clause may say of the length of a string."""
 
 import re
-import string
 from collections.abc import Iterator
-from itertools import chain
 
 from harness.spec.model import Call
 from harness.statements.context import Context, Predicate, Subject
@@ -26,6 +24,15 @@ def of_length(amount: Amount, context: Context) -> Predicate:
                 raise NotUnderstoodError
 
     return claims
+
+
+@GRAMMAR.rule("NUMBER", "the (length of | number of letters/characters in) $SUBJECT")
+def _length_as_a_number(found: Found, context: Context) -> Call:
+    """The length of one string as a limit, as in "k is at most the length of s"."""
+    match found["subject"].names:
+        case [name] if context.entities.is_string(name) and not context.entities.has_many(name):
+            return Call("len", (name,))
+    raise NotUnderstoodError
 
 
 @GRAMMAR.rule("QUALITY", "non-empty | not empty")
@@ -117,19 +124,6 @@ def _so_many_letters(found: Found, context: Context) -> Predicate:
     def claims(subject: Subject) -> Iterator[Claim]:
         yield from of_length(found["amount"], context)(subject)
         yield from made_of(members, context)(subject) if members else ()
-
-    return claims
-
-
-@GRAMMAR.rule("QUALITY", "$VALUE - digit")
-def _so_many_digits(found: Found, context: Context) -> Predicate:
-    length = of_length(Amount((("=", context.term(found["value"])),)), context)
-    digits = made_of(tuple(string.digits), context)
-
-    def claims(subject: Subject) -> Iterator[Claim]:
-        if not all(map(context.entities.is_string, subject.terms)):
-            raise NotUnderstoodError  # As a number, it may or may not start with a zero.
-        return chain(length(subject), digits(subject))
 
     return claims
 

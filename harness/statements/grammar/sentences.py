@@ -90,7 +90,7 @@ GRAMMAR.wording(
 )
 
 
-@GRAMMAR.rule("PART", "LEAD* [promise=(PROMISE LEAD*)] $CLAUSE")
+@GRAMMAR.rule("PART", "LEAD* [promise=((PROMISE LEAD*)+)] $CLAUSE")
 def _part(found: Found, context: Context) -> Meaning:
     meaning: Meaning = found["clause"]
     is_promised = "guarantee" in (found["promise"] or "")

@@ -92,7 +92,22 @@ def _no_two_share(found: Found, context: Context) -> Iterator[Call]:
 def _at_distinct_places(found: Found, context: Context) -> Iterator[Call]:
     if "pair" in found.words and any(edge_lists.edge_lists(context.entities)):
         return iter(edge_lists.rules_for("no parallels", context.entities, context.topic))
+    if context.entities.lone_points:
+        return _lone_points_differ(found, context)
     return distinct(tuples_among(context.focus, context), context)
+
+
+@GRAMMAR.rule(
+    "RULES",
+    "THE [two/three/four] points (IS DISTINCT | [do] not coincide)",
+    "two=(THE [NOUN] NOUN and THE [NOUN] NOUN) (IS [located/placed] at/in/on | [will] occupy) "
+    "DISTINCT points/places/positions/locations/cells/squares",
+)
+def _lone_points_differ(found: Found, context: Context) -> Iterator[Call]:
+    points = [Call("tuple", each) for each in context.entities.lone_points]
+    if len(points) < 2 or ((found["two"] or "two" in found.words[1:2]) and len(points) > 2):
+        raise NotUnderstoodError
+    return (compared(one, "!=", other) for one, other in combinations(points, 2))
 
 
 @GRAMMAR.rule(

@@ -186,14 +186,6 @@ def _the_digits(found: Found, context: Context) -> Subject:
     return _the_numbers(found, context)
 
 
-@GRAMMAR.rule("SUBJECT", "THE NOUN names", "the names of THE NOUN")
-def _the_names(found: Found, context: Context) -> Subject:
-    match context.entities.called("name"):
-        case [names] if len(strings := list(filter(context.entities.is_string, names))) == 1:
-            return Subject(tuple(strings))
-    raise NotUnderstoodError
-
-
 @GRAMMAR.rule(
     "SUBJECT",
     "THE [total] length~ of $SUBJECT [, VALUE ,]",

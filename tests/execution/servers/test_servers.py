@@ -292,16 +292,11 @@ def test_python_may_recurse_as_deeply_in_a_server():
 @pytest.mark.usefixtures("in_cpu_time")
 def test_a_failure_that_only_a_server_shows_does_not_count():
     solution = "import os\nprint(input(), *['served'] * (os.getpid() != os.getpgrp()))"
-    write_all(
-        ".",
-        {
-            "gen.py": "import sys\nprint(sys.argv[1])",
-            "brute.py": "print(input())",
-            "sol.py": solution,
-        },
-    )
-    report = candycorn("stress", "sol.py", "-p", ".", "--seconds", 1.5, "--json").json
-    assert (report["verdict"], report["checked"] > 5) == ("AC", True)
+    spec = "n\nwhere\n  1 <= n <= 8"
+    write_all(".", {"input.spec": spec, "brute.py": "print(input())", "sol.py": solution})
+    report = candycorn("stress", "sol.py", "--seconds", 2.5, "--json").json
+    assert (report["verdict"], report["distinct"]) == ("AC", 8)
+    assert "false-alarm" in report["note_codes"]
 
 
 def test_small_test_cases_are_packed_and_a_rare_failure_is_split_out():
