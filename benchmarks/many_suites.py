@@ -8,6 +8,7 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import harness
@@ -49,10 +50,8 @@ def _verdicts_of_the_unseen(real: Path) -> dict[Path, str | None]:
         path.unlink()  # A data set takes only the tests that have answers.
     problem = harness.load(f"all/{real.name}")
     unseen = [*real.glob("pairs/*/wrong.*"), *sorted(real.glob("pairs/*/right.*"))[1:]]
-    return {
-        path: harness.grade(problem, path, shrink_seconds=0, jobs=1).submissions[0].verdict
-        for path in unseen
-    }
+    grade = partial(harness.grade, problem, scoring="all-or-nothing", shrink_seconds=0, jobs=1)
+    return {path: grade(path).submissions[0].verdict for path in unseen}
 
 
 def at_ten_times_as_many() -> Iterator[str]:
