@@ -1,6 +1,7 @@
 """Suites for many real problems, each from its statement and one accepted program.
 
 REAL names a folder with the layout that real.py describes. SECONDS is the --seconds of each suite.
+The programs may import the installed Python packages, as a judge has some too.
 """
 
 import json
@@ -27,7 +28,8 @@ def on_real_problems() -> Iterator[str]:
         shutil.copy(statements_among(problem.iterdir())[0], f"all/{name}")
         shutil.copy(min(problem.glob("pairs/*/right.*")), accepted)
     counts, most_tests = Counter[str](), 0
-    for result in harness.suite_each("all", seconds=float(os.environ.get("SECONDS", 20))):
+    seconds = float(os.environ.get("SECONDS", 20))
+    for result in harness.suite_each("all", seconds=seconds, site_packages=True):
         counts[str(result.status)] += 1
         if result.reason:
             yield f"{result.problem}: {json.dumps(result.reason[:150])}"
@@ -48,7 +50,7 @@ def _verdicts_of_the_unseen(real: Path) -> dict[Path, str | None]:
     tests = Path("all", real.name, "tests")
     for path in [*tests.rglob("*.unanswered"), tests / "weights.toml"]:
         path.unlink()  # A data set takes only the tests that have answers.
-    problem = harness.load(f"all/{real.name}")
+    problem = harness.load(f"all/{real.name}", site_packages=True)
     unseen = [*real.glob("pairs/*/wrong.*"), *sorted(real.glob("pairs/*/right.*"))[1:]]
     grade = partial(harness.grade, problem, scoring="all-or-nothing", shrink_seconds=0, jobs=1)
     return {path: grade(path).submissions[0].verdict for path in unseen}

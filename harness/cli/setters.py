@@ -33,7 +33,7 @@ from harness.workflows.submission_judge import SubmissionJudge
 
 _FORMATS = click.Choice(["2025-09", "legacy"])
 _NOT_IN_A_PACKAGE = ["input_file", "output_file", "file", "driver", "calls"]
-_NOT_IN_A_PACKAGE += ["ignore_prompts", "ignore_exit_status"]
+_NOT_IN_A_PACKAGE += ["ignore_prompts", "ignore_exit_status", "site_packages"]
 _TOPICS = set(Topic) - {Topic.CLASS}
 
 

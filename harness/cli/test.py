@@ -51,7 +51,7 @@ def _subject(given: Values) -> Subject:
 @click.command(
     cls=ProblemCommand,
     topics={Topic.FORMAT, Topic.TESTS, Topic.CHECKING, Topic.RUNNING, Topic.BUILDING},
-    idle=["validator"],
+    idle=["validator", "site_packages"],
     subject=_subject,
     epilog=cli.example(
         "test", "test sol.cpp --watch", "test sol.cpp 1.in", "test sol.cpp samples --tolerance 1e-6"

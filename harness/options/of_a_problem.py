@@ -102,10 +102,10 @@ _BY_TOPIC: dict[Topic, list[Callable[[Any], Any]]] = {
         flag("--calls", "Python: each line of the input is an expression, whose value is judged."),
         flag("--ignore-prompts", "Leave out what Python's input() prints."),
         flag("--ignore-exit-status", "Judge the output whatever status a program exits with."),
+        flag("--site-packages", "Let submissions import the installed Python packages."),
     ],
     Topic.CLASS: [
         valued("--submission-file NAME", str, "The file that students were asked to hand in."),
-        flag("--site-packages", "Let submissions import the installed Python packages."),
         repeated("--weight W", values.Amount(0, 10**6), "A problem's share; one for each."),
     ],
     Topic.BUILDING: [

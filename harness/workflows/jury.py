@@ -13,6 +13,7 @@ from harness.execution.compile.compiler import CompileError
 from harness.execution.servers.executor import Servers
 from harness.execution.workers.pool import ahead, available_cores
 from harness.inputs.references import ProgramReference
+from harness.judging.crashes import crash_of
 from harness.judging.judge import Judge
 from harness.judging.test_cases import TestCase
 from harness.judging.tools import Tool
@@ -161,10 +162,10 @@ class Jury:
         if is_stored:
             outputs[f"the answer to {case.name}"] = _text(case.answer)
         if not self._reference_names and (reference or case.is_answered_by_reference):
-            outputs["the reference"] = _output_of(reference) if reference else _text(case.answer)
-        for name in self.solutions:
+            outputs["the reference"] = _text(reference.run.stdout if reference else case.answer)
+        for name, judge in self.solutions.items():
             if result := hearing.results.get(name):
-                outputs[name] = _output_of(result)
+                outputs[name] = _output_of(judge, result)
             elif name in self._reference_names:
                 outputs[name] = _text(case.answer)
         return Disagreement(
@@ -230,8 +231,12 @@ def demand_answers(problem: Problem) -> tuple[Problem, list[str]]:
     return problem.with_tests(tests), [f"Left out {left_out} outside --reference-limit."]
 
 
-def _output_of(result: TestResult) -> str:
-    return f"({result.verdict.meaning.lower()})" if result.crashed else _text(result.run.stdout)
+def _output_of(judge: Judge, result: TestResult) -> str:
+    """A solution's output or, in brackets, the way in which it crashed or passed a limit."""
+    if not result.crashed:
+        return _text(result.run.stdout)
+    verdict, crash = result.verdict.meaning.lower(), crash_of(result, judge.program.source, None)
+    return f"({verdict}: {crash})" if crash else f"({verdict})"
 
 
 def _text(output: bytes) -> str:

@@ -54,6 +54,27 @@ def test_each_problem_gets_a_suite_or_a_reason(jobs):
     assert [path.parent.name for path in Path("all").glob("*/tests")] == ["good"]
 
 
+@pytest.mark.parametrize("command", ["suite", "stress", "grade"])
+def test_an_accepted_solution_that_imports_a_package_is_a_reference_under_the_option(command):
+    adds = "import attrs\nprint(sum(map(int, input().split())))"
+    write_all(
+        "p", {"input.spec": "a b\nwhere\n  1 <= a, b <= 2", "submissions/accepted/a.py": adds}
+    )
+    write_all(".", {"sol.c": SUM_IN_C})
+    given = {"suite": ["tests", "--seconds", 0], "stress": ["sol.c", "--seconds", 1]}
+    call = command, *given.get(command, ["sol.c"]), "-p", "p"
+    refused = candycorn(*call)
+    assert "No module named 'attrs'" in refused.out + refused.err
+    assert candycorn(*call, "--site-packages").status == 0
+
+
+def test_the_reason_names_the_crash_of_an_accepted_solution():
+    sample = {"1.in": "1 2", "1.ans": "3", "submissions/accepted/z.py": "\nimport attrs"}
+    write_all("all/p", RIGHT | sample)
+    _, rows = lines_of()
+    assert "(run-time error: ModuleNotFoundError, at line 2 of z.py)" in rows["p"]["reason"]
+
+
 def test_a_run_that_was_killed_goes_on_where_it_was_and_keeps_the_users_tests():
     slow = {"brute.py": "import time\ntime.sleep(0.02)\nprint(sum(map(int, input().split())))"}
     write_all("all/a", RIGHT)

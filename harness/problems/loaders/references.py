@@ -32,6 +32,7 @@ def reference_or_solution(files: ProblemFiles, is_required: bool = True) -> Refe
     """
     reference, options = _named_or_own(files, is_required), files.builds.for_the_reference
     if not reference and (source := files.own.model_solution(options)):
+        source = replace(source, own=source.own or bool(files.settings.site_packages))
         reference = ProgramReference(Tool("reference", source, options))
     return _finished(files, reference)
 
