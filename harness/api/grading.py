@@ -55,7 +55,7 @@ def grade(
 
 @dataclass(frozen=True)
 class Grading:
-    """The grading of some submissions, in the two steps between which a report is prepared."""
+    """The grading of some submissions: first `judges` loads the problems, then `gradebook` runs."""
 
     submissions: Sequence[Submission]
     scoring: Scoring
@@ -103,7 +103,10 @@ class Grading:
         judges: dict[str, SubmissionJudge],
         saved: SavedOnDisk | dict[str, SubmissionResult],
     ) -> Gradebook:
-        """Grade all that is not `saved` yet. The progress goes to the first problem's listener."""
+        """Grade each program that has no result in `saved`, and return all the grades.
+
+        The progress is shown by the listener of the `first` problem.
+        """
         total, done = len(self.submissions) * len(judges), count(1)
         with first.listener.progress("Grading", total) as update:
             return grading.grade(

@@ -30,7 +30,10 @@ def named_location(unplaced: Location, name: str, resources: ExitStack) -> Locat
 def found_location(
     unplaced: Location, typed: Values, named: Sequence[str | Path | None], unconfined: bool
 ) -> Location:
-    """The problem of a call that names none. The files that it has `named` are no sign of one."""
+    """Find the problem for a call that has no -p.
+
+    The files that the call has `named`, such as the solution, do not make their folder a problem.
+    """
     settings = settings_from(typed | {"weight": ()})
     programs = (each.path for each in vars(settings).values() if isinstance(each, NamedProgram))
     drivers = (each.path for each in settings.driver or ())

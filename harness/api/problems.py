@@ -97,7 +97,9 @@ class ChosenProblem:
         return read_settings(path, self.command, self.commands) if path else ({}, {})
 
     def for_command(self, command: str, **of_the_location: Any) -> "ChosenProblem":
-        """This problem as one command sees it, which knows of a solution or of submissions."""
+        """A copy of this problem for one command, with the solution or the
+        submissions that it runs.
+        """
         if self.command:
             return self
         return replace(self, command=command, location=replace(self.location, **of_the_location))

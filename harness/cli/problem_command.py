@@ -147,7 +147,10 @@ def _locations(ctx: click.Context, subject: Subject, typed: Values) -> dict[str,
 
 
 def _agreed(tables: list[Values]) -> Values:
-    """Merge the command's tables from several problems' settings. Raises if they disagree."""
+    """Merge the command's tables from several problems' settings.
+
+    Raises AmbiguousError on a clash.
+    """
     agreed: Values = {}
     for name, value in (entry for table in tables for entry in table.items()):
         if agreed.setdefault(name, value) != value:

@@ -102,7 +102,11 @@ class ProgramGenerator(Generator):
         return [self.run(Recipe(seed, not self._follows_seed(seed, drawn=False))).text]
 
     def generate(self, request: Request) -> Iterator[Generated | None]:
-        """One round's inputs. SMALL narrows all draws, and VARIED the first few or none."""
+        """One round of inputs from the program.
+
+        Under SMALL, all of its random draws are kept small. Under VARIED, the first few are, or
+        none.
+        """
         bounds = _FIRST_MAX_DRAWS if request.number < len(_FIRST_MAX_DRAWS) else _LATER_MAX_DRAWS
         max_draw = bounds[request.number % len(bounds)]
         recipes = []

@@ -109,8 +109,9 @@ class Validator(Protocol):
         max_units: int = 0,
         executor: Executor = LAUNCHES,
     ) -> Pieces:
-        """Validate a file, and yield it whole or in pieces of `max_units`. Raises
-        InvalidInputError.
+        """Validate a file, and yield its text: whole, or in pieces of at most `max_units` mazes.
+
+        Raises InvalidInputError.
         """
 
 
@@ -143,7 +144,10 @@ class InputSpace(Protocol):
         """The names whose sizes are below this share of what they may be."""
 
     def is_near_the_size_limit(self, text: bytes) -> bool:
-        """True for an input of at least half the limit on size, which holds whatever the bounds."""
+        """True if an input has at least half of the most tokens or characters that are generated.
+
+        candycorn sets that limit itself, however much the spec allows.
+        """
 
     def has_at_most(self, count: int) -> bool:
         """True if it can be shown that no more than so many inputs are valid."""

@@ -54,7 +54,7 @@ class SourceHints:
 
     @cached_property
     def printed(self) -> frozenset[bytes]:
-        """The words that the programs may print on purpose, as Yes is."""
+        """The words in the programs' string literals, such as Yes, which they may print."""
         return frozenset(word.encode() for word in self.words)
 
 

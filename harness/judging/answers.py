@@ -24,7 +24,7 @@ def plain_answer(case: TestCase) -> bytes:
 
 
 def lopsided_answers(cases: Iterable[TestCase]) -> CommonAnswer | None:
-    """The answer that most tests have, so that a program which always prints it passes those."""
+    """The answer that most tests share, or None. A program that always prints it passes those."""
     answers = Counter(filter(None, map(plain_answer, cases)))
     for answer, times in answers.most_common(1):
         if answers.total() >= _FEWEST_TESTS and times > _LOPSIDED_SHARE * answers.total():

@@ -46,7 +46,10 @@ class ProgramChecker:
         return self.order or _USUAL_ORDERS.get(self.style, OUTPUT_FIRST)
 
     def __call__(self, case: TestCase, output: bytes, executor: Executor = LAUNCHES) -> CheckResult:
-        """The verdict on an output. Where there is no answer, the output stands in for it."""
+        """Run the checker on an output.
+
+        A test with no answer gives it the output as the answer too.
+        """
         case = case if case.has_answer else replace(case, answer=output)
         check = self._checked(case, output, executor)
         if self.style == "icpc" or not check.score:

@@ -131,7 +131,10 @@ def cause_under(settings: str) -> str:
 
 
 def _fits_every_answer(lenient: Judge, failure: TestResult, tests: Sequence[TestCase]) -> bool:
-    """True if one output would pass all the tests, as one that lists every answer does."""
+    """True if the lenient judge accepts this one output for every test, whatever the test's answer.
+
+    Under `contains`, an output that lists every possible answer would do that.
+    """
     others = [case for case in tests if case.answer.split() != failure.case.answer.split()]
     return bool(others) and not any(lenient.runner.judged(e, failure.run).failed for e in others)
 

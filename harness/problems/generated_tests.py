@@ -20,7 +20,7 @@ _FIRST_ROUNDS, _FEW_INPUTS = 2, 50
 def generated_cases(
     problem: Problem, seed: int, step: int = 1, executor: Executor = LAUNCHES
 ) -> Iterator[TestCase]:
-    """The first inputs of a search that the reference answers in time, or one in `step`."""
+    """The first inputs of a search, with the reference's answers. `step` takes only every nth."""
     budget, generator = ReferenceBudget(problem.answered), problem.inputs.generator
     assert generator
     strategies = [s for s in (Strategy.SMALL, Strategy.VARIED) if s in generator.strategies]

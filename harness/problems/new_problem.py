@@ -143,7 +143,7 @@ def _settings_text(settings: Settings) -> str:
 
 
 def _free_names(folder: Path) -> Iterator[int]:
-    """The numbers with which no file in the folder is named, so that none pairs with a new one."""
+    """The numbers from 1 that occur in no file name in the folder, and so can name new samples."""
     names = [path.name for path in folder.iterdir()] if folder.is_dir() else []
     taken = {int(number) for name in names for number in re.findall(r"[0-9]{1,9}", name)}
     return (number for number in count(1) if number not in taken)
@@ -158,7 +158,10 @@ def _text_of(path: Path) -> str:
 
 
 def _rejects_all(spec: str, samples: Sequence[Sample]) -> bool:
-    """True if a spec that is not learnt from samples accepts none of these."""
+    """True if the spec accepts none of the samples.
+
+    A spec that was learnt from samples is exempt.
+    """
     try:
         validator = SpecValidator(SPEC_FILE, spec)
         if not samples or validator.spec.from_samples:

@@ -72,7 +72,11 @@ class Problem:
         return self._answered_text(text, seconds, executor)
 
     def _answered_text(self, text: bytes, seconds: float | None, executor: Executor) -> Batch:
-        """The reference's answer. Raises ToolError if it finds none, and one is assumed."""
+        """The input with the reference's answer.
+
+        Raises ToolError if that answer is "impossible" or the like, and the spec assumes that one
+        exists.
+        """
         assert self.jury.reference
         batch = self.jury.reference.answered(text, seconds, executor)
         if any(map(promises_an_answer, self.inputs.assumptions)):
@@ -82,7 +86,10 @@ class Problem:
         return batch
 
     def _called_names(self) -> frozenset[str]:
-        """The names by which the drivers or the tests may call a submission. Empty for programs."""
+        """The names of the functions that the drivers or the tests call.
+
+        Empty for whole programs.
+        """
         if not (drivers := self.judging.build_options.drivers):
             return frozenset()
         calls = self.tests.cases() if drivers.evaluates_calls else ()

@@ -64,7 +64,7 @@ def paired(folder: Path, paths: Sequence[Path]) -> list[TestFiles]:
 
 
 def _own(answer: Path, given: Path, paths: set[Path]) -> Path:
-    """An answer under its input's own capitals: a.in and A.in each have their own."""
+    """The answer file whose name has the input's own capitals, where both a.in and A.in exist."""
     twin = given.with_suffix(answer.suffix)
     is_own = given.suffix.lower() == ".in" and twin in paths and twin.parent == answer.parent
     return twin if is_own else answer

@@ -108,7 +108,10 @@ class ReportFolder:
         ]
 
     def _page_for_the_teacher(self, page: str, grade: Grade, shown: Shown, book: Gradebook) -> str:
-        """The page that the class page links to: a full one, if the student's hides anything."""
+        """Return the page to which the class page links for a student.
+
+        If the student's own page hides anything, this writes a full one under teacher/.
+        """
         if not has_more_for_the_teacher(grade, shown):
             return page
         own = f"teacher/{Path(page).name}"

@@ -115,7 +115,10 @@ class Overview:
         return Counter(row.student.name for row in self.rows)
 
     def shared_mistakes(self) -> list[Mistake]:
-        """The mistakes of two or more. Wrong calls that the very same students share are one."""
+        """The mistakes that two or more students share, the most common first.
+
+        Wrong calls that exactly the same students get wrong are listed as one mistake.
+        """
         shared: dict[object, Mistake] = {}
         for key, each in self.mistakes.items():
             if each.calls and not each.calls[0].missing_name:

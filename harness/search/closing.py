@@ -63,7 +63,9 @@ class _Closing:
         return self._tally.short_of_bounds(self._space, _NEAR_A_BOUND)
 
     def reach_the_bounds(self, has_failed: Callable[[], object]) -> None:
-        """Ask the generator for each size that is still short of its bound, and test its inputs."""
+        """Test inputs that are made to reach the bound of each size that the search
+        has not reached.
+        """
         tally, worker = self._tally, self._worker
         for name in self._short_sizes:
             inputs = worker.generator.inputs_toward_bound(name, self._request(0))
@@ -75,7 +77,9 @@ class _Closing:
                     worker.tester.test(made, round, report)
 
     def ask_the_reference_again(self) -> None:
-        """Give the reference its whole time limit on inputs that were put off, while that helps."""
+        """Retry the large inputs that the reference was too slow for, now with its
+        whole time limit.
+        """
         tester = self._worker.tester
         if not (self._tally.postponed and isinstance(tester, SolutionTester)):
             return

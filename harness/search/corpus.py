@@ -59,9 +59,10 @@ class Corpus:
         return [made.text for cell in cells for made in (cell.smallest, *cell.recent)]
 
     def of_one_kind(self, turn: int) -> tuple[bytes, ...]:
-        """Inputs with one kind of answer, such as YES. The kinds take turns, the rarest first.
+        """The corpus's inputs that have one kind of answer, such as YES.
 
-        There are none unless the answers have several kinds.
+        Each `turn` picks the next kind, the rarest first. If all answers are of one kind, there are
+        none.
         """
         kinds: dict[str, list[_Cell]] = {}
         for feature, cell in self._cells.get(Signal.WORDS, {}).items():

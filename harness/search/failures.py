@@ -53,8 +53,9 @@ class FirstFailures:
         return any(self._is_earlier(round, target) for target in round.targets)
 
     def _is_earlier(self, round: Round, target: int) -> bool:
-        """True if a failure in this round would replace the target's known one. A heavy round's
-        never does.
+        """True if a failure in this round would come before the one that is known for the solution.
+
+        A failure in a round of huge inputs never replaces a known one.
         """
         if not (known := self._found_in.get(target)):
             return True

@@ -144,7 +144,10 @@ class Search:
             self._reports[round.index] = report
 
     def _merge(self, lag: int) -> bool:
-        """Put all but the latest rounds into the corpus. False if one of them is still running."""
+        """Add what finished rounds have found to the corpus, all but the latest `lag` of them.
+
+        Returns False if one of those rounds is still running.
+        """
         while len(self._unmerged) >= lag:
             if self._unmerged[0] in self._running:
                 return False

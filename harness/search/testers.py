@@ -138,7 +138,10 @@ class SolutionTester:
         report.counts.printed += 1
 
     def _test_again(self, key: int, made: Generated, round: Round, report: Report) -> None:
-        """Count a repeated input and, once new ones are rare, run it in an ordinary launch."""
+        """Count an input that was tested before.
+
+        Once new inputs are rare, run it in a new process.
+        """
         report.counts.repeats += 1
         self._repeats_in_a_row += 1
         has_time = self._repeats_in_a_row > _REPEATS_BEFORE_LAUNCHING or not self._executor.screens

@@ -84,7 +84,9 @@ class Worker:
                 return
 
     def _announced(self, inputs: Iterable[_Made], round: Round) -> Iterator[_Made]:
-        """The same inputs, of which the tester is told a batch ahead while they come quickly."""
+        """Yield the same inputs, and tell the tester of the next small ones so that
+        it can batch them.
+        """
         remaining = iter(inputs)
         while batch := _next_batch(remaining):
             if len(small := [each for each in batch if _is_small(each)]) > 1:

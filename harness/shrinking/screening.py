@@ -49,9 +49,7 @@ class Screening(Generic[T]):
         return units
 
     def share_only_if_it_fails_between(self, unit: T, other: T) -> None:
-        """Stop packing candidates together, unless the maze also fails in the middle of
-        an input.
-        """
+        """Check that a failing maze also fails between two others, and if not, turn packing off."""
         result = self._run([other, unit, other])
         is_same = result.verdict is self.state.best.verdict
         self.shares = is_same and 1 in (self._wrong(result) or [1])

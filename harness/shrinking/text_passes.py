@@ -73,7 +73,10 @@ def with_lower_values(lines: Lines) -> Iterator[Lines]:
 
 
 def _with_counts_fixed(lines: Lines, before_row: int, removed: int) -> Iterator[Lines]:
-    """The lines with each likely count lowered by `removed`, and last the lines unchanged."""
+    """Copies of the lines in which one number that may be a count is lowered by `removed`.
+
+    The last copy is unchanged.
+    """
     headers = [row for row, line in enumerate(lines[:before_row]) if len(line) <= _HEADER_TOKENS]
     for row in dict.fromkeys([*headers[-1:], *headers[:2]]):
         for column, token in enumerate(lines[row]):

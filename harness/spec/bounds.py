@@ -123,7 +123,9 @@ class Bounds(Intervals):
         return {name: bound(name) for name in self.sizes if not is_hidden(name)}
 
     def sizes_in(self, values: Values) -> list[dict[str, int]]:
-        """For each input, the greatest value, or length, that each of those sizes has."""
+        """For each input, the greatest value of each name that is a size, or the
+        greatest length.
+        """
         found: list[dict[str, int]] = [{} for _ in values.sizes[ROOT]]
         for name in self.size_bounds:
             variable, cells = self.spec.variables[name], values.columns[name]
@@ -256,7 +258,9 @@ class Bounds(Intervals):
                 raise UnboundedError(message, variable.line, name, side)
 
     def _add_capacities(self) -> None:
-        """Limit the numbers of rows by the room that their values need."""
+        """Add the limits on counts that the values imply, as 9 distinct digits at
+        most fit in 1..9.
+        """
         pairs = ((*pair, rule) for rule in self.spec.rules for pair in capacities(self, rule))
         if more := [_Inequality(*each) for each in pairs]:
             self._inequalities += more
@@ -304,8 +308,9 @@ class Bounds(Intervals):
                 yield from self.solved(count, HIGH, call("/", most, least))
 
     def _narrow(self, certain_only: bool) -> None:
-        """Tighten the ranges by the inequalities until they settle. Uncertain limits only fill
-        gaps.
+        """Tighten each name's range by the inequalities, until nothing changes.
+
+        Unless `certain_only`, a limit that is not sure to hold may bound a side that has no other.
         """
         open_sides = {(n, s) for n in self.ranges for s in (LOW, HIGH) if self.is_open(n, s)}
         for number in range(_ROUNDS):
@@ -338,7 +343,9 @@ class Bounds(Intervals):
             yield _Limit(name, side, expr, rule, applies)
 
     def _relax(self, expr: "Expr", side: int, name: str, limits: _Limits, depth: int) -> "Expr":
-        """The limit with each value that is not known before `name` replaced by its own limit."""
+        """A limit on `name`, loosened so that it uses only the values that are
+        drawn before `name`.
+        """
         if self._is_known(expr, name):
             return expr
         loosest: Expr = self.interval(expr)[side]

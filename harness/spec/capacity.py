@@ -25,7 +25,10 @@ _LONGEST_COUNTED = 64
 
 
 def capacities(bounds: "Bounds", rule: Rule) -> Iterator[_Pair]:
-    """The pairs (a, b) for which the rule, with those on the same names, implies a <= b."""
+    """The limits on counts that a rule implies, as pairs (a, b) of expressions with a <= b.
+
+    For example, `distinct(a)` with `1 <= a <= m` gives n <= m.
+    """
     spec, expr = bounds.spec, Call(rule.test, rule.arguments)
     names = [n for n in rule.names if spec.scope_of(n) == max(map(spec.scope_of, rule.names))]
     rows = spec.scopes[spec.scope_of(*names)].count
@@ -71,7 +74,7 @@ def _greater_of(bounds: "Bounds", names: Sequence[str], *tests: str) -> str | No
 
 
 def _pairs_among(bounds: "Bounds", names: list[str], rows: "Expr") -> Iterator[_Pair]:
-    """The limits on unordered pairs of different values."""
+    """The limits on the number of rows, where each row is a different pair of these values."""
     values = _choices(bounds, names)
     if any(rule.test == "bipartite" for rule in _rules_between(bounds, names)):
         yield rows, call("/", call("^", values, 2), 4)
@@ -81,7 +84,9 @@ def _pairs_among(bounds: "Bounds", names: list[str], rows: "Expr") -> Iterator[_
 
 
 def _sum_of_distinct_values(bounds: "Bounds", rule: Sum) -> Iterator[_Pair]:
-    """The limits that a sum of n different values from L on is at least nL + n(n-1)/2."""
+    """The limit on n that a sum of n distinct values gives: from L up, it is at
+    least nL + n(n-1)/2.
+    """
     [term], target = arguments_of("sum", rule.total) or [0], rule.arguments[1 - rule.side]
     if not isinstance(term, str) or bounds.spec.step(term) != 1 or term in names_in(target):
         return
@@ -100,7 +105,7 @@ def _sum_of_distinct_values(bounds: "Bounds", rule: Sum) -> Iterator[_Pair]:
 
 
 def _choices(bounds: "Bounds", names: Sequence[str]) -> "Expr":
-    """An upper bound on the number of different values that these names have in one group."""
+    """An upper bound on how many different values these names can take in one array or `repeat`."""
     variable = bounds.spec.variables[names[0]]
     low = min(bounds.ranges[name][LOW] for name in names)
     high = max(bounds.ranges[name][HIGH] for name in names)
@@ -124,7 +129,7 @@ def _choices(bounds: "Bounds", names: Sequence[str]) -> "Expr":
 
 
 def _outer_high(bounds: "Bounds", name: str) -> "Expr":
-    """An upper limit that all the values of a group share, in terms of outer names if one has."""
+    """An upper limit that holds for a whole array: one such as n, or else a constant."""
     spec = bounds.spec
     outer = [e for e in bounds.limits(name, HIGH) if spec.scope_of(e) < spec.scope_of(name)]
     plain = [each for each in outer if any(names_in(each)) and spec.step(each) == 1]

@@ -37,7 +37,10 @@ class Plan:
 
 
 class Chooser:
-    """The source of one input's wishes. Its names tend to share a style, and to repeat values."""
+    """The chooser of first values, or wishes, for one input. Samplers then make those valid.
+
+    The names of one input tend to share a style, and to repeat each other's values.
+    """
 
     graph: str | None = None
     """The shape of a graph, one of GRAPH_SHAPES. None leaves it to chance."""
@@ -48,12 +51,12 @@ class Chooser:
         self._seen: list[int] = []
 
     def manner(self, column: Column) -> Manner:
-        """The way in which samplers are to make the column's values, where a wish will not do."""
+        """The way in which a sampler picks a new value, where the one wished for breaks a rule."""
         pick = self.picker(column)
         return Manner(pick, partial(self._wider, column.name, pick), self.string_maker(column))
 
     def fill(self, column: Column, places: Sequence[int]) -> None:
-        """Put wishes into the groups at these places."""
+        """Put a wished-for value into each row of the column's arrays that have these indices."""
         pick, is_text = self.picker(column), bool(column.variable.characters)
         if is_text:
             column.manner.string = self.string_maker(column)
@@ -163,7 +166,10 @@ class Chooser:
 
     @cached_property
     def _unit(self) -> int:
-        """A random number of which some name can hold several multiples."""
+        """A random number whose multiples the input will use.
+
+        Several of them fit in some name's range.
+        """
         ranges, sizes, rng = self.bounds.ranges, self.bounds.sizes, self.rng
         highs = [high for name, (_, high) in ranges.items() if name not in sizes]
         most = max(1, int(rng.choice(highs)) // rng.choice((4, 10, 100)))

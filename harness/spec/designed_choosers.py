@@ -109,7 +109,10 @@ class DesignedChooser(Chooser):
 
 
 def _repeating(numbers_for: Callable[[int, int], list[int]], rng: Random) -> styles.Pick:
-    """A Pick that cycles through the numbers made for the first row's limits, where they fit."""
+    """A Pick that repeats one list of numbers, and draws at random where one is out of range.
+
+    The list is made by `numbers_for`, from the limits of the first value that is picked.
+    """
     numbers: Iterator[int] | None = None
 
     def pick(low: int, high: int) -> int:

@@ -78,7 +78,9 @@ class Design:
     def even(
         cls, bounds: Bounds, arrays: Gene, scalars: str, graph: str | None, blocks: str = "bottom"
     ) -> "Design":
-        """The design with every size at its top, one gene for all arrays, and one for scalars."""
+        """A design for a largest input, in which all arrays are filled alike, and
+        so are all scalars.
+        """
         genes, spec = {}, bounds.spec
         for name, variable in spec.variables.items():
             kind = _choices(bounds, name)

@@ -18,7 +18,7 @@ _joints_of = lru_cache(64)(joints)
 
 
 class Drawing:
-    """The drawing of one input for each chooser."""
+    """The drawing of a batch of inputs, one for each chooser."""
 
     def __init__(self, bounds: Bounds, choosers: Sequence[Chooser], rng: Random) -> None:
         self.bounds, self.spec, self.choosers, self.rng = bounds, bounds.spec, choosers, rng
@@ -42,7 +42,9 @@ class Drawing:
         return self.values
 
     def fill(self, column: Column) -> None:
-        """Put wishes into a column, and into those of the names that are drawn with it."""
+        """Put first values into a name's column, and into those of the names that
+        are drawn with it.
+        """
         if joint := _joints_of(self.bounds).get(column.name):
             self._fill_together(joint, column)
         else:

@@ -84,7 +84,7 @@ def resolved_condition(spec: Spec, expr: "Expr", others: str = "") -> Call:
 
 
 def _at_both_ends(condition: Call) -> Call:
-    """A comparison with `degree(u, v)`, for the degree of u and for that of v."""
+    """A condition on `degree(u, v)`, rewritten to hold for both ends of each edge."""
 
     def degrees(expr: "Expr") -> list[Call]:
         inner = [each for part in getattr(expr, "arguments", ()) for each in degrees(part)]

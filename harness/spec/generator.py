@@ -107,7 +107,11 @@ class SpecGenerator(Generator):
         return (replace(made, design=None) for made in own)
 
     def enlarged(self, examples: Sequence[bytes], request: Request) -> Iterator[Generated]:
-        """The largest inputs under the rules that the examples share, and then examples grown."""
+        """Large inputs that resemble small examples, in the hope that their answers do too.
+
+        First come largest inputs under the rules that all the examples meet, and then the examples
+        themselves, grown.
+        """
         bounds, rng = self.validator.bounds, request.rng
         inputs = list(filter(None, map(self._values_in, examples)))
         rules = common_rules(bounds, inputs) if inputs[1:] else []

@@ -70,7 +70,7 @@ class Intervals:
         return self._saturated(min(corners)), self._saturated(max(corners))
 
     def rows_in(self, total: Call) -> "Expr":
-        """The count of the array or `repeat` over which a total or an index runs."""
+        """The number of rows over which a call such as `sum(a)` or `index(a)` runs."""
         return self.spec.scopes[self.spec.scope_of(*total.arguments)].count
 
     def solved(self, expr: "Expr", side: int, limit: "Expr") -> "Iterator[tuple[str, int, Expr]]":

@@ -93,7 +93,10 @@ def _grid_rows(spec: Spec, block: "Block", scope: int) -> Iterator[str]:
 
 
 def _counts_tests(spec: Spec, block: Repeat) -> bool:
-    """True for `t` and then `repeat t:`, in which `count(s, "a")` is of each string alone."""
+    """True if the whole input is a name such as `t`, and then this block that many times.
+
+    The block's rows are then test cases, and its strings do not form a grid.
+    """
     count = spec.scopes[block.scope].count
     is_whole = spec.layout == (Line((Item(str(count)),)), block)
     return is_whole and str(count).lower() in ("t", "tc", "tests", "cases")

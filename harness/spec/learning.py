@@ -136,7 +136,9 @@ def _with_kinds(layout: list[str], tokens: dict[str, set[str]]) -> Iterator[str]
 def _rows_of_digits(
     layout: list[str], tokens: dict[str, set[str]], texts: Sequence[bytes]
 ) -> set[str]:
-    """The names whose digits are a string or a grid, since an earlier value is their length."""
+    """The names that look like numbers and are strings of digits: an earlier value
+    is their length.
+    """
     rows = set()
     for name in tokens.keys() & map(str.strip, layout):
         digits, lengths = set("".join(tokens[name])), set(map(len, tokens[name]))
@@ -212,7 +214,10 @@ class _Observer:
                 yield from self._between(one, other, numbers.index(other) - numbers.index(one) == 1)
 
     def length_of(self, string: str) -> list[str]:
-        """The rule `len(s) = n`, in a list, if an earlier value is always the string's length."""
+        """A list with the rule `len(s) = n`, if an earlier n is always the string's length.
+
+        Else empty.
+        """
         outer = reversed(self._numbers_around(string)) if string in self._names else ()
         return self._first(*(f"len({string}) = {each}" for each in outer))
 

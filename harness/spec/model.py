@@ -78,9 +78,10 @@ class Repeat:
 
 @dataclass(frozen=True)
 class Scope:
-    """The rows of an array or a `repeat`. Blocks with one parent and one count share a scope.
+    """An array or a `repeat` block: its count of rows, and the scope in which it lies.
 
-    `repeat until` is counted by a hidden variable.
+    Blocks with one parent and one count share a scope. `repeat until` is counted by a hidden
+    variable.
     """
 
     parent: int
@@ -175,7 +176,7 @@ class Spec:
         return [scope for each in expr.arguments for scope in self.scopes_of(each)]
 
     def scope_of(self, *exprs: Expr) -> int:
-        """The deepest scope that these expressions use. They have a value for each of its rows."""
+        """The index of the innermost array or `repeat` whose names these expressions use."""
         if (scope := self._deepest.get(exprs)) is None:
             scope = self._deepest[exprs] = max(s for each in exprs for s in self.scopes_of(each))
         return scope

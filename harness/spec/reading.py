@@ -154,7 +154,10 @@ class _Reader:
         return True
 
     def _alike(self, line: Line, ahead: list[str]) -> tuple[_Columns, str] | None:
-        """The columns and the exact text of rows that share one layout, or None."""
+        """Parse many lines of one layout at once. Return their columns and their normalised text.
+
+        Returns None if a line does not fit.
+        """
         text, width = "".join(ahead), len(line.items)
         tokens = text.split()
         if not width or len(tokens) != width * len(ahead):
@@ -177,7 +180,10 @@ class _Reader:
         return columns
 
     def _options(self, block: Either, ahead: list[str]) -> tuple[_Columns, str] | None:
-        """The columns and the exact text of rows that each have one of several layouts, or None."""
+        """Parse many lines of an `either` at once. Return their columns and their normalised text.
+
+        Returns None if a line does not fit.
+        """
         rows = list(map(str.split, ahead))
         options = [_option(block.lines, row) for row in rows]
         if -1 in options:
@@ -272,7 +278,9 @@ class _Reader:
             self.values.columns[name] = [*column, *values]
 
     def _sized(self, scope: int, count: Any) -> int:
-        """Record the size of a group, unless an earlier part of the layout shares it."""
+        """Check and record the number of rows of an array or a `repeat` that is
+        about to be read.
+        """
         if count is None or not 0 <= count <= self._size:
             raise self._lines.error(0, f"after this line, {count!s:.40} values cannot follow")
         if len(sizes := self.values.sizes[scope]) == self._rows[self.spec.scopes[scope].parent]:

@@ -10,7 +10,7 @@ from harness.spec.values import Values
 
 
 def room_for(bounds: Bounds, values: Values, name: str) -> int:
-    """The most that a size may be in every row, if the later sizes are as small as they can be."""
+    """The greatest value of a size at which the input can still stay within the limit on size."""
     low, high = (int(each) for each in bounds.ranges[name])
     if bounds.most_values <= MAX_VALUES:
         return high

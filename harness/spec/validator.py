@@ -142,7 +142,10 @@ class SpecValidator:
         return self._subtasks[key]
 
     def _narrowed(self, values: Values, text: bytes) -> Values | None:
-        """The values that a wider spec has read, as this one's. None if they break its rules."""
+        """An input's values, as a spec with fewer rules has read them, for this spec.
+
+        None if they break one of this spec's further rules.
+        """
         spec, wider = self.spec, values.spec
         if (spec.variables, spec.scopes) != (wider.variables, wider.scopes):
             return self.parsed(text, "", is_compact=True)[0] if self.accepts(text) else None

@@ -25,7 +25,7 @@ class Values:
     """For each scope, the number of its rows in each row of its parent."""
 
     def groups(self, scope: int) -> list[range]:
-        """The rows of a scope, for each row of its parent."""
+        """The range of rows of each array, or of each run of a `repeat`, in this scope."""
         stops = list(accumulate(self.sizes[scope]))
         return list(map(range, [0, *stops], stops))
 
@@ -118,7 +118,11 @@ class Values:
         return (False not in list(islice(truths, size)) for size in values.sizes[inner])
 
     def unrolled(self, loop: Call, scope: int) -> tuple[Values, int, Expr]:
-        """These values with one more scope, whose rows a `for` runs over; it; and the condition."""
+        """Prepare a `for` rule to be evaluated as if it were one more `repeat`.
+
+        Returns these values with that scope added, the scope's index, and the condition on its
+        rows.
+        """
         index, first, last, body = loop.arguments
         inner, before = len(self.spec.scopes), Call("-", (first, 1))
         rows = Scope(scope, Call("max", (0, Call("-", (last, before)))))

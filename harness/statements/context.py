@@ -22,7 +22,7 @@ _PLANE, _SPACE = frozenset("xy"), frozenset("xyz")
 
 
 class Form(Enum):
-    """The way in which a subject takes its values."""
+    """The way in which a clause takes its subject's values: one by one, together, or as tuples."""
 
     EACH = auto()
     TOGETHER = auto()
@@ -122,7 +122,9 @@ class Entities:
         return [name for name, each in self.names.fields.items() if each.sentence == sentence >= 0]
 
     def called(self, noun: str) -> list[list[str]]:
-        """The names of each line that the statement introduces with this noun, the last first."""
+        """The names on each line of many values that the statement describes with
+        this noun, last first.
+        """
         groups = []
         for number, _ in enumerate(sentences := self.prose.input):
             own = [each for each in self.introduced_by(number) if self.has_many(each)]
@@ -143,7 +145,9 @@ class Entities:
         return name if stem(noun) in map(stem, words) else None
 
     def counts_of(self, noun: str) -> str | None:
-        """The only array whose values the statement calls numbers of these things, or None."""
+        """The array that the statement describes as "the numbers of" this noun, if
+        there is just one.
+        """
         gloss = rf"\b(?:numbers?|amounts?|quantit\w+) of {re.escape(noun)}\b"
         sentences = (n for n, each in enumerate(self.prose.input) if re.search(gloss, each.text))
         match [name for number in sentences for name in self.introduced_by(number)]:
@@ -152,7 +156,7 @@ class Entities:
         return None
 
     def counter_of(self, noun: str) -> str | None:
-        """The single value that the statement calls the number of these things, or None."""
+        """The single value that the statement describes as "the number of" this noun, or None."""
         for number, sentence in enumerate(self.prose.input):
             own = [
                 each for each in self.introduced_by(number) if not self.names.fields[each].length
@@ -194,7 +198,9 @@ class Context:
 
     @property
     def focus(self) -> list[str]:
-        """The topic or, in a section of constraints, every name."""
+        """The names that a clause may be about: those introduced last or, if there
+        are none, all.
+        """
         return list(self.topic or self.names.fields)
 
     def term(self, formula: str) -> "Expr":

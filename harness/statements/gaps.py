@@ -177,7 +177,7 @@ def _labels(name: str, entities: Entities) -> Iterator[Fact]:
 
 
 def _lengths(name: str, entities: Entities) -> Iterator[Fact]:
-    """The lengths that a string may have: that of a number, if it is so in every sample."""
+    """Guesses at a string's length: 1, or the value of an earlier number, if the samples agree."""
     size, lengths = Call("len", (name,)), set(entities.samples.observed(name))
     if lengths == {1} and len(entities.samples.tokens[name]) > 1:
         yield _fact("one character, as in every sample", compared(size, "=", 1))

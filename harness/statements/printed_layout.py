@@ -26,7 +26,7 @@ _DOTS = re.compile(r"[⋮…:.\s]+")
 
 
 class _UnreadableError(Exception):
-    """The picture has a form that no layout has."""
+    """The block that shows an input's format, as AtCoder prints it, cannot be read as a layout."""
 
 
 def printed_layouts(section: Sequence[Block]) -> Iterator[Layout]:
@@ -195,7 +195,7 @@ def _loop(first: list[Row], last: list[Row]) -> Loop:
 
 
 def _differing(first: Sequence[str | Run], last: Sequence[str | Run]) -> tuple[int, int, str]:
-    """The place of the one subscript that differs, and its first and last value."""
+    """The index of the one subscript in which two names differ, and its value in each."""
     pairs = enumerate(zip(first, last, strict=False))
     match [(place, start, end) for place, (start, end) in pairs if start != end]:
         case [(place, str(start), str(end))] if start.isdecimal() and len(start) < 9:

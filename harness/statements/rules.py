@@ -30,7 +30,10 @@ def joined(function: str, conditions: Sequence[Call]) -> Call:
 
 
 def implied(premise: Call, rules: Iterable[object]) -> list[Call]:
-    """The rules under a premise. Raises NotUnderstoodError for one that cannot have any."""
+    """The rules as one conditional rule.
+
+    Raises NotUnderstoodError if one, such as `chars`, cannot be.
+    """
     rules = list(rules)
     conditions = [each for each in rules if isinstance(each, Call) and each.function != "chars"]
     if len(conditions) < len(rules):

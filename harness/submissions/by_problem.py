@@ -127,7 +127,10 @@ class _Sorter:
         return choose_functions(self._files_for(problem), project, holders, called, others)
 
     def _program_for(self, problem: str) -> Source | None:
-        """The program named for a problem, unless it may only serve one that has no such name."""
+        """The student's program that is named for a problem, or None.
+
+        A file that another program imports does not count.
+        """
         modules = self._project.needed_by(self._unnamed)
 
         def own(names: list[str]) -> list[str]:

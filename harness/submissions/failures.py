@@ -61,7 +61,7 @@ class Failure:
 
     @property
     def example(self) -> Counterexample | None:
-        """The counterexample that was made from the most tests."""
+        """The counterexample for a reader who may see the most tests, or None."""
         return next((self.examples[e] for e in reversed(Shown) if e in self.examples), None)
 
     @property

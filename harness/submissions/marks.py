@@ -171,7 +171,10 @@ def _demand_same_people(sheet: Sheet, matched: list[Student]) -> None:
 
 
 def _differs(sheet: Sheet, student: Student) -> bool:
-    """True if the sheet has another name. Where names are hidden, Moodle's is Participant."""
+    """True if the sheet and the download have different names for a student.
+
+    Moodle's "Participant", which stands for a hidden name, differs from none.
+    """
     id = str(student.id)
     is_hidden = sheet.system == "moodle" and sheet.rows[sheet.students[id]][0].startswith(
         student.name

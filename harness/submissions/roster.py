@@ -49,7 +49,10 @@ class Submission:
     overrides: tuple[Override, ...] = ()
 
     def override_for(self, problem: str) -> Override | None:
-        """The teacher's word on one of several problems. The empty name means the whole work."""
+        """The teacher's override for one problem, or None.
+
+        The empty name means the whole submission.
+        """
         return next((each for each in self.overrides if each.problem == problem), None)
 
     def program(self, asked: Asked = ANY_PROGRAM) -> Source:

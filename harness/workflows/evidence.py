@@ -63,7 +63,10 @@ class Evidence:
 
 
 def of_a_search(problem: Problem, tally: Tally, has_failed: bool) -> Evidence:
-    """The evidence of a search. A failure leaves no doubt, so none is then looked for."""
+    """What a search has shown, and why it may be inconclusive.
+
+    One that found a failure never is.
+    """
     counts, space = tally.counts, problem.inputs.space
     # An interactor that reads no input draws a new secret for each run.
     is_counted = problem.inputs.max_units == 1 and not isinstance(problem.inputs.generator, NoInput)

@@ -67,7 +67,10 @@ def _sorted(submission: Submission, asked: dict[str, Asked]) -> SortedFiles:
 def _matched_by_samples(
     submission_judges: dict[str, SubmissionJudge], task: _SampleRuns
 ) -> dict[str, Source]:
-    """The program for each problem whose samples exactly one program passes, and no other's."""
+    """Match a student's programs to problems by the samples that they pass.
+
+    A program counts for a problem if it passes that one's samples alone, and no other program does.
+    """
     passed = {
         source: [name for name in task.problems if _passes_samples(source, submission_judges[name])]
         for source in task.programs

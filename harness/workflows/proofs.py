@@ -29,7 +29,9 @@ def proof_on_a_test(judge: Judge, tests: Iterable[TestCase]) -> TestResult | Non
 def outcome_of_proofs(
     problem: Problem, judge: Judge, search: Search, shrunk: Shrinking
 ) -> Outcome | None:
-    """The first of a search's proofs that the reference does not overrule, shrunk, or None."""
+    """The smallest failure that a self-check found in a search and that still
+    holds, shrunk, or None.
+    """
     right = sorted((made.text for made in search.corpus.inputs()), key=len, reverse=True)
     judge = _excusing(
         judge, filter(None, [*search.tally.large_compared, *right[:_EXCUSING_INPUTS]])
@@ -52,7 +54,7 @@ def outcome_of_proofs(
 
 
 def _excusing(judge: Judge, right: Iterable[bytes]) -> Judge:
-    """The judge with every overflow excused that also occurs on these rightly answered inputs."""
+    """The judge, set to forgive each overflow that also occurs on these rightly answered inputs."""
     cases = tuple(TestCase(text, b"", has_answer=False) for text in right)
     checks = (
         replace(each, right_cases=(*each.right_cases, *cases))

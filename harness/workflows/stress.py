@@ -89,7 +89,10 @@ class _Stress:
         return replace(outcome, evidence=shown)
 
     def _stored_failure(self) -> TestResult | None:
-        """The first failure on a stored test, unless it is one that the search is to go past."""
+        """The solution's first failure on a sample or a saved counterexample, or None.
+
+        A time-out on a heavy test is set aside, so that the search may still find a wrong answer.
+        """
         for case in stored_tests(self.problem):
             if self._failures() and len(case.input) > _LARGE_TEST_BYTES:
                 continue  # It would most likely time out too.

@@ -145,7 +145,10 @@ def _notes_on_samples(problem: Problem) -> Iterator[str]:
 
 
 def _varied(problem: Problem, prefix: str, seed: int, seconds: float) -> list[TestCase]:
-    """Generated tests with many kinds of answer. A fork server gave those, so they may be wrong."""
+    """Search for generated tests with varied answers.
+
+    The answers come from a fork server, so `_confirmed` must make them again before they are used.
+    """
     with closing(Servers()) as servers:
         cases = cases_with_varied_answers(problem, seed, _ANSWER_SHARE * seconds, servers)
     return [replace(case, name=f"{prefix}{number}") for number, case in enumerate(cases, 1)]

@@ -29,7 +29,10 @@ def those_that_fit(cases: Iterable[TestCase], room: float) -> list[TestCase]:
 
 
 def within(problem: Problem, cases: Sequence[TestCase], room: float, seed: int) -> list[TestCase]:
-    """The small tests, and as many of the large ones as fit. Smaller ones stand in for the rest."""
+    """The tests cut down to `room` bytes: the small ones, and as many large ones as fit.
+
+    New, smaller tests stand in for the large ones that are left out.
+    """
     if size_of(cases) <= room:
         return list(cases)
     small = [each for each in cases if size_of([each]) <= _SMALL_SHARE * room or each.is_sample]
@@ -45,7 +48,7 @@ def within(problem: Problem, cases: Sequence[TestCase], room: float, seed: int) 
 
 
 def _largest_that_fit(problem: Problem, room: float, seed: int) -> Iterator[TestCase]:
-    """Generated tests that each take nearly their share of the room, the largest first."""
+    """Newly generated tests that each fit in a share of `room` bytes, the largest first."""
     assert problem.inputs.generator
     kinds = {Strategy.LARGEST, Strategy.COSTLY, Strategy.MEDIUM} & {
         *problem.inputs.generator.strategies

@@ -108,7 +108,9 @@ def _doubt_from(others: list[str], is_slight: bool = False) -> Doubt | None:
 
 
 def _as_handed_in(source: Source, submitted: SubmittedFiles, others: list[str]) -> Source:
-    """A program with its data files, and with what is to be said of the `others` beside it."""
+    """The source with its data files, and with a remark that names the `others`
+    that were not graded.
+    """
     remarks = [submitted.remark] if submitted.remark else []
     if others:
         remarks.append(f"{source.path} was graded, and not {listed_names(others)}.")

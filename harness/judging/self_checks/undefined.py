@@ -53,7 +53,11 @@ class BuildsAgree:
     def disagreement(
         self, judge: Judge, plain: TestResult, other: TestResult, executor: Executor
     ) -> TestResult | None:
-        """The failure that another build's run shows, if its output is steady and is not right."""
+        """A wrong answer shown by another build of the solution, or None.
+
+        The two builds must print different things, and print the same again when they are run
+        again.
+        """
         case, outputs = plain.case, (plain.run.stdout, other.run.stdout)
         if other.crashed or not (other.verdict is Verdict.WA or contradict(judge, case, *outputs)):
             return None

@@ -71,7 +71,10 @@ def _for_new_inputs(
     programs: tuple[NamedProgram, ...],
     known: Iterable[NamedInput],
 ) -> Inputs:
-    """The inputs of a command that must make new ones, for which a package's statement is read."""
+    """The parts that check and generate inputs, for a command that must make new ones.
+
+    A package that needs a spec for that gets the draft from its own statement.
+    """
     inputs = _with_declared(files, own)
     if _may_use_a_draft(files, wants_one=_wants_a_specs_generator(inputs, programs)):
         statement = files.statement

@@ -75,7 +75,10 @@ def _of_a_program(files: ProblemFiles, program: NamedProgram) -> ProgramReferenc
 
 
 def _finished(files: ProblemFiles, reference: Reference | None) -> Reference | None:
-    """The reference with the data files that it may open. An interactive problem may lack one."""
+    """The reference with the data files that it may open.
+
+    An interactive problem that has no reference gets NoReference.
+    """
     if isinstance(reference, ProgramReference):
         return replace(reference, data_files=files.data_files)
     return reference or (NoReference() if files.is_interactive else None)

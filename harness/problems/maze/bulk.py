@@ -14,7 +14,10 @@ from harness.problems.maze.lockstep import Grids, Numbers, grids_of, solve_grids
 
 
 class Image(NamedTuple):
-    """One of a maze's 16 images. Each of these four changes swaps the two hands."""
+    """One of the 16 variants of a maze that mirroring, transposing and swapping S with E give.
+
+    Each of the four changes swaps the left hand's answer with the right's.
+    """
 
     transposed: bool
     upside_down: bool
@@ -28,7 +31,11 @@ _IMAGES = [Image(*flags) for flags in product((False, True), repeat=4)]
 def bulk_batch(
     grounds: Sequence[Ground], rng: Rng, *, doors: int, images: int, keep_size: bool
 ) -> MazeBatch:
-    """A solved batch with `doors` mazes for each ground, and `images` images of each maze."""
+    """A batch of solved mazes, made from layouts of walls that have no S or E yet.
+
+    Each layout gets `doors` random places for S and E. Each of those mazes then gives `images`
+    variants, which are mirrored, transposed or walked backwards.
+    """
     originals = [_with_doors(ground, rng, doors) for ground in grounds]
     solved = solve_grids([forward for forward, _ in originals]).reshape(len(grounds), doors, 3)
     pieces, answers = [], []
@@ -44,7 +51,9 @@ def bulk_batch(
 
 
 def _with_doors(ground: Ground, rng: Rng, count: int) -> tuple[Grids, Grids]:
-    """Mazes with different doors, and the same mazes with S and E swapped."""
+    """`count` mazes with these walls and random places for S and E; and those with
+    S and E swapped.
+    """
     plan, pairs = ground.with_random_doors(rng, count)
     (rows, columns), each = np.array(pairs).transpose(2, 1, 0), np.arange(count)
     forward = grids_of([plan]).repeat(count, axis=0)

@@ -56,8 +56,8 @@ class Condition(Rule):
             yield Break(self, name, blamed, detail or f"{name} has a value")
 
     def _is_a_bound_that_holds(self, values: Values) -> bool:
-        """True for a plain bound such as `1 <= a` that the column's least or greatest
-        value meets.
+        """True if this is a plain bound such as `1 <= a`, and every value of the
+        column meets it.
         """
         if self.test != "<=":
             return False
@@ -120,7 +120,9 @@ def _compared_in(expr: Expr) -> Iterator[Expr]:
 
 
 def _stands_alone(name: str, expr: Expr) -> bool:
-    """True if the expression uses a row's own value of the name."""
+    """True if the expression uses the name itself, and not just its sum, its index
+    or one element.
+    """
     if not isinstance(expr, Call):
         return expr == name
     if expr.function in (*TOTALS, "index"):
@@ -164,7 +166,7 @@ def _stated_limits(spec: Spec, test: str, first: Expr, last: Expr) -> Iterator[t
 
 
 def _common_limits(choices: list[list[tuple[Expr, Expr]]]) -> Iterator[tuple[Expr, Expr]]:
-    """The loosest limit on each value that all of the alternatives limit."""
+    """The limits that hold whichever side of an `or` is true, as pairs (a, b) with a <= b."""
     for own in 0, 1:
         limits = [{pair[own]: pair[1 - own] for pair in pairs} for pairs in choices]
         for value in limits[0]:

@@ -48,7 +48,9 @@ class Rule:
         return ()
 
     def sizes(self) -> Iterable[str]:
-        """Names that say how large an input is, although they count no rows."""
+        """The names that this rule makes sizes although they count no rows, as n in
+        `tree(n, u, v)`.
+        """
         return ()
 
     def row_condition(self, spec: Spec, name: str) -> Expr | None:

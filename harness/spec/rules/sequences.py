@@ -42,9 +42,7 @@ class SequenceRule(Rule):
         raise NotImplementedError
 
     def given(self) -> Expr:
-        """An expression whose value for each group of rows is passed to `faults`, such as a vertex
-        count.
-        """
+        """The extra value that `faults` is given for each array, such as the number of vertices."""
         return 0
 
     def breaks(self, values: Values) -> Iterator[Break]:

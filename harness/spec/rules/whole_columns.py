@@ -22,7 +22,7 @@ _NOT_ROW_BY_ROW = tuple(each for each in OVER_ROWS if each not in ("running", "p
 
 @dataclass(frozen=True)
 class OverRows(Condition):
-    """A condition with a `for`, or with a function of aggregates.py."""
+    """A rule over many rows at once: one with a `for`, or with a function such as `xor(a)`."""
 
     is_fitted_in_shrinking: ClassVar[bool] = False
 
@@ -40,8 +40,10 @@ class OverRows(Condition):
 
 
 def _on_each_element(name: str, loop: Call) -> Expr:
-    """A `for` over an array as a condition on its rows, with the last element that it names as the
-    row's own. Any other `for` stays as it is.
+    """A `for` over an array, rewritten as a condition that each row must meet by itself.
+
+    The last element that the body names becomes the row's own value, and the one before it `prev`.
+    Any other `for` is returned as it is.
     """
     index, first, last, body = loop.arguments
     places = {shift: place for place, shift in _shifts(name, index, body)}
@@ -56,7 +58,9 @@ def _on_each_element(name: str, loop: Call) -> Expr:
 
 
 def _shifts(name: str, index: Expr, expr: Expr) -> Iterator[tuple[Expr, int]]:
-    """Each position such as j+1 at which an expression takes an element, with its 1."""
+    """Each subscript such as j+1 with which an expression takes an element, and its
+    offset from j.
+    """
     array, place = arguments_of("element", expr) or (None, 0)
     if array == name and place == index:
         yield place, 0

@@ -42,7 +42,7 @@ def sample(rng: Random, items: Sequence[_Item], most: int) -> list[_Item]:
 
 
 def taken(numbers: Sequence[int], places: Sequence[int]) -> MutableSequence[int]:
-    """The numbers at these places."""
+    """The items of `numbers` at these indices."""
     if len(places) >= MANY:  # Python would miss the processor's cache at each place.
         import numpy as np
 

@@ -41,7 +41,7 @@ class RejectedError(Exception):
 
 @dataclass(slots=True)
 class Manner:
-    """The way in which a sampler makes a value of its own. The default is the simplest."""
+    """The ways in which a sampler picks values and strings. The default picks the simplest."""
 
     pick: styles.Pick = styles.nearest_zero
     wider: Callable[[int], styles.Pick] | None = None
@@ -52,7 +52,7 @@ class Manner:
 
 
 class Group(NamedTuple):
-    """The rows of one array or `repeat` that have a value, with the limits of their numbers."""
+    """One array, or one run of a `repeat`: its rows, and the limits on the number in each."""
 
     rows: Sequence[int]
     low: int
@@ -75,9 +75,10 @@ class Group(NamedTuple):
 
 
 class Column:
-    """One name's values. A value's number is itself, a real in its last digit, or a length.
+    """All the values of one name in a batch of inputs, while they are being drawn.
 
-    Limits that depend on the names in `unknown` are left out.
+    Samplers work on each value's number: an integer itself, a real counted in units of its last
+    digit, or a string's length. Limits that depend on the names in `unknown` are left out.
     """
 
     def __init__(
@@ -112,7 +113,10 @@ class Column:
 
     @cached_property
     def groups(self) -> list[Group]:
-        """A group for each row of the parent scope. Raises RejectedError if a row has no choice."""
+        """The column's arrays, or runs of its `repeat`.
+
+        Raises RejectedError if a row can have no value.
+        """
         is_shared = self.name in self.bounds.sizes and bool(self.manner.wider)
         limits = [self.bounds.limits(self.name, side, is_shared) for side in (LOW, HIGH)]
         if self._unknown:
@@ -130,7 +134,7 @@ class Column:
 
     @cached_property
     def lows(self) -> list[int]:
-        """The least number of each row."""
+        """The lower limit on the number in each row."""
         return self._by_row(group.lows for group in self.groups)
 
     @cached_property
@@ -138,7 +142,7 @@ class Column:
         return self._by_row(group.highs for group in self.groups)
 
     def place_of(self, row: int) -> int:
-        """The place of the group that has a row."""
+        """The index of the array, or the run of a `repeat`, that holds this row."""
         return bisect_right(self._stops, row)
 
     def group_of(self, row: int) -> Group:
@@ -154,7 +158,9 @@ class Column:
         return all(positions[name] <= positions[self.name] for name in names_in(expr))
 
     def in_each_group(self, expr: "Expr") -> "Iterator[Expr]":
-        """The expression for each group, with its value in the place of each outer name."""
+        """Yield the expression once for each array, with outer names such as n
+        replaced by their values.
+        """
         parent = self.spec.scopes[self.scope].parent
         named = self.spec.variables.keys() & {*names_in(expr)}
         outer = [each for each in named if self.spec.scope_of(each) in self.spec.path(parent)]
@@ -165,7 +171,7 @@ class Column:
 
     @cached_property
     def conditions_on_frequency(self) -> "list[Expr]":
-        """For each group, the condition on how often a value occurs."""
+        """For each array, the condition that the rules put on how often a value occurs in it."""
         return list(self.in_each_group(Call("and", tuple(self.demands.frequencies))))
 
     def number_of(self, value: Any) -> int:
@@ -182,7 +188,9 @@ class Column:
         return self.lows[row] <= self.number_of(value) <= self.highs[row]
 
     def made(self, row: int, number: int) -> Any:
-        """A value with this number, or with a near one where a rule such as `prime` needs that."""
+        """The integer, real or string for a number, moved to a near one if a rule
+        such as `prime` asks.
+        """
         value: Any = number
         if characters := self.variable.characters:
             value = self.manner.string(number) if self.manner.string else min(characters) * number

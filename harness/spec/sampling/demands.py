@@ -37,29 +37,36 @@ class Demands:
 
     @cached_property
     def in_shrinking(self) -> "Demands":
-        """The demands to which a smaller input is fitted. One that breaks others is dropped."""
+        """These demands, cut down to the rules to which shrinking fits a smaller input.
+
+        A smaller input that breaks any other rule is dropped.
+        """
         return Demands(self._bounds, self._name, [e for e in self.due if e.is_fitted_in_shrinking])
 
     @property
     def has_a_sampler(self) -> bool:
-        """True if the rules say how the values of an array stand to each other."""
+        """True if a rule relates an array's values to each other, as `distinct` and `sorted` do."""
         return bool(self.is_distinct or self.order or self.frequencies)
 
     def of_kind(self, kind: type[_Kind]) -> list[_Kind]:
         return [rule for rule in self.due if isinstance(rule, kind)]
 
     def over_rows(self, *functions: str) -> list[OverRows]:
-        """The due rules that call one of these functions of aggregates.py."""
+        """The rules on this name that call one of these functions over rows, such as `xor`."""
         return [rule for rule in self.of_kind(OverRows) if calls(functions, rule.expr)]
 
     @cached_property
     def row_conditions(self) -> "list[Expr]":
-        """What each single value must meet, given all that came before it."""
+        """The conditions that each value must meet by itself, given all the values before it."""
         found = (rule.row_condition(self._bounds.spec, self._name) for rule in self.due)
         return [each for each in found if each]
 
     def domain(self, rows: int) -> Domain | None:
-        """The domain for a column of so many rows. None for a whole range, a real or a string."""
+        """The set of numbers that the name may take, such as the primes, for a
+        column of so many rows.
+
+        None where that is the whole range, and for a real or a string.
+        """
         if (is_many := rows > _MANY_ROWS) not in self._domains:
             self._domains[is_many] = self._domain(is_many)
         return self._domains[is_many]

@@ -86,7 +86,7 @@ def domain_of(
 
 
 def _narrows(condition: Call) -> bool:
-    """False for a plain bound, which the limits of a row have taken care of."""
+    """True for a condition that says more than a plain bound such as `a <= n` does."""
     is_plain = not any(isinstance(each, Call) for each in condition.arguments)
     return not (is_plain and condition.function in ("<", "<=", "="))
 

@@ -60,8 +60,8 @@ class Goal:
         """
 
     def targets(self, row: int, characters: str) -> Iterator[Any]:
-        """The values, or lengths, for a row at which the two sides of one of the comparisons are
-        equal.
+        """Values or lengths to try in a row: those that make the two sides of a
+        comparison equal.
         """
         for other, own in self._comparisons:
             if (value := other(row)) is not None:
@@ -99,7 +99,9 @@ class Goal:
         return self._functions[expr]
 
     def _across_rows(self, expr: "Expr") -> Function | None:
-        """The function of the row for a name, or for a call that looks at other rows."""
+        """A function from a row's number to the value of a name, or of a call such
+        as `prev(a)`, there.
+        """
         if expr == self._name:
             return self._cells.__getitem__
         if not isinstance(expr, str | Call):

@@ -29,7 +29,7 @@ _ROUNDS_IN_THE_WHOLE_RANGE = 4
 
 
 class Joint(NamedTuple):
-    """Names that are drawn together, the rule that asks for that, and the method that does it."""
+    """Names that are drawn together, such as an edge's ends, with their rule and their sampler."""
 
     names: tuple[str, ...]
     rule: Rule
@@ -96,7 +96,10 @@ def _graph_limits(rule: Rule) -> "dict[str, Expr]":
 
 
 class JointSampler:
-    """Draws the columns of a joint, whose limits leave out each other, a group at a time."""
+    """The sampler of names that depend on each other, such as u and v.
+
+    It draws one list at a time.
+    """
 
     def __init__(self, joint: Joint, columns: Sequence[Column], shape: str | None) -> None:
         self._joint, self._columns, self._shape = joint, columns, shape
@@ -185,7 +188,10 @@ class JointSampler:
         return [ends[name == rule.names[0] :: 2] for name in self._joint.names]
 
     def tuples(self, place: int) -> _Numbers | None:
-        """Different tuples: those wished for, and then others from ever larger boxes around one."""
+        """Distinct tuples for one list.
+
+        A repeat is replaced by a tuple near the first, or ever further.
+        """
         wished = list(zip(*self._wishes(place), strict=True))
         is_allowed, chosen = self._test_of_a_tuple(place), dict[tuple[int, ...], None]()
         for candidates in (wished,), self._around(wished[0], self._groups(place), len(wished)):
@@ -227,7 +233,7 @@ class JointSampler:
 
     @cached_property
     def _conditions_on_a_tuple(self) -> "list[Expr]":
-        """For each group, what one row's numbers must meet beyond their limits."""
+        """For each list, the condition that a row's numbers must meet besides their limits."""
         first, own = self._first, {*self._joint.names}
         outer = {n for n in first.spec.variables if first.spec.scope_of(n) < first.scope}
         rules = dict.fromkeys(each for column in self._columns for each in column.demands.rules)
@@ -244,7 +250,9 @@ class JointSampler:
 
     @cached_property
     def _limits(self) -> dict[str, list[int]]:
-        """The most degree and depth for each group, as far as the rules give them."""
+        """The greatest `degree` and `depth` that the rules allow each graph, where
+        they give one.
+        """
         first, parent = self._first, self._first.spec.scopes[self._first.scope].parent
         stated = {name: e for rule in self._rules for name, e in _graph_limits(rule).items()}
         known = {

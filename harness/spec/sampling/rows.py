@@ -100,7 +100,10 @@ class RowSampler:
         )
 
     def _is_traded(self, other: int, value: Any) -> bool:
-        """Give a freed value to the row whose own has been taken. False if it cannot have it."""
+        """Give row `other` this value, in exchange for its own.
+
+        False if the rules do not allow that.
+        """
         if other < 0 or not self.column.fits(other, value):
             return False
         self._keys.release(other)
@@ -169,7 +172,10 @@ class RowSampler:
             yield value
 
     def _any_string(self, row: int, number: int) -> Any:
-        """A value that may use all of a string's characters, in case the column uses too few."""
+        """A value with this number.
+
+        A string draws on its whole alphabet, unless a rule forbids that.
+        """
         column = self.column
         if not column.variable.characters or column.demands.value_rules:
             return column.made(row, self.in_the_domain(row, number))

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 def sampled(column: Column, place: int, wishes: Sequence[int]) -> Sequence[int]:
-    """Numbers near the wishes, for the group at this place. Raises RejectedError."""
+    """Numbers near the wished-for ones that meet the rules on order and repeats, for one array.
+
+    Raises RejectedError.
+    """
     demands, domain = column.demands, column.domain
     group = in_ranks(domain, column.groups[place])
     if group.is_empty:
@@ -35,7 +38,9 @@ def sampled(column: Column, place: int, wishes: Sequence[int]) -> Sequence[int]:
 
 
 def in_ranks(domain: Domain | None, group: Group) -> Group:
-    """The group with the ranks of its limits."""
+    """The group with each limit replaced by its rank, which is its index among the
+    allowed numbers.
+    """
     if not domain:
         return group
     low, high = rank_limits(domain, group.low, group.high)
@@ -46,7 +51,10 @@ def in_ranks(domain: Domain | None, group: Group) -> Group:
 
 
 def ranks_of(domain: Domain | None, numbers: Sequence[int]) -> Sequence[int]:
-    """The rank of each number or, for one outside the domain, of the next member towards zero."""
+    """Each number's index among the allowed numbers.
+
+    One that is not allowed is moved towards zero.
+    """
     if not domain:
         return numbers
     return [domain.rank(each + 1) - 1 if each > 0 else domain.rank(each) for each in numbers]
@@ -55,7 +63,7 @@ def ranks_of(domain: Domain | None, numbers: Sequence[int]) -> Sequence[int]:
 def rising(
     wishes: Iterable[int], lows: Iterable[int], highs: Iterable[int], offsets: Sequence[int]
 ) -> list[int]:
-    """Numbers near the wishes that rise from each to the next at least as the offsets do.
+    """A rising sequence near the wished-for numbers, with steps no smaller than those of `offsets`.
 
     Where the limits leave no room, some numbers end below their lows.
     """
@@ -65,7 +73,10 @@ def rising(
 
 
 def distinct(wishes: list[int], group: Group) -> list[int]:
-    """Different numbers near the wishes. Under shared limits, they keep the wishes' ranking."""
+    """Distinct numbers near the wished-for ones.
+
+    If all rows share their limits, the order is kept.
+    """
     if len(set(wishes)) == len(wishes):
         return wishes
     if group.limits:
@@ -76,7 +87,7 @@ def distinct(wishes: list[int], group: Group) -> list[int]:
 
 
 def unsorted(numbers: Iterable[int], places: Sequence[int]) -> list[int]:
-    """The numbers, each put back at its place."""
+    """Undo a sort: the list in which each number stands at its index in `places`."""
     found = [0] * len(places)
     for place, number in zip(places, numbers, strict=True):
         found[place] = number
@@ -124,7 +135,9 @@ def _allowed_frequencies(column: Column, place: int) -> Sequence[int]:
 
 
 def _counted(wishes: list[int], group: Group, allowed: Sequence[int]) -> list[int]:
-    """Numbers in the wishes' ranking, each of which occurs an allowed number of times."""
+    """Numbers in the same order as the wished-for ones, each occurring an allowed
+    number of times.
+    """
     in_order, left = sorted(wishes), len(wishes)
     firsts, sizes = list[int](), list[int]()
     runs = {value: len(list(run)) for value, run in groupby(in_order)}

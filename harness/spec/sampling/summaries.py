@@ -44,7 +44,9 @@ def _is_met_by_one_row(
 
 
 def _alike(group: Group, numbers: Sequence[int], targets: list[int]) -> Iterator[list[int]]:
-    """The numbers brought close together, or made multiples of one number."""
+    """Variants of an array in which all numbers are close together, or all
+    multiples of one target.
+    """
     for target in (each for each in (*targets, 2) if each > 0):
         start = min(*numbers, max(group.low, group.high - target))
         yield [start + (each - start) % (target + 1) for each in numbers]
@@ -74,7 +76,7 @@ def _candidates(rows: RowSampler, row: int, targets: list[int], xor: int) -> Ite
 
 
 def _broken(column: Column, rules: Sequence[OverRows]) -> Iterator[tuple[int, _Test, list[int]]]:
-    """The place of each group that breaks the rules, their test, and the numbers that they name."""
+    """Each array that breaks the rules: its index, a test of the rules, and the numbers in them."""
     summaries: dict[Expr, Expr] = {Call(each, (column.name,)): f"#{each}" for each in FUNCTIONS}
     whole = substituted(Call("and", tuple(rule.expr for rule in rules)), summaries)
     if not (rules and column.is_plain and is_row_local(whole)):

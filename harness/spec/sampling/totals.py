@@ -22,7 +22,7 @@ _STEPS_IN_A_DOMAIN, _FAILURES_IN_A_ROW = 5, 30
 
 
 class Window(NamedTuple):
-    """The rows of one total, and the least and the most that it may be."""
+    """The rows that one sum or count runs over, and the least and the most that it may come to."""
 
     rows: Sequence[int]
     least: Any = -math.inf
@@ -81,7 +81,9 @@ def settle_sum(rows: RowSampler, rule: Sum) -> None:
 
 
 def _windows_of_numbers(column: Column, rule: Sum) -> Iterator[Window]:
-    """The windows for the sum of the column's own numbers, with room left for the other terms."""
+    """The range in which each sum of this column must lie, once the rule's other
+    terms are allowed for.
+    """
     own = Call("len", (column.name,)) if column.variable.characters else column.name
     target, terms = rule.arguments[1 - rule.side], operands("+", rule.term)
     others = [each for each in terms if each != own]
@@ -137,7 +139,9 @@ def _with_sum(column: Column, window: Window, numbers: Sequence[int]) -> list[in
 
 
 def _uneven(column: Column, numbers: list[int], extreme: list[int], gap: int) -> list[int]:
-    """Random limits short of the extreme, so that the rows take unequal shares of a gap."""
+    """Random limits for each row, short of the extreme, so that a sum is made up in
+    unequal shares.
+    """
     skew, random = column.rng.choice((1, 1, 8)), column.rng.random
     reach = (number + (gap * int(random() ** skew * 2048) >> 10) for number in numbers)
     nearer = list(map(min if gap > 0 else max, reach, extreme))
@@ -145,9 +149,9 @@ def _uneven(column: Column, numbers: list[int], extreme: list[int], gap: int) ->
 
 
 def _moved(ranks: list[int], extreme: list[int], steps: int) -> list[int]:
-    """The ranks moved by so many steps in all, each by the same share of its way to the extreme.
+    """Move the ranks towards their extremes by `steps` in all, each by the same share of its way.
 
-    Rounding by the largest remainder keeps ranks that were in order so.
+    Rounding by the largest remainder keeps a sorted list sorted.
     """
     ways = list(map(abs, map(operator.sub, extreme, ranks)))
     sign, whole = 1 if sum(extreme) > sum(ranks) else -1, sum(ways)

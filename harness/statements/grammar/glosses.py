@@ -48,7 +48,9 @@ def is_restricting(word: str) -> bool:
 
 @GRAMMAR.scanner("GLOSS")
 def _gloss(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
-    """Words on the values that were just named."""
+    """Scan free words that describe the values just named, up to a word that could
+    restrict them.
+    """
     entities, names = context.entities, context.own
     is_about_many = not names or any(entities.has_many(e) or entities.is_string(e) for e in names)
     return _prefixes(
@@ -58,13 +60,17 @@ def _gloss(tokens: Sequence[str], start: int, context: Context) -> Iterator[Read
 
 @GRAMMAR.scanner("PLAIN")
 def _plain(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
-    """Words that do not even deny or compare anything."""
+    """Scan free words, up to one that could restrict a value, or that denies or
+    compares anything.
+    """
     return _prefixes(tokens, start, (_PROPERTIES, _AMONG_VALUES, _ASSERTIONS))
 
 
 @GRAMMAR.scanner("UNMARKED")
 def _unmarked(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
-    """A few words on what a character stands for, with no formula, quotation or punctuation."""
+    """Scan a few words on what a character stands for, with no formula, quotation
+    or punctuation.
+    """
     for end in range(start, min(start + _MOST_UNMARKED, len(tokens) - 1)):
         if not tokens[end][0].isalpha() or tokens[end] in ("and", "or", "exactly", "once", "only"):
             return
@@ -73,7 +79,7 @@ def _unmarked(tokens: Sequence[str], start: int, context: Context) -> Iterator[R
 
 @GRAMMAR.scanner("STORY")
 def _story(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
-    """Words on what a character stands for, which say nothing of any other character."""
+    """Scan words on what a character stands for, up to one that could concern another character."""
     for end in range(start, len(tokens) - 1):
         word = tokens[end]
         if word[0] in "⟦«;" or _PROMISES.fullmatch(word) or _ON_CHARACTERS.fullmatch(word):
@@ -83,7 +89,7 @@ def _story(tokens: Sequence[str], start: int, context: Context) -> Iterator[Read
 
 @GRAMMAR.scanner("REST")
 def _rest(tokens: Sequence[str], start: int, context: Context) -> Iterator[Reading]:
-    """Any words up to a promise, a semicolon or a "but"."""
+    """Scan any words, up to one such as "guaranteed", a semicolon or a "but"."""
     for end in range(start, len(tokens) - 1):
         if tokens[end] in (";", "but", "however") or _PROMISES.fullmatch(tokens[end]):
             return

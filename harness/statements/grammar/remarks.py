@@ -182,7 +182,7 @@ GRAMMAR.constant(
 )
 @GRAMMAR.rule("TAIL", "[,] [given/listed] in [the] chronological order")
 def _in_the_order_of_events(found: Found, context: Context) -> object:
-    """An order of events restricts nothing, unless the lines have times, which are then sorted."""
+    """Read "in chronological order" as a mere description, unless a sample's values are sorted."""
     for name in filter(context.entities.has_many, context.topic):
         is_sorted = context.samples.holds(in_order(name, "<="))
         if is_sorted and len({*context.samples.observed(name)}) > 1:

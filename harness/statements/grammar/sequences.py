@@ -225,7 +225,9 @@ def _each_once(found: Found, context: Context) -> list[Call]:
     "(appears/occurs | IS present) [in $SUBJECT] $AMOUNT [times] [in $SUBJECT]",
 )
 def _each_so_often(found: Found, context: Context) -> Iterator[Call]:
-    """The rule on how often each value occurs. Values that must occur need room for no others."""
+    """Read "each number occurs at most twice", or "each number from 1 to n occurs
+    exactly twice".
+    """
     many = list(filter(context.entities.has_many, context.focus))
     match found["subject"].names if found["subject"] else many, found["amount"].limits:
         case [name], [("<=" | "<", _)] if not context.entities.is_string(name):

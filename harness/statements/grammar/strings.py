@@ -242,7 +242,7 @@ def _formula_on_a_string(found: Found, context: Context) -> list[Claim]:
 
 
 def strings_in(formula: str, context: Context) -> list[str]:
-    """The names in |s| that are taken for numbers so far, and that are named as strings are."""
+    """The names that |s| in a formula shows to be strings, though they were taken for numbers."""
     measured = re.findall(r"\|([sStTw](?:\[\w\])?)\|", formula)
     names = [
         each.name for name in measured for each in context.names.references(name, context.view)

@@ -15,7 +15,7 @@ from harness.workflows.jury import Disagreement
 
 
 class State(Enum):
-    """Where a candidate stands. It goes back and forth between the first two."""
+    """The state of a candidate in `harden`. It may go back and forth between the first two."""
 
     SEARCHED = auto()
     """The candidate has no known failure in some subtask, so searches run it."""

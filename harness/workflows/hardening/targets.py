@@ -88,7 +88,11 @@ def subtask_problems(problem: Problem) -> dict[str, Problem]:
 
 
 def _deciding_tests(tests: TestGroup, subtask: Subtask) -> Iterator[TestCase]:
-    """The tests of the groups that a subtask requires or stands for, and then its own."""
+    """The tests that a program must pass to earn a subtask's points.
+
+    They are its own, those of the groups that it requires, and those of the groups that are not
+    searched because they give the validators the same arguments.
+    """
     own = next(group for group in tests.groups if group.name == subtask.name)
     required = (*(own.scoring.requires if own.scoring else ()), *subtask.stands_for)
     for group in *(each for each in tests.walk() if each.name in required), own:

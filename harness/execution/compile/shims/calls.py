@@ -47,7 +47,9 @@ class Namespace:
                 submission[name] = value
 
     def borrow_for(self, code: Any) -> None:
-        """Take the submission's present value of each name that this code, or the driver, uses."""
+        """Copy from the submission the present value of each name that this code or
+        the driver uses.
+        """
         for name in (names_in(code) | self._used_by_the_driver) & self._submission.keys():
             value = self._submission[name]
             if not self._is_the_teachers(name) and (callable(value) or name not in self._weak):

@@ -51,7 +51,7 @@ class ExportedTests:
 
     @property
     def _has_subtasks(self) -> bool:
-        """True if the spec's validator knows each group by its name."""
+        """True if the test set's groups are subtasks, each with points of its own."""
         return self.tests.scoring is not None
 
     def _names(self, group: TestGroup, case: TestCase) -> Iterator[str]:
