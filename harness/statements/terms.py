@@ -70,9 +70,14 @@ class Term:
         if re.search(r"\[\w=(?![01]\])", signs):  # It adds up only a part.
             raise NotUnderstoodError
         known, inner = len(self.references), self._resolved(summand)
-        own = self.references[known:]
-        depth = max([depth, *(len(each.letters) for each in own)])
-        self.references[known:] = [each._replace(letters=()) for each in own]
+        own, running = self.references[known:], re.findall(r"\[(\w)=", signs)
+        letters = max((each.letters for each in own), key=len, default=())
+        # A subscript that no Σ runs over stays, as i does in Σ[j=1]^K A[i,j].
+        staying = tuple(each for each in letters if each not in running) if running else ()
+        if staying and letters[:-1] != staying:
+            raise NotUnderstoodError
+        depth = max(depth, len(letters) - len(staying))
+        self.references[known:] = [e._replace(letters=e.letters[: len(staying)]) for e in own]
         return Call("total" if depth > 1 else "sum", (inner,))
 
     def _size(self, inside: "Expr") -> "Expr":

@@ -9,6 +9,8 @@ VALUES = rf"{N}; $1 \le A_i \le 50$"
 GRAPH = r"N M|u_1 v_1|\vdots|u_M v_M"
 EDGES = rf"{N}; $0 \le M \le 200$; $1 \le u_i, v_i \le N$"
 GRID = r"H W|C_{1,1}C_{1,2}\dots C_{1,W}|\vdots|C_{H,1}C_{H,2}\dots C_{H,W}"
+MATRIX = r"H W|A_{1,1} \ldots A_{1,W}|\vdots|A_{H,1} \ldots A_{H,W}"
+CELLS = r"$1 \le H, W \le 9$; $0 \le A_{i,j} \le 9$"
 FIRST = r"The first line contains an integer $n$ ($1 \le n \le 100$) — the size. "
 SECOND = r"The second line contains $n$ integers $a_1, a_2, \ldots, a_n$ ($1 \le a_i \le 50$). "
 CASES = r"The first line contains $t$ ($1 \le t \le 9$) — the number of test cases. "
@@ -39,6 +41,16 @@ COMPLETE = {
         printed(ARRAY, rf"{N}; $A$ is a permutation of $(1, \dots, N)$.", "2|1 2"),
         "3|3 1 2",
         "2|1 3",
+    ),
+    "a sum in each row": (
+        printed(MATRIX, rf"{CELLS}; $\sum_{{j=1}}^W A_{{i,j}} > 0$", "2 2|0 1|1 1"),
+        "2 1|1|1",
+        "2 1|1|0",
+    ),
+    "a sum of all rows": (
+        printed(MATRIX, rf"{CELLS}; $\sum_{{i=1}}^H \sum_{{j=1}}^W A_{{i,j}} > 1$", "2 2|0 1|1 1"),
+        "2 1|2|0",
+        "2 1|1|0",
     ),
     "parity": (printed("N", f"{N}; $N$ is even.", "2"), "100", "3"),
     "a length as a limit": (
@@ -259,6 +271,11 @@ def test_distinct_values_in_two_columns_are_assumed_since_no_rule_keeps_the_colu
     pairs = r"Each of the next $n$ lines contains $a_i$ and $b_i$ ($1 \le a_i, b_i \le 99$). "
     text = in_prose(FIRST + pairs + "All times are distinct.", "2|1 2|3 4")
     assert spec_of(text).assumptions == ("All times are distinct.",)
+
+
+def test_a_sum_in_each_column_is_assumed():
+    text = printed(MATRIX, rf"{CELLS}; $\sum_{{i=1}}^H A_{{i,j}} > 0$", "2 2|0 1|1 1")
+    assert len(spec_of(text).assumptions) == 1
 
 
 def test_a_permission_or_a_theorem_is_not_assumed():
