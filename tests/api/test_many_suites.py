@@ -68,6 +68,18 @@ def test_an_accepted_solution_that_imports_a_package_is_a_reference_under_the_op
     assert candycorn(*call, "--site-packages").status == 0
 
 
+def test_an_accepted_solution_whose_time_out_does_not_recur_still_gives_a_suite():
+    slow_in_a_server = (
+        "import os\na, b = map(int, input().split())\n"
+        "while a == 2 and os.getpid() != os.getpgrp(): pass\nprint(a + b)"
+    )
+    nine_inputs = "a b\nwhere\n  1 <= a, b <= 3"
+    write_all("p", {"input.spec": nine_inputs, "submissions/accepted/a.py": slow_in_a_server})
+    result = harness.suite(harness.load("p", time_limit=0.1), "tests", seconds=0.5, jobs=1)
+    assert (result.status, result.accepted) == ("written", ("accepted/a.py",))
+    assert any("so it has no mutants" in each for each in result.notes)
+
+
 def test_the_reason_names_the_crash_of_an_accepted_solution():
     sample = {"1.in": "1 2", "1.ans": "3", "submissions/accepted/z.py": "\nimport attrs"}
     write_all("all/p", RIGHT | sample)

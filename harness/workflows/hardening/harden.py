@@ -184,6 +184,8 @@ class _Hardener:
                 continue
             if screened.failed and task.candidate.name in accepted:
                 self._hear(screened.failed)
+                if screened.is_only_slow:  # Near the limit, the jury may have seen it pass.
+                    self._too_slow.add(task.candidate.name)
             results[task.candidate] = screened.measured, screened.passed
         right = []
         for measured, passed in (results[each] for each in programs if each in results):
@@ -196,7 +198,8 @@ class _Hardener:
         dissenters = frozenset().union(*self._findings.disagreements)
         for name in sorted(accepted - dissenters - {each.name for each in self._jury}):
             self._notes.append(f"{name} was not seen to pass every test, so it has no mutants.")
-        if self._findings.disagreements:
+        # A suite is of use without mutants. `harden` itself would have shown nothing.
+        if self._findings.disagreements or (self._too_slow and self._effort.is_brief):
             return right
         if not right and (accepted or not references):
             raise UnusableError(_NEEDS_A_SOLUTION)

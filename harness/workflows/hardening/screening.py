@@ -44,6 +44,8 @@ class ScreenedProgram(NamedTuple):
     passed: frozenset[str]
     failed: TestCase | None
     """The first test that it fails."""
+    is_only_slow: bool
+    """True if it has failed, and only by running out of time."""
 
 
 class LeftOut(NamedTuple):
@@ -108,8 +110,11 @@ class ScreenProgram:
             return LeftOut(f"{self.candidate.name} is left out: {error}")
         shortcut = _shortcut(results)  # Its mutants inherit this.
         measured = replace(self.candidate, shortcut=shortcut, is_old_code=judge.program.is_legacy)
-        failures = (each.case for each in results if each.failed)
-        return ScreenedProgram(measured, passed, next(failures, None))
+        failures = [each for each in results if each.failed]
+        is_only_slow = {each.verdict for each in failures} == {Verdict.TLE}
+        return ScreenedProgram(
+            measured, passed, failures[0].case if failures else None, is_only_slow
+        )
 
 
 @dataclass(frozen=True)
