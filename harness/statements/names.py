@@ -151,7 +151,7 @@ def _options_in(layout: Layout) -> Iterator[str]:
         if isinstance(part, Loop):
             yield from _options_in(part.body)
         elif isinstance(part, Choice):
-            yield from (item for row in part.rows for item in row.items if isinstance(item, str))
+            yield from (str(row.items[0]) for row in part.rows)
 
 
 def _loops_around(layout: Layout, loops: tuple[Loop, ...]) -> Iterator[tuple[Loop, ...]]:

@@ -22,10 +22,11 @@ _COUNTED = (
 _NO_VALUES = re.compile(
     rf"\b(?:at (?:most|least)|(?:between|from) {VALUE} (?:and|to)|than) {VALUE}"
     rf"|(?<=characters )⟨.⟩(?:(?:,? or |,? and |, )⟨.⟩)+(?! ?\(⟦)"
+    rf"|(?<=of ⟨\w⟩ )\({FORMULA}\) (?=(?:\w+ )?(?:{_CHARACTERS})\b)"
 )
-"""Formulas that name no value of the line: a limit, or the characters that a string may have."""
-_BOUNDS_OF_A_LENGTH = re.compile(rf"(?<=of ⟨\w⟩ )\({FORMULA}\) (?=(?:\w+ )?(?:{_CHARACTERS})\b)")
-"""The bounds in "a sequence of n (1 <= n <= 9) letters", where n is no value of the line."""
+"""Formulas that name no value of the line: a limit, the characters that a string may have, or the
+bounds in "a sequence of n (1 <= n <= 9) letters".
+"""
 _OF_LENGTH = re.compile(rf"(?P<name>{VALUE})? (?:of|with) (?:length|size) (?P<length>{VALUE})")
 _AN_ARRAY = re.compile(r"\b(?:array|sequence|permutation|list) $")
 _PART = re.compile(
@@ -63,8 +64,7 @@ class LineReader:
         """The lists of fields that these words may put on a line. Unless `is_sure`, only new names
         count.
         """
-        text = _BOUNDS_OF_A_LENGTH.sub("", _NO_VALUES.sub("", text))
-        text = _OF_LENGTH.sub(_with_its_length, text)
+        text = _OF_LENGTH.sub(_with_its_length, _NO_VALUES.sub("", text))
         found = _DESCRIPTION.search(text)
         head = text[: found.start()] if found else text
         # After a description only a name with bounds or a description of its own is a value.

@@ -10,6 +10,7 @@ from harness.statements.grammar import (
     lines,
     numbers,
     occurrences,
+    points,
     remarks,
     sentences,
     sequences,

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from harness.spec.model import Call, Word
-from harness.statements import edge_lists
 from harness.statements.context import Context, Form, Predicate, Subject
 from harness.statements.facts import Claim, NotUnderstoodError
 from harness.statements.grammar.parser import GRAMMAR, Found
-from harness.statements.grammar.subjects import tuples_among
 from harness.statements.rules import alphabet, compared, in_order, joined
 
 _ORDERS = {
@@ -60,12 +58,6 @@ def _distinct(found: Found, context: Context) -> Predicate:
 
 
 GRAMMAR.wording("SAME", "IS [the] same/equal/identical | coincide~ | match")
-GRAMMAR.wording(
-    "AT_ONE_PLACE",
-    "coincide~ | (IS [located/placed/situated] | lie~/stand~) at/in/on (the same | one) "
-    "point/place/position/location/cell/square/coordinates [of the NOUN]",
-    "[will] has/have/share~/occupy the same point/place/position/location/cell/square/coordinate~",
-)
 
 
 @GRAMMAR.rule("RULES", "no two [of] $SUBJECT SAME")
@@ -78,46 +70,6 @@ def _no_two_share(found: Found, context: Context) -> Iterator[Call]:
     if len(found["subject"].terms) != 1:
         raise NotUnderstoodError
     return distinct(found["subject"], context)
-
-
-@GRAMMAR.rule(
-    "RULES",
-    "no two [given] WORD AT_ONE_PLACE",
-    "no [given] pair [VALUE] ([will] repeat~ | (IS mentioned/given/listed | occurs/appears) "
-    "[IN_INPUT] (twice | more than once) [IN_INPUT])",
-    "(all [the] | the) [given] [VALUE] [WORD] WORD "
-    "(lie/stand at/in/on | IS [located/placed] at/in/on | has/have/occupy) DISTINCT "
-    "points/places/positions/locations/cells/squares/coordinates",
-)
-def _at_distinct_places(found: Found, context: Context) -> Iterator[Call]:
-    if "pair" in found.words and any(edge_lists.edge_lists(context.entities)):
-        return iter(edge_lists.rules_for("no parallels", context.entities, context.topic))
-    if context.entities.lone_points:
-        return _lone_points_differ(found, context)
-    return distinct(tuples_among(context.focus, context), context)
-
-
-@GRAMMAR.rule(
-    "RULES",
-    "THE [two/three/four] points (IS DISTINCT | [do] not coincide)",
-    "two=(THE [NOUN] NOUN and THE [NOUN] NOUN) (IS [located/placed] at/in/on | [will] occupy) "
-    "DISTINCT points/places/positions/locations/cells/squares",
-)
-def _lone_points_differ(found: Found, context: Context) -> Iterator[Call]:
-    points = [Call("tuple", each) for each in context.entities.lone_points]
-    if len(points) < 2 or ((found["two"] or "two" in found.words[1:2]) and len(points) > 2):
-        raise NotUnderstoodError
-    return (compared(one, "!=", other) for one, other in combinations(points, 2))
-
-
-@GRAMMAR.rule(
-    "RULES",
-    "no three [given] [WORD] [WORD] (IS collinear | IS/lie on (the same | a | one) [straight] "
-    "line)",
-    "there IS no three collinear points",
-)
-def _no_three_in_a_line(found: Found, context: Context) -> Iterator[Call]:
-    yield Call("no_three_collinear", tuples_among(context.focus, context).terms)
 
 
 @GRAMMAR.rule(
